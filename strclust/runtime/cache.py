@@ -1,0 +1,68 @@
+"""A disk cache for kernels that notices edits in other files, and needs no writable folder."""
+
+import hashlib
+import pickle
+from contextlib import suppress
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+from numba.core.runtime import rtsys
+
+from strclust.runtime import progress
+
+COMPILING = "Compiling the fast code for this machine. This happens once, and takes some seconds."
+
+
+def fingerprint(function: FunctionType) -> str:
+    """Digest a kernel's code with that of every function and constant that is compiled into it."""
+    digest, pending, seen = hashlib.sha256(), [function], {function}
+    while pending:
+        current = pending.pop()
+        code = current.__code__
+        digest.update(code.co_code + repr((code.co_consts, code.co_names, current.__defaults__)).encode())
+        values = [current.__globals__.get(name) for name in code.co_names]
+        for value in values + [cell.cell_contents for cell in current.__closure__ or ()]:
+            value = getattr(value, "py_func", value)
+            if isinstance(value, FunctionType) and value.__module__.startswith("strclust"):
+                if value not in seen:
+                    seen.add(value)
+                    pending.append(value)
+            elif isinstance(value, np.ndarray):
+                digest.update(value.tobytes())
+            elif isinstance(value, int | float | str | bytes | tuple | np.generic):
+                digest.update(repr(value).encode())
+    return digest.hexdigest()
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """Numba's own cache watches only the kernel's file, and raises where it cannot write."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self._function = function
+
+    @cached_property
+    def _disk(self) -> Any:
+        try:
+            disk = FunctionCache(self._function)
+        except RuntimeError:  # No folder is writable: compile in each process.
+            return None
+        stamp = fingerprint(self._function)
+        disk._cache_file = IndexDataCacheFile(disk.cache_path, disk._impl.filename_base, stamp)
+        return disk
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # The public method first loads the whole compiler, which finished code does not need.
+        rtsys.initialize(context)
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            if self._disk and (loaded := self._disk._load_overload(signature, context)):
+                return loaded
+        progress.note(COMPILING)
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if self._disk:
+            with suppress(OSError):
+                self._disk.save_overload(signature, compiled)

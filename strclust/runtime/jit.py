@@ -1,0 +1,41 @@
+"""The two decorators through which all code reaches Numba."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast, overload
+
+import numba
+from numba.extending import register_jitable
+
+from strclust.runtime.cache import KernelCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, *, allocates: bool = False, **options: Any) -> Any:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk.
+
+    Unless it `allocates` arrays, it keeps no reference counts, which threads would fight over.
+    """
+
+    def compile_lazily(function: Any) -> Any:
+        compiled = numba.njit(
+            nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates, **options
+        )(function)
+        compiled._cache = KernelCache(function)
+        return compiled
+
+    return compile_lazily(function) if function else compile_lazily
+
+
+@overload
+def subkernel(function: Function, /) -> Function: ...
+@overload
+def subkernel(**options: Any) -> Callable[[Function], Function]: ...
+def subkernel(function: Any = None, /, *, allocates: bool = False, **options: Any) -> Any:
+    """Let kernels call a function. It compiles faster than a kernel, and from Python runs as Python."""
+    register = register_jitable(error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates, **options)
+    return cast(Any, register(function) if function else register)

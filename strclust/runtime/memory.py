@@ -1,0 +1,28 @@
+"""Refuse work that cannot fit in memory before it starts."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from strclust.errors import StrclustError
+
+ALWAYS_FITS = 1 << 27  # bytes; asking the system would cost small jobs more than their work
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def available() -> int:
+    """Return the bytes that this process can still take."""
+    import psutil
+
+    limits = [psutil.virtual_memory().available]
+    for path in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()) - psutil.Process().memory_info().rss)
+    return int(min(limits))
+
+
+def require(size: float, what: str, advice: str) -> None:
+    """Raise unless `size` more bytes are free, saying `what` needs them and giving `advice`."""
+    if size > ALWAYS_FITS and size > (free := available()):
+        raise StrclustError(
+            f"{what} needs about {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {advice}"
+        )

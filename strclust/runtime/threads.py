@@ -1,0 +1,61 @@
+"""Run kernels on all cores. Work is cut by its size alone, so results never depend on the thread count."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
+
+from strclust.errors import StrclustError
+from strclust.runtime import progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+
+
+def thread_count() -> int:
+    """Return how many threads the current work may use."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _jobs.get() or usable or 1
+
+
+@contextmanager
+def limited_to(jobs: int | None) -> Iterator[None]:
+    """Hold the enclosed work to `jobs` threads; None leaves the limit as it is."""
+    if jobs is not None and jobs < 1:
+        raise StrclustError(f"The number of jobs must be 1 or more, not {jobs}.")
+    token = _jobs.set(jobs or _jobs.get())
+    try:
+        yield
+    finally:
+        _jobs.reset(token)
+
+
+def each(work: Callable[[Item], Result], items: Iterable[Item], label: str | None = None) -> list[Result]:
+    """Return `work` of every item, in order. With a `label`, progress is reported under it."""
+    pending = list(items)
+    with progress.task(label, len(pending)) if label else nullcontext(lambda _: None) as advance:
+
+        def run(item: Item) -> Result:
+            result = work(item)
+            advance(1)
+            return result
+
+        if len(pending) < 2 or thread_count() == 1:
+            return [run(item) for item in pending]
+        pool = ThreadPoolExecutor(thread_count())
+        try:
+            futures = [pool.submit(copy_context().run, run, item) for item in pending]
+            return [future.result() for future in futures]
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def each_span(
+    work: Callable[[int, int], Result], size: int, step: int, label: str | None = None
+) -> list[Result]:
+    """Return `work(start, stop)` for each run of `step` in `range(size)`, in order."""
+    return each(lambda start: work(start, min(start + step, size)), range(0, size, step), label)
