@@ -1,0 +1,1 @@
+"""Phonetic signatures."""
