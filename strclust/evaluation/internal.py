@@ -1,0 +1,154 @@
+"""Measures of a clustering that need no truth.
+
+Each takes `data` (strings with a `metric`, points, or condensed distances) and one label an item.
+They read the distances in blocks, so none needs a whole matrix of a long list.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from strclust.errors import StrclustError
+from strclust.evaluation.checks import as_items, check_count
+from strclust.evaluation.items import Floats, Items, Points
+from strclust.evaluation.labels import Indices, members, number_clusters
+
+NEIGHBOURS = 10  # that connectivity looks at
+
+
+def intra(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
+    """Return the sum of squared distances to each cluster's centroid, or medoid. Lower is better.
+
+    >>> intra([[0], [2], [10]], [1, 1, 2])
+    2.0
+    """
+    items, numbers = _labelled(data, labels, metric)
+    if isinstance(items, Points):
+        return float(np.sum((items.points - centroids(items.points, numbers)[numbers]) ** 2))
+    return float(sum(costs.min() for costs in _within(items, numbers, _sum_of_squares)))
+
+
+def inter(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
+    """Return the sum of the distances between all pairs of centroids, or medoids. Higher is better.
+
+    >>> inter([[0], [2], [10]], [1, 1, 2])
+    9.0
+    """
+    items, numbers = _labelled(data, labels, metric)
+    centres = (
+        Points(centroids(items.points, numbers))
+        if isinstance(items, Points)
+        else items.take(medoids(items, numbers))
+    )
+    return float(sum(centres.scan(lambda _, block: block.sum()))) / 2
+
+
+def diameter(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
+    """Return the greatest distance between two members of one cluster. Lower is better.
+
+    >>> diameter([[0], [1], [3], [10]], [1, 1, 1, 2])
+    3.0
+    """
+    reaches = _within(*_labelled(data, labels, metric), _farthest)
+    return float(max((reach.max() for reach in reaches), default=0))
+
+
+def radius(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
+    """Return the least distance within which each cluster has a member that reaches all the others.
+
+    >>> radius([[0], [1], [3], [10]], [1, 1, 1, 2])
+    2.0
+    """
+    reaches = _within(*_labelled(data, labels, metric), _farthest)
+    return float(max((reach.min() for reach in reaches), default=0))
+
+
+def connectivity(
+    data: Any, labels: Iterable[Any], *, metric: Any = None, neighbours: int = NEIGHBOURS
+) -> float:
+    """Return the sum of 1/j over every item's j-th nearest neighbour in another cluster. Lower is better.
+
+    >>> connectivity([[0], [1], [3]], [1, 1, 2])
+    2.5
+    """
+    items, numbers = _labelled(data, labels, metric)
+    apart = numbers[items.nearest(check_count("neighbours", neighbours))] != numbers[:, None]
+    return float(np.sum(apart.sum(axis=0) / np.arange(1, apart.shape[1] + 1)))
+
+
+def silhouette(
+    data: Any, labels: Iterable[Any], *, metric: Any = None, sample: int | None = None, seed: int = 0
+) -> float:
+    """Return how much nearer items are to their own cluster than to the next, from -1 to 1.
+
+    An item alone scores 0, and so does a single cluster. With `sample`, the mean is taken over that
+    many random items, each still measured against all the others, in linear time.
+
+    >>> round(silhouette([[0], [1], [10], [11]], [1, 1, 2, 2]), 2)
+    0.9
+    """
+    items, numbers = _labelled(data, labels, metric)
+    sizes = np.bincount(numbers)
+    if len(sizes) < 2:
+        return 0.0
+    rows = np.arange(len(items))
+    if sample is not None and check_count("sample", sample) < len(items):
+        rows = np.sort(np.random.default_rng(check_count("seed", seed, 0)).permutation(rows)[:sample])
+    starts = np.cumsum(sizes) - sizes
+
+    def total_width(some: Indices, block: Floats) -> float:
+        sums, own = np.add.reduceat(block, starts, axis=1), (np.arange(len(some)), numbers[some])
+        others = sizes[numbers[some]] - 1
+        inside = sums[own] / np.maximum(others, 1)
+        sums[own] = np.inf
+        outside = (sums / sizes).min(axis=1)
+        scale = np.maximum(inside, outside)
+        counted = (others > 0) & (scale > 0)
+        return float(np.sum((outside - inside)[counted] / scale[counted]))
+
+    by_cluster = np.argsort(numbers, kind="stable")
+    return sum(items.scan(total_width, rows, by_cluster, "Measuring the silhouette")) / len(rows)
+
+
+def centroids(points: Floats, labels: Indices) -> Floats:
+    """Return the mean point of each numbered cluster."""
+    sizes = np.bincount(labels)
+    sums = np.zeros((len(sizes), points.shape[1]))
+    for axis, values in enumerate(points.T):
+        sums[:, axis] = np.bincount(labels, values)
+    return sums / sizes[:, None]
+
+
+def medoids(items: Items, labels: Indices) -> Indices:
+    """Return each numbered cluster's member with the least sum of squared distances to the others.
+
+    Of members that tie, within rounding, it is the earliest.
+    """
+    groups = zip(members(labels), _within(items, labels, _sum_of_squares), strict=True)
+    return np.array(
+        [group[np.argmax(costs <= costs.min() * (1 + 1e-12))] for group, costs in groups], np.intp
+    )
+
+
+def _labelled(data: Any, labels: Iterable[Any], metric: Any) -> tuple[Items, Indices]:
+    items, numbers = as_items(data, metric), number_clusters(labels)
+    if len(items) != len(numbers):
+        raise StrclustError(f"There are {len(numbers):,} labels for {len(items):,} items. Give one for each.")
+    return items, numbers
+
+
+def _within(items: Items, labels: Indices, reduce: Callable[[Indices, Floats], Floats]) -> list[Floats]:
+    """Return, for each cluster, one number a member from its distances to the other members."""
+    return [
+        np.concatenate(items.scan(reduce, group, group)) if len(group) > 1 else np.zeros(1)
+        for group in members(labels)
+    ]
+
+
+def _sum_of_squares(_: Indices, block: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", block, block))
+
+
+def _farthest(_: Indices, block: Floats) -> Floats:
+    return np.asarray(block.max(axis=1))

@@ -1,0 +1,180 @@
+"""What is clustered: strings, points or bare distances, behind one interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.evaluation.labels import Indices
+from strclust.runtime import memory
+from strclust.runtime.threads import each_span
+
+Floats = NDArray[np.float64]
+Result = TypeVar("Result")
+
+BLOCK_CELLS = 1 << 21  # distances held at once by a thread: memory against the cost of each call
+MATRIX_LIMIT = 4_000  # Up to this many strings, one whole matrix is cheaper than many small blocks.
+TREE_FROM, TREE_DIMENSIONS = (
+    2_000,
+    12,
+)  # A k-d tree beats a scan on more points than this, in fewer dimensions.
+TOO_LARGE = "Use `neighbours` for the close pairs alone, a partition, or `dedupe`."
+
+
+class Items(ABC):
+    """Checked data, which gives distances on demand. `as_items` makes one."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def condensed(self) -> Floats:
+        """Return all distances in SciPy's order, as a new array that the caller may overwrite."""
+
+    @abstractmethod
+    def between(self, rows: Indices, columns: Indices) -> Floats:
+        """Return a new table of the distances from the items `rows` to the items `columns`."""
+
+    @abstractmethod
+    def take(self, rows: Indices) -> "Items":
+        """Return these items alone."""
+
+    def scan(
+        self,
+        work: Callable[[Indices, Floats], Result],
+        rows: Indices | None = None,
+        columns: Indices | None = None,
+        label: str | None = None,
+    ) -> list[Result]:
+        """Return `work(some_rows, their distances to the columns)` block by block, in bounded memory."""
+        these = np.arange(len(self)) if rows is None else rows
+        those = np.arange(len(self)) if columns is None else columns
+        step = max(1, BLOCK_CELLS // max(1, len(those)))
+
+        def run(start: int, stop: int) -> Result:
+            return work(these[start:stop], self.between(these[start:stop], those))
+
+        return each_span(run, len(these), step, label if len(these) > step else None)
+
+    def nearest(self, count: int) -> Indices:
+        """Return each item's `count` nearest others (or all of them), nearest first, then earliest first."""
+        count = min(count, len(self) - 1)
+        if count < 1:
+            return np.empty((len(self), 0), np.intp)
+
+        def pick(rows: Indices, block: Floats) -> Indices:
+            block[np.arange(len(rows)), rows] = np.inf
+            limits = np.partition(block, count - 1, axis=1)[:, count - 1]
+            row, column = np.nonzero(block <= limits[:, None])
+            ranked = column[np.lexsort((block[row, column], row))]
+            return ranked[np.searchsorted(row, np.arange(len(rows)))[:, None] + np.arange(count)]
+
+        return np.concatenate(self.scan(pick, label="Finding neighbours"))
+
+    def require_matrices(self, copies: float = 1) -> None:
+        """Refuse at once unless this many condensed matrices fit in memory."""
+        size = len(self)
+        memory.require(copies * 4 * size * (size - 1), f"The distance matrix of {size:,} items", TOO_LARGE)
+
+
+class Points(Items):
+    """Rows of coordinates, a Euclidean distance apart."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def condensed(self) -> Floats:
+        from scipy.spatial.distance import pdist
+
+        self.require_matrices()
+        return np.asarray(pdist(self.points))
+
+    def between(self, rows: Indices, columns: Indices) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        return np.asarray(cdist(self.points[rows], self.points[columns]))
+
+    def take(self, rows: Indices) -> "Points":
+        return Points(self.points[rows])
+
+    def nearest(self, count: int) -> Indices:
+        if len(self) <= max(TREE_FROM, count) or self.points.shape[1] > TREE_DIMENSIONS:
+            return super().nearest(count)
+        from scipy.spatial import KDTree
+
+        tree = KDTree(self.points)
+        found = np.concatenate(
+            each_span(
+                lambda start, stop: tree.query(self.points[start:stop], count + 1)[1], len(self), 1 << 14
+            )
+        )
+        # Among copies of a point, the point itself need not come first, or at all.
+        itself = found == np.arange(len(self))[:, None]
+        itself[:, -1] |= ~itself.any(axis=1)
+        return np.asarray(found[~itself].reshape(len(self), count), np.intp)
+
+
+class Distances(Items):
+    """Items known only by their condensed distances."""
+
+    def __init__(self, distances: Floats, size: int) -> None:
+        self.distances, self._size = distances, size
+
+    def __len__(self) -> int:
+        return self._size
+
+    def condensed(self) -> Floats:
+        self.require_matrices()
+        return self.distances.copy()
+
+    def between(self, rows: Indices, columns: Indices) -> Floats:
+        from strclust.evaluation.condensed import gather
+
+        return gather(self.distances, len(self), rows, columns)
+
+    def take(self, rows: Indices) -> "Distances":
+        parts = self.scan(lambda some, block: block, rows, rows)
+        upper = [line[at + 1 :] for at, line in enumerate(line for part in parts for line in part)]
+        return Distances(np.concatenate([np.empty(0), *upper]), len(rows))
+
+
+class Strings(Items):
+    """Strings, as far apart as a metric says."""
+
+    def __init__(self, strings: Sequence[str], metric: Any) -> None:
+        self.strings, self.metric = strings, metric
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    def condensed(self) -> Floats:
+        from strclust.matrix import distance_matrix
+
+        return np.asarray(distance_matrix(self.strings, metric=self.metric), np.float64)
+
+    def between(self, rows: Indices, columns: Indices) -> Floats:
+        if len(self) <= MATRIX_LIMIT:
+            return self._matrix.between(rows, columns)
+        block = self.from_new([self.strings[row] for row in rows], columns)
+        block[rows[:, None] == columns] = 0  # A string with no signature is unlike its own copy.
+        return block
+
+    def from_new(self, strings: Sequence[str], columns: Indices) -> Floats:
+        """Return the distances from other strings to the items `columns`."""
+        from strclust.matrix import distance_matrix
+
+        others = [self.strings[column] for column in columns]
+        return np.asarray(distance_matrix(strings, others, metric=self.metric), np.float64)
+
+    def take(self, rows: Indices) -> "Strings":
+        return Strings([self.strings[row] for row in rows], self.metric)
+
+    @cached_property
+    def _matrix(self) -> Distances:
+        return Distances(self.condensed(), len(self))
