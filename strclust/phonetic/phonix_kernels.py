@@ -111,3 +111,25 @@ def phonix_keys(
     (True, 0)
     """
     return phonix_codes(text, starts, stops, min(length, KEY_LENGTH), KEY_LENGTH).view("<i8").reshape(-1)
+
+
+@kernel(allocates=True)
+def fill_code(text: bytes, code: bytearray) -> bool:
+    """Write one word's code over `code`, and say whether it has one."""
+    word = np.empty(scratch_size(len(text)), np.uint8)
+    size = respell(text, 0, len(text), word)
+    if size:
+        write_code(word, size, code, 0, len(code))
+    return size > 0
+
+
+@kernel
+def _respell(text: bytes, word: Bytes) -> int:
+    return respell(text, 0, len(text), word)
+
+
+def respelled(text: bytes) -> str:
+    """Return a word's letters, after all the rules, in upper case."""
+    word = np.empty(scratch_size(len(text)), np.uint8)
+    size = _respell(text, word)
+    return (word[1 : size + 1] + _UPPER_CASE).tobytes().decode()

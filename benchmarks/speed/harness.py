@@ -1,0 +1,126 @@
+"""What every topic needs: a row of the table, clocks, peers' environments and generated lists."""
+
+import atexit
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+BENCHMARKS = Path(__file__).parent.parent
+
+# A child's peak memory starts from its parent's, so a small process stands between the two.
+LAUNCHER = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+done = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE)
+seconds = time.perf_counter() - start
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps([seconds, peak, done.stdout.decode(errors="replace")]))
+sys.exit(done.returncode)
+"""
+
+
+@dataclass(frozen=True)
+class Row:
+    """Our cost beside a peer's, in seconds ("s"), "bytes" or another unit of which less is better.
+
+    The ratio is theirs over ours, and must reach `target`; with `at_most` it is ours over theirs, and
+    must not pass it. `holds` is any further condition, such as an F1, which `note` should state.
+    """
+
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    target: float | None = None
+    at_most: bool = False
+    unit: str = "s"
+    note: str = ""
+    holds: bool = True
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.theirs if self.at_most else self.theirs / self.ours
+
+    @property
+    def met(self) -> bool:
+        if self.target is None:
+            return self.holds
+        return self.holds and (self.ratio <= self.target if self.at_most else self.ratio >= self.target)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished process."""
+
+    seconds: float
+    peak_bytes: int
+    stdout: str
+
+
+def best_time(
+    work: Callable[[], object],
+    repeats: int = 3,
+    warm: bool = True,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
+    """Return the least seconds of `repeats` calls, after one to `warm` up.
+
+    For work on one thread, `clock=time.process_time` is the steadier.
+    """
+    if warm:
+        work()
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def run_process(command: Sequence[object], repeats: int = 1) -> Run:
+    """Run a whole process, and return its wall time and peak memory: those of the fastest of `repeats`."""
+    runs = []
+    for _ in range(repeats):
+        done = subprocess.run(
+            [sys.executable, "-c", LAUNCHER, *map(str, command)], capture_output=True, text=True
+        )
+        if done.returncode:
+            raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
+        runs.append(Run(*json.loads(done.stdout)))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def strclust_command(*arguments: object) -> list[object]:
+    """Return the command that runs our command line."""
+    return [sys.executable, "-m", "strclust", *arguments]
+
+
+@cache
+def _interpreter(path: Path) -> str:
+    subprocess.run(["uv", "sync", "--quiet", "--script", path], check=True)
+    return subprocess.check_output(["uv", "python", "find", "--script", path], text=True).strip()
+
+
+def script(name: str, *arguments: object) -> list[object]:
+    """Return the command that runs `benchmarks/NAME` in the environment that its inline metadata asks for.
+
+    uv installs that now, so that no timing includes it.
+    """
+    return [_interpreter(BENCHMARKS / name), BENCHMARKS / name, *arguments]
+
+
+@cache
+def people(rows: int, seed: int, layout: str = "full") -> Path:
+    """Return a folder with records.csv and truth.csv of generated people. It lasts until Python exits."""
+    parent = tempfile.mkdtemp(prefix="strclust-speed-")
+    atexit.register(shutil.rmtree, parent, ignore_errors=True)
+    folder = Path(parent) / f"{'people' if layout == 'full' else layout}_{rows}"
+    run_process(script("make_people.py", rows, folder, "--layout", layout, "--seed", seed))
+    return folder

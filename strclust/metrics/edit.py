@@ -1,0 +1,77 @@
+"""Levenshtein and Jaro-Winkler, computed by RapidFuzz."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from strclust.errors import StrclustError
+from strclust.metrics.base import Floats, Indices, Metric, Scorer, is_number
+
+USUAL_PREFIX_WEIGHT = 0.1
+
+
+@dataclass(frozen=True)
+class Levenshtein(Metric):
+    """The fewest insertions, deletions and substitutions, as a share of the longer string's length.
+
+    >>> Levenshtein().similarity("smith", "smyth"), Levenshtein().score("kitten", "sitting")
+    (0.8, 3)
+    """
+
+    @cached_property
+    def _library(self) -> Any:
+        from rapidfuzz.distance import Levenshtein
+
+        return Levenshtein
+
+    @cached_property
+    def _similarity(self) -> Callable[[str, str], float]:  # type: ignore[override]
+        return self._library.normalized_similarity  # type: ignore[no-any-return]
+
+    def score(self, left: str, right: str) -> int:
+        """Return the number of edits."""
+        return int(self._library.distance(self.processed(left), self.processed(right)))
+
+    def scorer(self, texts: Sequence[str]) -> Scorer:
+        return _RapidFuzz(texts, self._library.normalized_distance)
+
+
+@dataclass(frozen=True)
+class JaroWinkler(Metric):
+    """Jaro's similarity, raised by `prefix_weight` for each of up to four first letters that agree.
+
+    >>> round(JaroWinkler().similarity("martha", "marhta"), 3)
+    0.961
+    """
+
+    prefix_weight: float = USUAL_PREFIX_WEIGHT
+
+    def __post_init__(self) -> None:
+        if not (is_number(self.prefix_weight) and 0 <= self.prefix_weight <= 0.25):
+            raise StrclustError(f"prefix_weight must be from 0 to 0.25, not {self.prefix_weight!r}.")
+
+    @cached_property
+    def _similarity(self) -> Callable[[str, str], float]:  # type: ignore[override]
+        from rapidfuzz.distance.JaroWinkler import similarity
+
+        usual = self.prefix_weight == USUAL_PREFIX_WEIGHT  # A keyword costs as much as the work.
+        return similarity if usual else partial(similarity, prefix_weight=self.prefix_weight)
+
+    def scorer(self, texts: Sequence[str]) -> Scorer:
+        from rapidfuzz.distance.JaroWinkler import distance
+
+        return _RapidFuzz(texts, distance, prefix_weight=self.prefix_weight)
+
+
+class _RapidFuzz(Scorer):
+    def __init__(self, texts: Sequence[str], distance: Any, **settings: float) -> None:
+        from rapidfuzz.process import cdist
+
+        self._texts = np.array(texts, object)
+        self._block = partial(cdist, scorer=distance, scorer_kwargs=settings, dtype=np.float64)
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        return np.asarray(self._block(self._texts[rows].tolist(), self._texts[columns].tolist()))
