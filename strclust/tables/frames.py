@@ -1,0 +1,137 @@
+"""Take the user's frame or list in, and give a result of the same type back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from strclust.errors import StrclustError
+from strclust.tables.source import Source
+from strclust.tables.table import Column, Table, distinct_names
+from strclust.tables.text import SHEET_CELL, as_text, objects_as_text
+
+_ABSENT = object()  # a key that one dict of a list lacks
+
+
+def from_frame(data: Any, name: str) -> Table:
+    """Read a frame, a series, a dict of columns, or a list of dicts, rows or strings."""
+    if isinstance(data, pl.DataFrame | pl.LazyFrame | pl.Series):
+        frame = data.to_frame(data.name or "value") if isinstance(data, pl.Series) else data.lazy().collect()
+        return Table.of(frame, Source(name, native=data))
+    if isinstance(data, Mapping):
+        columns = [_from_objects(header, list(values)) for header, values in data.items()]
+        if len({len(column.cells) for column in columns}) > 1:
+            raise StrclustError(f"The columns of {name} differ in length.")
+        return Table(tuple(columns), Source(name, native={}))
+    if isinstance(data, list | tuple | np.ndarray):
+        return Table(tuple(_from_list(list(data), name)), Source(name, native=[]))
+
+    import narwhals as nw
+
+    if nw.dependencies.is_pandas_like_series(data):
+        data = data.to_frame("value" if data.name is None else data.name)
+    if nw.dependencies.is_pandas_like_dataframe(data):  # Its headers may repeat, and need not be text.
+        headers, frame = list(data.columns), data.set_axis(distinct_names(data.columns), axis=1)
+    else:
+        headers, frame = None, data
+    wrapped = nw.from_native(frame, eager_only=True, allow_series=True, pass_through=True)
+    if isinstance(wrapped, nw.Series):
+        wrapped = wrapped.alias("value").to_frame()
+    if not isinstance(wrapped, nw.DataFrame):
+        raise StrclustError(
+            f"A table cannot be of type {type(data).__name__}. Give a path, a pandas, polars or Arrow frame, "
+            "a list of dicts or a list of strings."
+        )
+    pairs = zip(headers or wrapped.columns, wrapped.iter_columns(), strict=True)
+    columns = [Column(header, _to_polars(series), series) for header, series in pairs]
+    return Table(tuple(columns), Source(name, native=wrapped))
+
+
+def _to_polars(series: Any) -> pl.Series:
+    try:
+        cells: pl.Series = series.to_polars()
+    except (ImportError, TypeError, ValueError, OverflowError, NotImplementedError):  # Mixed types.
+        return objects_as_text(series.to_list())
+    return cells
+
+
+def _from_list(rows: list[Any], name: str) -> list[Column]:
+    types = set(map(type, rows))
+    if types and all(issubclass(kind, Mapping) for kind in types):
+        headers = dict.fromkeys(key for row in rows for key in row)
+        return [_from_objects(header, [row.get(header, _ABSENT) for row in rows]) for header in headers]
+    if types and all(issubclass(kind, list | tuple | np.ndarray) for kind in types):
+        headers = getattr(rows[0], "_fields", None) or {}
+        return [
+            _from_objects(
+                list(headers)[at] if at < len(headers) else f"column_{at + 1}",
+                [row[at] if at < len(row) else _ABSENT for row in rows],
+            )
+            for at in range(max(map(len, rows)))
+        ]
+    if any(issubclass(kind, Mapping | list | tuple) for kind in types):
+        raise StrclustError(f"{name} mixes records and single values. Make every item a dict, or a string.")
+    return [_from_objects("value", rows)]
+
+
+def _from_objects(header: Any, values: Sequence[Any]) -> Column:
+    try:
+        cells = pl.Series(values, dtype=pl.String) if set(map(type, values)) <= {str, type(None)} else None
+    except UnicodeError:
+        cells = None
+    if cells is None:
+        cells = objects_as_text(None if value is _ABSENT else value for value in values)
+    return Column(header, cells, np.fromiter(values, object, len(values)))
+
+
+def restore(table: Table, same_rows: bool = True) -> Any:
+    """Return `table` in the type that its source had; a file gives a polars frame.
+
+    If it still has the `same_rows` as its source, a pandas frame keeps its index.
+    """
+    native = table.source.native
+    headers = [column.header for column in table.columns]
+    keys = headers if len(set(headers)) == len(headers) else table.names
+    if isinstance(native, list | dict):
+        columns = [
+            column.native.tolist() if isinstance(column.native, np.ndarray) else typed(column).to_list()
+            for column in table.columns
+        ]
+        if isinstance(native, dict):
+            return dict(zip(keys, columns, strict=True))
+        return [
+            {key: value for key, value in zip(keys, row, strict=True) if value is not _ABSENT}
+            for row in zip(*columns, strict=True)
+        ]
+    if native is None or isinstance(native, pl.DataFrame | pl.LazyFrame | pl.Series):
+        frame = to_polars(table)
+        return frame.lazy() if isinstance(native, pl.LazyFrame) else frame
+
+    import narwhals as nw
+
+    backend, series = native.implementation, {}
+    for name, column in zip(table.names, table.columns, strict=True):
+        if getattr(column.native, "implementation", None) is backend:
+            series[name] = nw.maybe_reset_index(column.native)
+        else:
+            cells = typed(column)
+            values = cells.to_numpy() if cells.dtype.is_numeric() else cells.to_list()
+            series[name] = nw.new_series(name, values, backend=backend)
+    result = nw.from_dict(series, backend=backend).to_native()
+    if backend.is_pandas_like():
+        result = result.set_axis(headers, axis=1)
+        return result.set_axis(native.to_native().index) if same_rows else result
+    return result
+
+
+def to_polars(table: Table) -> pl.DataFrame:
+    """Return a polars frame under the user's headers, where polars allows them."""
+    headers = [str(column.header) for column in table.columns]
+    names = headers if len(set(headers)) == len(headers) else table.names
+    return pl.DataFrame({name: typed(column) for name, column in zip(names, table.columns, strict=True)})
+
+
+def typed(column: Column) -> pl.Series:
+    """Return a column's cells in their own type; those of a workbook, as it showed them."""
+    return as_text(column.cells) if column.cells.dtype == SHEET_CELL else column.cells

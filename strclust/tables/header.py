@@ -1,0 +1,142 @@
+"""Tell the header from the titles above it and the records below it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from strclust.errors import StrclustError
+from strclust.folding import fold
+from strclust.tables.source import Reading, counted, excerpt
+
+MAX_TITLE_LINES = 25
+SAMPLE_ROWS = 100  # enough to see what each column holds
+SAMPLE_COLUMNS = 60
+
+
+class Line(NamedTuple):
+    """A row near the top of a file, and the line on which it starts, from 1."""
+
+    number: int
+    cells: Sequence[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    def __str__(self) -> str:
+        return f'line {self.number} ("{excerpt(", ".join(c.strip() for c in self.cells if c.strip()))}")'
+
+
+@dataclass(frozen=True)
+class Top:
+    """The line on which the table starts, whether that is a header, and what to tell the user."""
+
+    line: Line
+    is_header: bool
+    notes: tuple[str, ...] = ()
+
+
+class _Signs(NamedTuple):
+    header: int
+    record: int
+
+
+def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
+    """Find where the table starts among the first `lines` of a file."""
+    lines = [line for line in lines if line.filled]
+    if not lines:
+        raise StrclustError(f"{name} is empty: it has no header and no rows.")
+    if reading.no_header:
+        return Top(lines[0], is_header=False)
+    if reading.header_line:
+        numbers = [line.number for line in lines]
+        if reading.header_line not in numbers:
+            raise StrclustError(
+                f"No row of {name} starts on line {reading.header_line}. Check --header-line."
+            )
+        place = numbers.index(reading.header_line)
+        return Top(lines[place], True, _titles(lines[:place]))
+
+    lines = lines[:SAMPLE_ROWS]
+    shapes = [[_shape(cell) for cell in line.cells[:SAMPLE_COLUMNS]] for line in lines]
+    signs = [_signs(lines[place:], shapes[place:]) for place in range(min(len(lines), MAX_TITLE_LINES + 1))]
+    place = _below_titles(lines, signs)
+    line, sign, notes = lines[place], signs[place], _titles(lines[:place])
+    if sign.record > sign.header:
+        note = f"Found no header: {line} looks like a record. If it is the header, pass --header-line."
+        return Top(line, False, (note,))
+    if sign.record or not any(map(is_header_word, line.cells)):
+        notes += (f"Took {line} for the header. If it is a record, pass --no-header.",)
+    return Top(line, True, notes)
+
+
+def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:
+    """Return the place of the line most like a header, if all above it can be titles, and else 0."""
+    best = max(range(len(signs)), key=lambda at: (not signs[at].record, signs[at].header, lines[at].filled))
+    header, above = lines[best], lines[:best]
+    if signs[best].record or any(sign.record > 1 for sign in signs[:best]):
+        return 0
+    if not signs[best].header:  # With nothing but the layout to go by, "Lee, Ann" is one value.
+        prose = any(cell.startswith(" ") for cell in header.cells[1:])
+        return best if not prose and all(line.filled == 1 for line in above) else 0
+    set_apart = best > 0 and header.number > above[-1].number + 1
+    slight = all(line.filled < header.filled or line.cells[0].startswith("#") for line in above)
+    return best if slight or (set_apart and not signs[0].header) else 0
+
+
+def _signs(lines: Sequence[Line], shapes: Sequence[Sequence[str]]) -> _Signs:
+    """Count the first line's cells that are like a column's name, and those like the cells below them."""
+    cells = [cell.strip() for cell in lines[0].cells[:SAMPLE_COLUMNS]]
+    if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
+        return _Signs(len(cells), 0)
+    header = record = 0
+    for at, (cell, shape) in enumerate(zip(cells, shapes[0], strict=True)):
+        below = Counter(row[at] for row in shapes[1:] if at < len(row) and row[at])
+        if shape != "words":
+            record += bool(shape) and 3 * below[shape] > below.total()
+        elif is_header_word(cell):
+            header += 2
+        elif any(line.cells[at : at + 1] == lines[0].cells[at : at + 1] for line in lines[1:]):
+            record += 1
+        else:
+            header += 4 * below["words"] < below.total()
+    return _Signs(header, record)
+
+
+def _shape(cell: str) -> str:
+    cell = cell.strip()[:100]
+    if re.fullmatch(r"(19|20)\d\d", cell):
+        return "year"
+    if re.search(r"\w@\w", cell):
+        return "mail"
+    if re.search(r"^[-+(]?\d+(?!\d|st|nd|rd|th)|\d{3}", cell):
+        return "digits"
+    return "words" if cell else ""
+
+
+def is_header_word(cell: str) -> bool:
+    """Say whether a cell is made of the words that columns are named with.
+
+    >>> is_header_word("FirstName"), is_header_word("Address 2"), is_header_word("First National Bank")
+    (True, True, False)
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\D)\d{1,2}$", " ", cell[:80])
+    words = fold(spaced).split()
+    return bool(words) and _header_words().issuperset(words)
+
+
+@cache
+def _header_words() -> frozenset[str]:
+    text = Path(__file__).with_name("header_words.txt").read_text(encoding="utf-8")
+    return frozenset(re.sub("#.*", "", text).split())
+
+
+def _titles(lines: Sequence[Line]) -> tuple[str, ...]:
+    if not lines:
+        return ()
+    listed = ", ".join(map(str, lines))
+    return (f"Left out {counted(len(lines), 'title line')} above the header: {listed}.",)

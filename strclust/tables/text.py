@@ -1,0 +1,53 @@
+"""Typed cells as the text that a person would have typed."""
+
+import datetime
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
+
+# A workbook's cell: what it shows, and the number and format behind that.
+SHEET_CELL = pl.Struct({"shown": pl.String, "number": pl.Float64, "format": pl.String})
+_EXACT_INTEGERS = 2.0**63
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Return a column of any type as text, with "" for what is missing.
+
+    >>> as_text(pl.Series([2134.0, 0.5, None, float("nan")])).to_list()
+    ['2134', '0.5', '', '']
+    """
+    dtype, cell = cells.dtype, pl.first()
+    if dtype == SHEET_CELL:
+        text = cells.struct.field("shown")
+    elif dtype.is_float():  # One blank turns a pandas column of postcodes into floats.
+        whole = (cell == cell.floor()) & (cell.abs() < _EXACT_INTEGERS)
+        digits = cell.cast(pl.Int64, strict=False).cast(pl.String)
+        spelled = pl.when(whole).then(digits).otherwise(cell.fill_nan(None).cast(pl.String))
+        text = cells.to_frame().select(spelled).to_series()
+    elif isinstance(dtype, pl.Datetime):
+        text = cells.dt.to_string("%Y-%m-%d %H:%M:%S%.f").str.strip_suffix(" 00:00:00")
+    elif dtype.is_nested() or dtype in (pl.Object, pl.Binary, pl.Duration):
+        text = objects_as_text(cells.to_list())
+    else:
+        text = cells.cast(pl.String)
+    return text.fill_null("") if text.has_nulls() else text
+
+
+def objects_as_text(values: Iterable[Any]) -> pl.Series:
+    """Return Python values of mixed types as text."""
+    return pl.Series([_spell(value) for value in values], dtype=pl.String)
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, float):
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_spell, value))
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else str(value)
