@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from strclust.metrics.alignment import Scoring
 from strclust.metrics.base import Floats, Indices, Scorer
-from strclust.metrics.gotoh_lanes import LANES, fill_block, new_state
+from strclust.metrics.gotoh_lanes import LANES, Lanes, fill_block
 from strclust.metrics.tokens import code_points
 
 _NARROW = int(np.iinfo(np.int16).max)
@@ -31,12 +31,12 @@ class GotohScorer(Scorer):
             return np.ascontiguousarray(self.block(columns, rows).T)
         sizes = self._sizes[columns]
         order = np.argsort(sizes, kind="stable")
-        number = self._symbols.dtype.type
-        state = new_state(self._sizes[rows].max(initial=0), number)
-        outer = np.zeros(LANES * sizes.max(initial=0), number)
+        longest = self._sizes[rows].max(initial=0), sizes.max(initial=0)
+        lanes = Lanes.of(self._symbols.dtype.type, self._scoring, self._class_size, *longest)
         distances = np.empty((len(rows), len(columns)))
-        texts, settings = (self._symbols, self._offsets), (self._scoring, self._class_size)
-        fill_block(*texts, rows, columns[order], sizes[order], *settings, state, outer, distances)
+        fill_block(
+            self._symbols, self._offsets, rows, columns[order], sizes[order], self._scoring, lanes, distances
+        )
         return distances if (sizes[1:] >= sizes[:-1]).all() else distances.take(np.argsort(order), axis=1)
 
 
