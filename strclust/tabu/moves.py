@@ -1,0 +1,87 @@
+"""The neighbourhood: a move takes one unit to another group, and leaves no group empty or in pieces."""
+
+import numpy as np
+
+from strclust.runtime.jit import subkernel
+from strclust.tabu.contiguity import stays_connected
+from strclust.tabu.problem import Problem
+from strclust.tabu.state import State
+
+
+@subkernel
+def list_moves(problem: Problem, state: State, first: int, last: int, everywhere: bool) -> int:
+    """List the moves of the units `order[first:last]` from place 1 on, and return where they end.
+
+    They lead to the groups next door if groups are contiguous, else to the near ones or `everywhere`.
+    """
+    units, targets, links, end = state.moves.units, state.moves.targets, problem.links, 1
+    for unit in state.order[first:last]:
+        source, start = state.labels[unit], end
+        if state.groups.sizes[source] == 1:
+            continue
+        if problem.contiguous:
+            for neighbour in links.ends[links.starts[unit] : links.starts[unit + 1]]:
+                target = state.labels[np.uintp(neighbour)]
+                if target != source:
+                    known = False
+                    for move in range(start, end):
+                        known |= targets[move] == target
+                    if not known:
+                        units[end], targets[end] = unit, target
+                        end += 1
+        else:
+            for slot in range(problem.k if everywhere else state.near.shape[1]):
+                units[end], targets[end] = unit, slot if everywhere else state.near[unit, slot]
+                end += targets[end] != source
+    return end
+
+
+@subkernel
+def is_allowed(problem: Problem, state: State, unit: int, target: int) -> bool:
+    """Return whether a listed move, perhaps a stale one, can be made."""
+    source, links = state.labels[unit], problem.links
+    if source == target or state.groups.sizes[source] == 1:
+        return False
+    if not problem.contiguous:
+        return True
+    for neighbour in links.ends[links.starts[unit] : links.starts[unit + 1]]:
+        if state.labels[neighbour] == target:
+            return stays_connected(links, state.labels, unit, state.scratch)
+    return False
+
+
+@subkernel
+def find_near_groups(problem: Problem, state: State) -> None:
+    """Note, for each unit, the other groups whose centres are nearest, in order."""
+    near, groups, width = state.near, state.groups, state.near.shape[1]
+    gaps = state.moves.outcomes.reshape(-1)  # Its scores are stale by now.
+    for unit in range(len(near) if width and not problem.contiguous else 0):
+        for slot in range(width):
+            gaps[slot] = np.inf
+        for group in range(problem.k):
+            gap = 0.0 if problem.dimensions else problem.distances[groups.medoids[group], unit]
+            for column in range(np.uintp(problem.dimensions)):
+                gap += (problem.features[unit, column] - groups.means[group, column]) ** 2
+            if gap < gaps[width - 1] and group != state.labels[unit]:
+                slot = width - 1
+                while slot and gap < gaps[slot - 1]:
+                    gaps[slot], near[unit, slot] = gaps[slot - 1], near[unit, slot - 1]
+                    slot -= 1
+                gaps[slot], near[unit, slot] = gap, group
+
+
+@subkernel
+def shortlist(state: State, count: int) -> None:
+    """Bring the `count` most promising units to the front of `order` (quickselect)."""
+    order, promise, low, high = state.order, state.promise, 0, len(state.order) - 1
+    while low < count <= high:
+        pivot, left, right = promise[order[(low + high) // 2]], low, high
+        while left <= right:
+            while promise[order[left]] < pivot:
+                left += 1
+            while promise[order[right]] > pivot:
+                right -= 1
+            if left <= right:
+                order[left], order[right] = order[right], order[left]
+                left, right = left + 1, right - 1
+        low, high = (low, right) if count <= right else (left, high)

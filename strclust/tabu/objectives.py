@@ -1,0 +1,173 @@
+"""Score a move from the running totals, and make it. Each objective is defined here, by its changes alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from strclust.evaluation.items import Floats
+from strclust.runtime.jit import subkernel
+from strclust.tabu.members import add_member, drop_member, medoid_after, reach_after
+from strclust.tabu.problem import (
+    CLOSENESS,
+    CUT,
+    DIAMETER,
+    IMBALANCE,
+    MEDOID_SCATTER,
+    RADIUS,
+    SCATTER,
+    Problem,
+)
+from strclust.tabu.state import FREE, JOINING, LEAVING, State
+
+
+class Aim(NamedTuple):
+    """A direction to search in. Its score is the weighted sum of the objectives.
+
+    The largest of one value a group seldom changes with a move, and so could not steer. In its place
+    stands the sum, over all groups, of the squared excess above the objective's level.
+    """
+
+    weights: Floats
+    levels: Floats
+
+
+@subkernel
+def score(problem: Problem, state: State, aim: Aim, first: int, last: int, strict: bool) -> None:
+    """Fill the outcomes of the moves `first:last`. If `strict`, one that worsens anything scores infinity."""
+    k, parts, outcomes, count = problem.k, state.groups.parts, state.moves.outcomes, len(state.values)
+    previous, drawn_away = -1, np.nan
+    for move in range(first, last):
+        unit, target = state.moves.units[move], state.moves.targets[move]
+        source = np.intp(state.labels[unit])
+        if unit != previous:
+            drawn_away = 0.0 if source == FREE else np.nan
+        for side in range(JOINING if unit == previous or source == FREE else LEAVING, JOINING + 1):
+            _preview(problem, state, unit, target if side == JOINING else source, side)
+        previous, change, costly = unit, 0.0, -1
+        for at in range(count):
+            kind, value = problem.objectives[at, 0], state.values[at]
+            if kind == CLOSENESS:
+                costly = at
+                continue
+            joined, target_was = parts[k + JOINING, at], parts[target, at]
+            left, source_was = (0.0, 0.0) if source == FREE else (parts[k + LEAVING, at], parts[source, at])
+            if kind < IMBALANCE:
+                step = (joined - target_was) + (left - source_was)
+                outcome = value + step
+            else:
+                level = aim.levels[at]
+                step = _excess(joined, level) - _excess(target_was, level)
+                step += _excess(left, level) - _excess(source_was, level)
+                outcome = max(joined, left, value)
+                if max(target_was, source_was) >= value:
+                    outcome = max(joined, left)
+                    for group in range(k):
+                        if group != source and group != target:
+                            outcome = max(outcome, parts[group, at])
+            outcomes[move, at] = outcome
+            change += np.inf if strict and outcome > value + problem.noise[at] else aim.weights[at] * step
+        if costly >= 0 and change < np.inf:
+            if np.isnan(drawn_away):
+                drawn_away = _separation_gained(problem, state, source, source, LEAVING)
+            step = -drawn_away - _separation_gained(problem, state, source, target, JOINING)
+            outcomes[move, costly] = state.values[costly] + step
+            change += np.inf if strict and step > problem.noise[costly] else aim.weights[costly] * step
+        outcomes[move, count] = change
+
+
+@subkernel
+def commit(problem: Problem, state: State, move: int) -> None:
+    """Make a move, which must be the last that was scored."""
+    groups, members, k = state.groups, state.members, problem.k
+    unit, target = state.moves.units[move], state.moves.targets[move]
+    source = np.intp(state.labels[unit])
+    for side in range(JOINING if source == FREE else LEAVING, JOINING + 1):
+        group, sign = (target, 1) if side == JOINING else (source, -1)
+        size, mass = groups.sizes[group], sign * problem.mass[unit]
+        if len(problem.distances) and side == JOINING:
+            add_member(members.lists[group, : size + 1], members.facts, problem.distances, unit)
+        elif len(problem.distances):
+            drop_member(
+                members.lists[group, :size], members.facts, problem.distances, unit, problem.tracks_reach
+            )
+        groups.sizes[group] += sign
+        groups.masses[group] += mass
+        groups.medoids[group] = groups.medoids[k + side]
+        for column in range(problem.features.shape[1]):
+            groups.sums[group, column] += mass * problem.features[unit, column]
+            groups.means[group, column] = groups.sums[group, column] / groups.masses[group]
+        for at in range(len(state.values)):
+            groups.parts[group, at] = groups.parts[k + side, at]
+    for at in range(len(state.values)):
+        state.values[at] = state.moves.outcomes[move, at]
+    state.labels[unit] = target
+    for slot in range(state.near.shape[1]):
+        if state.near[unit, slot] == target:
+            state.near[unit, slot] = source
+
+
+@subkernel(forceinline=True)
+def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -> None:
+    """Write what `group` becomes, when `unit` leaves or joins it, into the extra rows."""
+    groups, features, after = state.groups, problem.features, problem.k + side
+    sign = 1.0 if side == JOINING else -1.0
+    mass = sign * problem.mass[unit]
+    share = mass / (groups.masses[group] + mass)
+    cost = diameter = radius = 0.0
+    if len(problem.distances):
+        members, away = state.members.lists[group, : groups.sizes[group]], problem.distances[unit]
+        if not problem.dimensions:
+            groups.medoids[after], cost = medoid_after(
+                members, state.members.facts, away, unit, side, problem.drift
+            )
+        if problem.tracks_reach:
+            diameter, radius = reach_after(members, state.members.facts, away, unit, side)
+    for at in range(len(state.values)):
+        kind, first, part = problem.objectives[at, 0], problem.objectives[at, 1], groups.parts[group, at]
+        if kind == SCATTER:
+            square = 0.0
+            for column in range(np.uintp(first), np.uintp(problem.objectives[at, 2])):
+                square += (features[unit, column] - groups.means[group, column]) ** 2
+            part += groups.masses[group] * share * square
+        elif kind == IMBALANCE:
+            part = abs(groups.sums[group, first] + mass * features[unit, first] - 1)
+        elif kind == CUT:
+            for link in range(problem.links.starts[unit], problem.links.starts[unit + 1]):
+                other = state.labels[np.uintp(problem.links.ends[link])]
+                part += sign * problem.links.strengths[link] * ((other != group) & (other != FREE))
+        elif kind == CLOSENESS:
+            for column in range(np.uintp(problem.dimensions)):
+                mean = groups.means[group, column]
+                groups.means[after, column] = mean + share * (features[unit, column] - mean)
+        elif kind == MEDOID_SCATTER:
+            part = cost
+        elif kind == DIAMETER:
+            part = diameter
+        elif kind == RADIUS:
+            part = radius
+        groups.parts[after, at] = part
+
+
+@subkernel(forceinline=True)
+def _separation_gained(problem: Problem, state: State, source: int, group: int, side: int) -> float:
+    """Return how much farther from the other centres that of `group` goes. The source's has gone first."""
+    means, medoids, after, gain = state.groups.means, state.groups.medoids, problem.k + side, 0.0
+    if not problem.dimensions and medoids[after] == medoids[group]:
+        return gain
+    for each in range(problem.k):
+        other = problem.k + LEAVING if each == source else each
+        if each != group and problem.dimensions:
+            new = old = 0.0
+            for column in range(np.uintp(problem.dimensions)):
+                new += (means[after, column] - means[other, column]) ** 2
+                old += (means[group, column] - means[other, column]) ** 2
+            gain += np.sqrt(new) - np.sqrt(old)
+        elif each != group:
+            gain += problem.distances[medoids[after], medoids[other]]
+            gain -= problem.distances[medoids[group], medoids[other]]
+    return gain
+
+
+@subkernel
+def _excess(value: float, level: float) -> float:
+    return max(value - level, 0.0) ** 2

@@ -1,0 +1,97 @@
+"""One solution in the making, with the running totals that make a move cheap to score."""
+
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.evaluation.items import Floats
+from strclust.evaluation.labels import Indices
+from strclust.tabu.problem import Problem
+
+Labels = NDArray[np.int32]
+
+FREE = -1  # the label of a unit that is in no group yet
+LEAVING, JOINING = 0, 1  # the two sides of a move
+BLOCK = 16  # units scored together in a sweep: the cost of a call against scores gone stale
+NEAR_GROUPS = 4  # that a unit may move to, until the final check tries all: speed against reach
+FEW_MOVES = 600  # A small problem is given more near groups, up to this many moves in all.
+SHORTLIST = 24  # the fewest units whose moves a step of the walk looks at
+
+
+class Groups(NamedTuple):
+    """Totals by group. Two extra rows of `means` and `medoids` hold the centres after a move."""
+
+    sizes: Indices
+    masses: Floats
+    sums: Floats
+    means: Floats
+    medoids: Indices
+    parts: Floats  # by group and objective, with the same two extra rows
+
+
+class Members(NamedTuple):
+    """What each unit knows of the others in its group. Kept only where there is a distance matrix."""
+
+    lists: Labels  # by group
+    facts: Floats  # by unit: its squared distances summed, its greatest distance, and the next greatest
+
+
+class Moves(NamedTuple):
+    """A batch of moves, and what each would lead to."""
+
+    units: Indices
+    targets: Indices
+    outcomes: Floats  # by move: every objective's new value, and last the change in the aim's score
+
+
+class State(NamedTuple):
+    labels: Labels
+    values: Floats
+    groups: Groups
+    members: Members
+    moves: Moves
+    near: Labels  # by unit, the groups that it may move to
+    order: Indices  # all units, the shortlist first
+    promise: Floats  # by unit, the score of its best move when last seen
+    scratch: Indices  # rows of one number a unit, for `stays_connected`
+
+
+def new_state(problem: Problem) -> State:
+    """Return room for a solution, to be filled by `load`."""
+    (size, width), k, count = problem.features.shape, problem.k, len(problem.objectives)
+    near = min(k - 1, max(NEAR_GROUPS, FEW_MOVES // size))
+    choices = min(k, np.diff(problem.links.starts).max()) if problem.contiguous else near
+    moves = 1 + max(BLOCK * k, shortlist_size(size) * choices)
+    tracked = len(problem.distances)
+    return State(
+        labels=np.empty(size, np.int32),
+        values=np.empty(count),
+        groups=Groups(
+            sizes=np.empty(k, np.intp),
+            masses=np.empty(k),
+            sums=np.empty((k, width)),
+            means=np.empty((k + 2, width)),
+            medoids=np.empty(k + 2, np.intp),
+            parts=np.empty((k + 2, count)),
+        ),
+        members=Members(np.empty((k, tracked), np.int32), np.empty((tracked, 3))),
+        moves=Moves(np.empty(moves, np.intp), np.empty(moves, np.intp), np.empty((moves, count + 1))),
+        near=np.empty((size, near), np.int32),
+        order=np.arange(size),
+        promise=np.empty(size),
+        scratch=np.zeros((4, size if problem.contiguous else 0), np.intp),
+    )
+
+
+def clear(state: State) -> None:
+    """Empty every group."""
+    state.labels.fill(FREE)
+    for totals in (state.values, *state.groups):
+        totals.fill(0)
+
+
+def shortlist_size(size: int) -> int:
+    """Return how many of `size` units a step of the walk looks at."""
+    return min(size, max(SHORTLIST, 3 * isqrt(size) // 2))
