@@ -1,7 +1,6 @@
 """Turn a caller's `data` into checked items, or say what is wrong with it."""
 
 from collections.abc import Iterable, Mapping, Set
-from math import isqrt
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Distances, Floats, Items, Points, Strings
+from strclust.matrix import checked_distances, checked_strings
+from strclust.metrics import as_metric
 
-DEFAULT_METRIC = "monge-elkan"
 KINDS = "Give a list of strings, an n x d array of points, or condensed distances."
 LARGEST = 1e150  # Squares of greater numbers overflow.
 
@@ -29,14 +29,14 @@ def as_items(data: Any, metric: Any = None) -> Items:
         return data
     values = as_values(data)
     if isinstance(values, list):
-        return Strings(values, DEFAULT_METRIC if metric is None else metric)
+        return Strings(values, as_metric(metric))
     if metric not in (None, "precomputed", "euclidean"):
         raise StrclustError(
             "A metric compares strings, but the data are numbers. Leave the metric out; "
             "for another distance between points, pass scipy.spatial.distance.pdist(points, ...)."
         )
     if values.ndim == 1:
-        return _distances(values)
+        return Distances(*checked_distances(values))
     if metric == "precomputed":
         return _square(values)
     check_points(values)
@@ -60,12 +60,7 @@ def as_values(data: Any) -> list[str] | Floats:
             values = values.ravel()
         values = values.tolist()
     if isinstance(values, list) and (not values or any(isinstance(value, str) for value in values)):
-        for index, value in enumerate(values):
-            if not isinstance(value, str):
-                raise StrclustError(
-                    f'The item at index {index} is {value!r}, not a string. Drop it, or replace it with "".'
-                )
-        return values
+        return checked_strings(values, "data")
     try:
         numbers = np.asarray(values, np.float64, order="C")
     except (TypeError, ValueError):
@@ -86,15 +81,13 @@ def check_points(points: Floats) -> None:
         )
 
 
-def check_distances(distances: Floats) -> None:
-    """Raise unless every distance is finite and not negative."""
-    lowest = distances.min(initial=0)
-    if lowest >= 0 and distances.max(initial=0) < LARGEST:
-        return
-    at = int(np.argmin((distances >= 0) & (distances < LARGEST)))
-    value = distances.flat[at]
-    fault = "NaN" if np.isnan(value) else f"negative ({value:g})" if value < 0 else "infinite or too large"
-    raise StrclustError(f"The distance at index {at:,} is {fault}. Distances must be finite, and 0 or more.")
+def check_table(distances: Floats) -> None:
+    """Raise unless every distance in a table is finite and not negative."""
+    if not (distances.min(initial=0) >= 0 and distances.max(initial=0) < np.inf):
+        row, column = np.argwhere(~((distances >= 0) & (distances < np.inf)))[0]
+        raise StrclustError(
+            f"The distance at [{row}, {column}] is {distances[row, column]:g}. None may be NaN, negative or infinite."
+        )
 
 
 def check_count(name: str, value: Any, least: int = 1) -> int:
@@ -118,21 +111,10 @@ def check_k(k: Any, size: int) -> int:
     return int(k)
 
 
-def _distances(distances: Floats) -> Distances:
-    size = (1 + isqrt(1 + 8 * len(distances))) // 2
-    if (length := size * (size - 1) // 2) != len(distances):
-        raise StrclustError(
-            f"A vector of length {len(distances):,} cannot be condensed distances: {size:,} items have "
-            f"{length:,}, and {size + 1:,} have {length + size:,}. For points on a line, pass an n x 1 array."
-        )
-    check_distances(distances)
-    return Distances(distances, size)
-
-
 def _square(table: Floats) -> Distances:
     from scipy.spatial.distance import squareform
 
-    check_distances(table)
+    check_table(table)
     if not _is_distance_table(table):
         raise StrclustError("Precomputed distances must be square and symmetric, with zeros on the diagonal.")
     return Distances(np.asarray(squareform(table, checks=False)), len(table))

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from strclust.errors import StrclustError
-from strclust.evaluation.labels import Indices, number_clusters
+from strclust.evaluation.labels import Indices, membership, number_clusters
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Scores:
             f"There are {size:,} labels but {len(true):,} true ones. Give one of each for every item."
         )
     found_sizes, true_sizes = np.bincount(found), np.bincount(true)
-    overlaps = (_membership(found).T @ _membership(true)).tocoo()
+    overlaps = (membership(found).T @ membership(true)).tocoo()
 
     a = _pairs(overlaps.data)
     b, c = _pairs(found_sizes) - a, _pairs(true_sizes) - a
@@ -76,13 +75,6 @@ def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Scores:
         c=c,
         d=d,
     )
-
-
-def _membership(labels: Indices) -> Any:
-    """Return the sparse items x clusters table with a 1 for each item's cluster."""
-    size = len(labels)
-    shape = size, int(labels.max(initial=0)) + 1
-    return sparse.csr_array((np.ones(size, np.int64), labels, np.arange(size + 1)), shape=shape)
 
 
 def _pairs(sizes: Indices) -> int:

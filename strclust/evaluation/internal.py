@@ -11,8 +11,9 @@ import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import as_items, check_count
+from strclust.evaluation.clades import Clades
 from strclust.evaluation.items import Floats, Items, Points
-from strclust.evaluation.labels import Indices, members, number_clusters
+from strclust.evaluation.labels import Indices, members, membership, number_clusters
 
 NEIGHBOURS = 10  # that connectivity looks at
 
@@ -89,35 +90,67 @@ def silhouette(
     0.9
     """
     items, numbers = _labelled(data, labels, metric)
-    sizes = np.bincount(numbers)
-    if len(sizes) < 2:
-        return 0.0
     rows = np.arange(len(items))
     if sample is not None and check_count("sample", sample) < len(items):
         rows = np.sort(np.random.default_rng(check_count("seed", seed, 0)).permutation(rows)[:sample])
-    starts = np.cumsum(sizes) - sizes
+    widths = items.scan(
+        lambda some, block: silhouette_widths(numbers, some, block.T), rows, label="Measuring the silhouette"
+    )
+    return float(np.concatenate(widths).mean()) if widths else 0.0
 
-    def total_width(some: Indices, block: Floats) -> float:
-        sums, own = np.add.reduceat(block, starts, axis=1), (np.arange(len(some)), numbers[some])
-        others = sizes[numbers[some]] - 1
-        inside = sums[own] / np.maximum(others, 1)
-        sums[own] = np.inf
-        outside = (sums / sizes).min(axis=1)
-        scale = np.maximum(inside, outside)
-        counted = (others > 0) & (scale > 0)
-        return float(np.sum((outside - inside)[counted] / scale[counted]))
 
-    by_cluster = np.argsort(numbers, kind="stable")
-    return sum(items.scan(total_width, rows, by_cluster, "Measuring the silhouette")) / len(rows)
+def cophenetic_correlation(data: Any, linkage: Any, *, metric: Any = None) -> float:
+    """Return Pearson's correlation of the distances with the heights at which pairs first share a clade.
+
+    `linkage` is in SciPy's format. Equal distances under equal heights give 1; where only one of
+    the two varies, the result is 0.
+
+    >>> round(cophenetic_correlation([[0], [1], [5]], [[0, 1, 1, 2], [2, 3, 4, 3]]), 2)
+    0.97
+    """
+    items = as_items(data, metric)
+    clades, size = Clades.checked(linkage, len(items)), len(items)
+    if size < 3:
+        return 1.0
+    # Sums are taken around one pair's values, so that a constant leaves exactly nothing.
+    origin = np.array([items.between(np.array([0]), np.array([1]))[0, 0], clades.heights[-1]])
+
+    def moments(rows: Indices, block: Floats) -> Floats:
+        sums = np.zeros(5)
+        for row, distances in zip(rows.tolist(), block, strict=True):
+            x = distances[row + 1 :] - origin[0]
+            y = clades.heights[clades.shared_with(row)[row + 1 :]] - origin[1]
+            sums += x.sum(), y.sum(), *(np.einsum("i,i", *two) for two in ((x, x), (y, y), (x, y)))
+        return sums
+
+    x, y, xx, yy, xy = np.sum(items.scan(moments, label="Comparing heights"), axis=0) / (
+        size * (size - 1) / 2
+    )
+    spreads = np.sqrt(np.maximum([xx - x * x, yy - y * y], 0))
+    if (flat := spreads <= 1e-12 * origin.max()).any():
+        return float(flat[0])
+    return float(np.clip((xy - x * y) / spreads.prod(), -1, 1))
+
+
+def silhouette_widths(labels: Indices, rows: Indices, distances: Floats) -> Floats:
+    """Return the silhouette of the items `rows`, given a column of distances from all items to each."""
+    sizes, own = np.bincount(labels), (labels[rows], np.arange(len(rows)))
+    if len(sizes) < 2:
+        return np.zeros(len(rows))
+    sums, others = membership(labels).T @ distances, sizes[labels[rows]] - 1
+    inside = sums[own] / np.maximum(others, 1)
+    sums[own] = np.inf
+    sums /= sizes[:, None]
+    outside = sums.min(axis=0)
+    scale = np.maximum(inside, outside)
+    return np.asarray(
+        np.divide(outside - inside, scale, np.zeros(len(rows)), where=(others > 0) & (scale > 0))
+    )
 
 
 def centroids(points: Floats, labels: Indices) -> Floats:
     """Return the mean point of each numbered cluster."""
-    sizes = np.bincount(labels)
-    sums = np.zeros((len(sizes), points.shape[1]))
-    for axis, values in enumerate(points.T):
-        sums[:, axis] = np.bincount(labels, values)
-    return sums / sizes[:, None]
+    return np.asarray(membership(labels).T @ points / np.bincount(labels)[:, None]) if len(points) else points
 
 
 def medoids(items: Items, labels: Indices) -> Indices:

@@ -2,26 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.evaluation.labels import Indices
-from strclust.runtime import memory
+from strclust.matrix import distance_matrix, require_matrix
+from strclust.matrix.dense import refuse_one_way, threads_for
+from strclust.metrics import Metric, Scorer
 from strclust.runtime.threads import each_span
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 Result = TypeVar("Result")
 
 BLOCK_CELLS = 1 << 21  # distances held at once by a thread: memory against the cost of each call
-MATRIX_LIMIT = 4_000  # Up to this many strings, one whole matrix is cheaper than many small blocks.
 TREE_FROM, TREE_DIMENSIONS = (
     2_000,
     12,
 )  # A k-d tree beats a scan on more points than this, in fewer dimensions.
-TOO_LARGE = "Use `neighbours` for the close pairs alone, a partition, or `dedupe`."
 
 
 class Items(ABC):
@@ -42,6 +43,10 @@ class Items(ABC):
     def take(self, rows: Indices) -> "Items":
         """Return these items alone."""
 
+    def held(self) -> "Distances":
+        """Return the same items with all their distances in memory, for work that reads them often."""
+        return self if isinstance(self, Distances) else Distances(self.condensed(), len(self))
+
     def scan(
         self,
         work: Callable[[Indices, Floats], Result],
@@ -57,7 +62,12 @@ class Items(ABC):
         def run(start: int, stop: int) -> Result:
             return work(these[start:stop], self.between(these[start:stop], those))
 
-        return each_span(run, len(these), step, label if len(these) > step else None)
+        with self.threads():
+            return each_span(run, len(these), step, label if len(these) > step else None)
+
+    def threads(self) -> AbstractContextManager[None]:
+        """Return the context in which threads may call `between`."""
+        return nullcontext()
 
     def nearest(self, count: int) -> Indices:
         """Return each item's `count` nearest others (or all of them), nearest first, then earliest first."""
@@ -76,8 +86,7 @@ class Items(ABC):
 
     def require_matrices(self, copies: float = 1) -> None:
         """Refuse at once unless this many condensed matrices fit in memory."""
-        size = len(self)
-        memory.require(copies * 4 * size * (size - 1), f"The distance matrix of {size:,} items", TOO_LARGE)
+        require_matrix(len(self), copies)
 
 
 class Points(Items):
@@ -139,42 +148,40 @@ class Distances(Items):
         return gather(self.distances, len(self), rows, columns)
 
     def take(self, rows: Indices) -> "Distances":
-        parts = self.scan(lambda some, block: block, rows, rows)
-        upper = [line[at + 1 :] for at, line in enumerate(line for part in parts for line in part)]
+        upper = [self.between(rows[at : at + 1], rows[at + 1 :])[0] for at in range(len(rows))]
         return Distances(np.concatenate([np.empty(0), *upper]), len(rows))
 
 
 class Strings(Items):
     """Strings, as far apart as a metric says."""
 
-    def __init__(self, strings: Sequence[str], metric: Any) -> None:
+    def __init__(self, strings: Sequence[str], metric: Metric) -> None:
+        refuse_one_way(metric)
         self.strings, self.metric = strings, metric
 
     def __len__(self) -> int:
         return len(self.strings)
 
     def condensed(self) -> Floats:
-        from strclust.matrix import distance_matrix
-
-        return np.asarray(distance_matrix(self.strings, metric=self.metric), np.float64)
+        return distance_matrix(self.strings, metric=self.metric)
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
-        if len(self) <= MATRIX_LIMIT:
-            return self._matrix.between(rows, columns)
-        block = self.from_new([self.strings[row] for row in rows], columns)
-        block[rows[:, None] == columns] = 0  # A string with no signature is unlike its own copy.
+        scorer, ids = self._scoring
+        block = scorer.block(ids[rows], ids[columns])
+        block[rows[:, None] == columns] = 0  # A string with no signature is unlike even its own copy.
         return block
 
-    def from_new(self, strings: Sequence[str], columns: Indices) -> Floats:
-        """Return the distances from other strings to the items `columns`."""
-        from strclust.matrix import distance_matrix
-
-        others = [self.strings[column] for column in columns]
-        return np.asarray(distance_matrix(strings, others, metric=self.metric), np.float64)
-
     def take(self, rows: Indices) -> "Strings":
-        return Strings([self.strings[row] for row in rows], self.metric)
+        return Strings([self.strings[row] for row in rows.tolist()], self.metric)
+
+    def threads(self) -> AbstractContextManager[None]:
+        context: AbstractContextManager[None] = threads_for(self._scoring[0])
+        return context
 
     @cached_property
-    def _matrix(self) -> Distances:
-        return Distances(self.condensed(), len(self))
+    def _scoring(self) -> tuple[Scorer, Indices]:
+        texts, ids = self.metric.distinct(self.strings)
+        return self.metric.scorer(texts), ids
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Strings, (self.strings, self.metric)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from strclust.errors import StrclustError
 
@@ -40,6 +41,15 @@ def members(labels: Indices) -> list[Indices]:
     [array([0, 2]), array([1])]
     """
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)))[:-1]
+
+
+def membership(labels: Indices, weights: NDArray[Any] | None = None) -> Any:
+    """Return the sparse items x clusters table that has a 1, or its weight, in each item's cluster."""
+    size = len(labels)
+    values = np.ones(size, np.int64) if weights is None else weights
+    return sparse.csr_array(
+        (values, labels, np.arange(size + 1)), shape=(size, int(labels.max(initial=0)) + 1)
+    )
 
 
 def _first_with_same_label(labels: Iterable[Any]) -> Indices:

@@ -1,0 +1,77 @@
+"""Dense regions in a graph of close pairs: what density, grid and threshold have in common."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from strclust.evaluation.items import Floats, Indices, Items, Points, Strings
+from strclust.evaluation.labels import number_clusters
+from strclust.matrix import neighbours
+from strclust.matrix.close_pairs import Pairs
+from strclust.metrics import SameSignature
+from strclust.runtime import memory
+
+Marks = NDArray[np.bool_]
+
+ROUNDING = 1 + 1e-12  # A distance that rounding alone puts past the radius is within it.
+BYTES_A_PAIR = 80
+PROBES = 50  # items whose neighbours are counted, to foresee the size of the graph
+
+
+class Regions(NamedTuple):
+    labels: Indices
+    noise: Marks
+
+
+def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
+    """Return each pair within `radius` once."""
+    if isinstance(items, Strings) and isinstance(items.metric, SameSignature) and radius < 1:
+        return Pairs.joined([])  # Those of one signature are already one item.
+    probes = np.linspace(0, len(items) - 1, min(PROBES, len(items)), dtype=np.intp)
+    degree = sum(items.scan(lambda _, block: int(np.sum(block <= radius)), columns=probes)) / len(probes)
+    what = f"The graph of about {degree * len(items) / 2:,.0f} pairs within a distance of {radius:g}"
+    memory.require(
+        BYTES_A_PAIR * degree * len(items), what, "Give a smaller radius, or use kmedoids or dedupe."
+    )
+
+    graph: Any
+    if isinstance(items, Strings):
+        graph = neighbours(items.strings, metric=items.metric, max_distance=min(radius, 1e300), seed=seed)
+    elif isinstance(items, Points):
+        from sklearn.neighbors import radius_neighbors_graph
+
+        graph = radius_neighbors_graph(
+            items.points - items.points.mean(axis=0), radius * ROUNDING, mode="distance"
+        )
+    else:
+        everyone = np.arange(len(items))
+
+        def close(rows: Indices, block: Floats) -> Pairs:
+            return Pairs.marked(
+                (block <= radius * ROUNDING) & (rows[:, None] < everyone), block, rows, everyone
+            )
+
+        return Pairs.joined(items.scan(close))
+    graph = graph.tocoo()
+    return Pairs(graph.row, graph.col, graph.data).where(graph.row < graph.col)
+
+
+def within(pairs: Pairs, radius: float) -> Pairs:
+    """Return the pairs that are no further apart than `radius`."""
+    return pairs.where(pairs.distances <= radius * ROUNDING)
+
+
+def join(pairs: Pairs, dense: Marks) -> Regions:
+    """Join dense neighbours. Any other node goes with its nearest dense neighbour, or is noise and alone."""
+    size, inner = len(dense), pairs.where(dense[pairs.rows] & dense[pairs.columns])
+    graph = coo_array((np.ones(len(inner.rows)), (inner.rows, inner.columns)), shape=(size, size))
+    labels = connected_components(graph, directed=False)[1]
+    edges = pairs.where(dense[pairs.rows] != dense[pairs.columns]).mirrored()
+    border = edges.where(dense[edges.columns]).nearest(1)
+    labels[border.rows] = labels[border.columns]
+    noise = ~dense
+    noise[border.rows] = False
+    return Regions(number_clusters(labels), noise)
