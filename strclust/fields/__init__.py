@@ -1,0 +1,5 @@
+"""What a column holds, and how each kind of field is cleaned and compared."""
+
+from strclust.fields.kinds import KINDS
+
+__all__ = ["KINDS"]

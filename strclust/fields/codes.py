@@ -1,0 +1,140 @@
+"""Values in which every character counts: phones, web addresses, identifiers and categories."""
+
+from dataclasses import dataclass
+from string import digits
+from typing import Any, ClassVar
+
+import numpy as np
+import polars as pl
+
+from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.interning import Ids
+from strclust.fields.likeness import is_slip
+from strclust.fields.splitting import Bytes, Splitter
+from strclust.fields.transliteration import to_ascii
+from strclust.fields.vocabulary import (
+    NO_LEXICON,
+    NO_WORD,
+    PLAIN,
+    Lexicon,
+    Vocabulary,
+    Words,
+    gather,
+    tokenise,
+)
+from strclust.runtime.jit import kernel
+
+EQUAL, SLIP, DIFFERENT = 1, 2, 3
+SHORTEST_WITH_SLIPS = 5  # in a shorter code, one change makes another code
+
+
+@kernel
+def compare_codes(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Any, chances: Any) -> None:
+    """Give each pair the level of its closest two codes."""
+    for pair in range(len(lefts)):
+        best, chance = DIFFERENT + 1, 0.0
+        for i in range(lefts.shape[1]):
+            for j in range(rights.shape[1]):
+                x, y = lefts[pair, i], rights[pair, j]
+                if x == NO_WORD or y == NO_WORD:
+                    continue
+                a, b, level = words[x], words[y], EQUAL
+                if x != y:
+                    slipped = max(a.length, b.length) >= SHORTEST_WITH_SLIPS and is_slip(a, b, text)
+                    level = SLIP if slipped else DIFFERENT
+                if level < best or (level == best and max(a.share, b.share) < chance):
+                    best, chance = level, max(a.share, b.share)
+        if best <= DIFFERENT:
+            levels[0, pair], chances[0, pair] = best, chance
+
+
+class Code(Field):
+    """One code a column. Columns of one kind form one field, so a mobile may match a home phone."""
+
+    shortest: ClassVar[int] = 1
+
+    def splitter(self) -> Splitter:
+        return Splitter(breaks="", drop_zeros=True)
+
+    def lexicon(self) -> Lexicon:
+        return NO_LEXICON
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        return to_ascii(cells).str.strip_suffix(".0")  # as a spreadsheet writes a number
+
+    def encode(self, cells: pl.DataFrame) -> Encoded:
+        tokens = tokenise(list(self.columns(cells)), self.splitter(), self.lexicon())
+        wanted = tokens.vocabulary.words["length"] >= self.shortest
+        slots = gather(tokens, wanted, len(cells), len(self.sources))
+        return Encoded(np.ascontiguousarray(slots[:, ::-1]), tokens.vocabulary)
+
+    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+        compare_codes(left, right, vocabulary.words, vocabulary.text, out.levels, out.chances)
+
+
+def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:
+    """Return the levels of a code that matches share or mistype this often, and strangers by this chance."""
+    return (
+        Level("equal", equal, chance, by_value=True),
+        Level("one slip", slip, min(10 * chance, 0.01)),
+        Level("different", 1 - equal - slip, 1 - chance),
+    )
+
+
+@dataclass(frozen=True)
+class Phone(Code):
+    digits: int = 9  # only the last ones count, which sheds country codes and trunk prefixes
+
+    shortest = 6
+    nearly_unique = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        levels = code_levels(0.78, 0.02, 2e-5)
+        return (Attribute(self.name, levels, companions=0.4, commonest=0.01, gathers=True),)
+
+    def splitter(self) -> Splitter:
+        return Splitter(kept=digits, breaks="ex,;#|", drop_zeros=True, keep_last=self.digits)
+
+
+class Identifier(Code):
+    nearly_unique = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (Attribute(self.name, code_levels(0.8, 0.04, 2e-5), companions=0.01, commonest=0.01),)
+
+
+class WebAddress(Code):
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        levels = code_levels(0.8, 0.02, 1e-4)
+        return (Attribute(self.name, levels, companions=0.3, namesakes=0.5, gathers=True),)
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        return to_ascii(cells).str.replace_all(
+            r"(?i)^\s*(?:[a-z]+://)?(?:www\d?\.)?|(?:/index\.\w+|[?#].*)$", ""
+        )
+
+
+class Category(Code):
+    key_is_rare = False
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (
+            Attribute(
+                self.name, code_levels(0.75, 0.02, 0.3), companions=0.5, namesakes=0.3, descriptive=True
+            ),
+        )
+
+
+class Sex(Code):
+    key_is_rare = False
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (Attribute(self.name, code_levels(0.98, 1e-4, 0.5), namesakes=0.95),)
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of("sexes", (("sex", PLAIN),))

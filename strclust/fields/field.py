@@ -1,0 +1,128 @@
+"""What every kind of field provides: slots of words for each row, and graded comparisons of two rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.fields.interning import Hashes, Ids
+from strclust.fields.splitting import gists
+from strclust.fields.transliteration import to_ascii
+from strclust.fields.vocabulary import NO_WORD, Vocabulary, Words
+
+MISSING = 0  # the level of every attribute that one of the two rows lacks
+
+# How many imagined records stand beside the real ones when a word's frequency is judged. More keeps a
+# short list from finding its own words common; fewer lets a list speak for itself sooner.
+IMAGINED_RECORDS = 300
+RARE_WORD = 1e-4  # how common a word is among the imagined records
+
+
+class Level(NamedTuple):
+    """One outcome of comparing an attribute, with what is believed of it before any data is seen."""
+
+    name: str
+    match: float  # how often two records of one entity show it
+    chance: float  # how often two unrelated records do
+    by_value: bool = False  # the comparison gives the chance for these very values
+    rivals: float | None = None  # how often companions and namesakes show it, where that is its own figure
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Something that two records agree on to some level. Level n of a comparison is `levels[n - 1]`."""
+
+    name: str
+    levels: tuple[Level, ...]
+    companions: float = 0.0  # how often it is shared by different entities at one place, such as housemates
+    namesakes: float = 0.0  # how often by different entities of one name
+    firm: bool = False  # it defines who is who, so the data may only adjust these beliefs a little
+    commonest: float = 1.0  # a value more frequent than this is one large entity, not a common value
+    gathers: bool = False  # many different entities may share one value, as with a switchboard
+    descriptive: bool = False  # such attributes tend to repeat one another, so together they count for less
+
+
+class Source(NamedTuple):
+    """A column that feeds a field."""
+
+    column: str
+    kind: str
+    placeholders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A field of a batch of records: for each, a row of word ids."""
+
+    slots: Ids
+    vocabulary: Vocabulary
+
+    def take(self, rows: NDArray[np.integer]) -> "Encoded":
+        return replace(self, slots=self.slots.take(rows, axis=0))
+
+    def tally(self) -> tuple[NDArray[np.int64], int]:
+        """Return how many records hold each word, and how many hold any."""
+        counts = np.bincount(self.slots.ravel(), minlength=len(self.vocabulary.words))
+        counts[NO_WORD] = 0
+        return counts, int(np.count_nonzero(self.slots[:, -1]))
+
+
+class Comparisons(NamedTuple):
+    """How pairs of records compare; one row an attribute, one column a pair."""
+
+    levels: NDArray[np.uint8]
+    chances: NDArray[np.float32]  # of a stranger agreeing on these values, where the level is `by_value`
+    likeness: NDArray[np.float32]  # in [0, 1], where the attribute has a finer measure than its levels
+
+
+@dataclass(frozen=True)
+class Field(ABC):
+    """The columns that describe one thing. A row's last slot is a key that is filled if any other is."""
+
+    name: str
+    sources: tuple[Source, ...]
+
+    key_is_rare: ClassVar[bool] = True  # equal keys alone make two records worth comparing
+    nearly_unique: ClassVar[bool] = False  # so its clues gain nothing from another field's
+    pairs_own_clues: ClassVar[bool] = False  # its words are so independent that two make a key
+
+    @property
+    @abstractmethod
+    def attributes(self) -> tuple[Attribute, ...]: ...
+
+    @abstractmethod
+    def encode(self, cells: pl.DataFrame) -> Encoded:
+        """Clean any batch of rows, without regard to other batches."""
+
+    @abstractmethod
+    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+        """Fill `out`, which is all MISSING, for the slots of each pair of records."""
+
+    def clues(self, encoded: Encoded) -> Ids:
+        """Return, for each record, the words by which its duplicates may be found."""
+        return encoded.slots
+
+    def prior_shares(self, words: Words) -> NDArray[np.float64] | float:
+        """Return how common each word is among the imagined records."""
+        return RARE_WORD
+
+    def weigh(self, words: Words, counts: NDArray[np.integer], records: int) -> None:
+        """Set each word's share and weight, given how many of the `records` hold it."""
+        # The two records under comparison say nothing of how common their own word is.
+        words["share"] = share = np.maximum(counts - 1.7, 0) / (records + IMAGINED_RECORDS)
+        imagined = self.prior_shares(words) * IMAGINED_RECORDS
+        words["weight"] = -np.log(share + (imagined + 0.3) / (records + IMAGINED_RECORDS))
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        """Return a column in ASCII, ready to be split."""
+        return to_ascii(cells, spaced=True)
+
+    def columns(self, cells: pl.DataFrame) -> Iterator[tuple[pl.Series, Hashes]]:
+        """Yield each column, cleaned, with the gists of its placeholders."""
+        for source in self.sources:
+            placeholders = self.clean(pl.Series(source.placeholders, dtype=pl.String), source)
+            yield self.clean(cells[source.column], source), gists(placeholders)

@@ -1,0 +1,49 @@
+"""What a header hints that its column holds."""
+
+import re
+from functools import cache
+
+from strclust.fields.wordlists import word_lists
+from strclust.folding import fold
+
+SHORTEST_INSIDE = 5  # letters that a hint needs before it counts inside a longer word
+# These say whose or what sort a value is, so they yield to a hint of the value itself: "Customer phone".
+_OWNERS = ("name", "organisation", "text", "row id", "identifier", "date", "birth date", "address")
+
+
+@cache
+def _phrases() -> dict[str, str]:
+    return {entry[0]: kind for kind, entries in word_lists("headers").items() for entry in entries}
+
+
+def header_words(header: str) -> list[str]:
+    """Return a header's words, folded.
+
+    >>> header_words("BillingZIP_Code2")
+    ['billing', 'zip', 'code']
+    """
+    return re.findall(r"[^\W\d]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)))
+
+
+def hints(header: str) -> list[str]:
+    """Return the kinds that a header hints at, the likeliest first.
+
+    >>> hints("Customer e-mail address")[0], hints("Fecha de nacimiento")[0]
+    ('mail', 'birth date')
+    """
+    words, ranks = header_words(header), dict[str, tuple[int, int, int]]()
+    for start in range(len(words)):
+        for stop in range(start + 1, min(start + 4, len(words)) + 1):
+            phrase = "_".join(words[start:stop])
+            # A short word such as "day" or "line" hints only where it is most of the header.
+            if (kind := _phrases().get(phrase)) and (
+                len(words) <= 2 * (stop - start) or len(phrase) > 4 or len(words) < 4
+            ):
+                yields = _OWNERS.index(kind) if kind in _OWNERS else len(_OWNERS)
+                ranks[kind] = max(ranks.get(kind, (0, 0, 0)), (stop - start, yields, stop))
+    if not ranks:
+        joined = "".join(words)
+        for phrase, kind in _phrases().items():
+            if len(phrase) >= SHORTEST_INSIDE and phrase.replace("_", "") in joined:
+                ranks[kind] = max(ranks.get(kind, (0, 0, 0)), (len(phrase), 0, 0))
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)

@@ -1,0 +1,66 @@
+"""Mail addresses, graded by how much of the mailbox agrees."""
+
+from typing import Any
+
+from strclust.fields.codes import Code
+from strclust.fields.field import Attribute, Comparisons, Level
+from strclust.fields.interning import Ids
+from strclust.fields.likeness import is_slip, shared_end, shared_start
+from strclust.fields.splitting import Bytes, Splitter
+from strclust.fields.vocabulary import NO_WORD, Vocabulary, Words
+from strclust.runtime.jit import kernel, subkernel
+
+EQUAL, SLIP, SAME_MAILBOX, ALIKE, DIFFERENT = range(1, 6)
+_AT = ord("@")
+
+
+@subkernel
+def _level(a: Any, b: Any, text: Bytes) -> int:
+    start = shared_start(a, b, text)
+    mailbox = 0
+    while mailbox < a.length and text[a.start + mailbox] != _AT:
+        mailbox += 1
+    if is_slip(a, b, text):
+        # jsmith@ and msmith@ are two people at one firm.
+        return ALIKE if start == 0 and a.length == b.length else SLIP
+    if start > mailbox:
+        return SAME_MAILBOX
+    unshared = max(a.length, b.length) - start - shared_end(a, b, text)
+    return ALIKE if unshared <= 3 and start >= 3 else DIFFERENT
+
+
+@kernel
+def _compare(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Any, chances: Any) -> None:
+    for pair in range(len(lefts)):
+        best, chance = DIFFERENT + 1, 0.0
+        for i in range(lefts.shape[1]):
+            for j in range(rights.shape[1]):
+                x, y = lefts[pair, i], rights[pair, j]
+                if x != NO_WORD and y != NO_WORD:
+                    level = EQUAL if x == y else _level(words[x], words[y], text)
+                    if level < best:
+                        best, chance = level, max(words[x].share, words[y].share)
+        if best <= DIFFERENT:
+            levels[0, pair], chances[0, pair] = best, chance
+
+
+class Mail(Code):
+    shortest = 5
+    nearly_unique = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        levels = (
+            Level("equal", 0.74, 1e-5, by_value=True),
+            Level("one slip", 0.03, 1e-5, by_value=True),
+            Level("same mailbox at another host", 0.02, 1e-3),
+            Level("alike", 0.01, 1e-3),
+            Level("different", 0.2, 0.998),
+        )
+        return (Attribute(self.name, levels, companions=0.1, commonest=0.01, gathers=True),)
+
+    def splitter(self) -> Splitter:
+        return Splitter(kept=Splitter.kept + "@", breaks=",;:<>")
+
+    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+        _compare(left, right, vocabulary.words, vocabulary.text, out.levels, out.chances)

@@ -1,0 +1,89 @@
+"""Pair up the columns of two tables that may be named, ordered and split differently."""
+
+from collections import Counter
+from collections.abc import Mapping
+from math import sqrt
+
+from strclust.fields.headers import header_words
+from strclust.fields.kinds import KINDS
+from strclust.fields.profile import Profile
+
+UNPAIRED = "no counterpart"
+SAME_HEADER, SAME_KIND = 0.3, 0.15  # what each adds to the likeness of two columns' values
+LEAST_LIKENESS = 0.3
+# Kinds that a column of names may be mistaken for, from the safest reading.
+_WORDY = ("organisation", "text", "name", "place", "category")
+
+
+def _spectrum(column: Profile) -> dict[str, float]:
+    counts = Counter(word for words in column.words for word in words)
+    return {word: sqrt(count / counts.total()) for word, count in counts.items()}
+
+
+def pair_columns(
+    left: Mapping[str, Profile],
+    right: Mapping[str, Profile],
+    left_kinds: dict[str, str],
+    right_kinds: dict[str, str],
+) -> dict[str, str]:
+    """Return the right column that continues each left one, and make the kinds of both sides agree.
+
+    Parts of a name or an address need no partner, since their field unites them.
+    """
+    left_spectra, right_spectra = (
+        {name: _spectrum(profiles[name]) for name, kind in kinds.items() if kind in KINDS}
+        for profiles, kinds in ((left, left_kinds), (right, right_kinds))
+    )
+    offers = []
+    for a, a_words in left_spectra.items():
+        for b, b_words in right_spectra.items():
+            likeness = sum(share * b_words.get(word, 0.0) for word, share in a_words.items())
+            likeness += SAME_HEADER * (header_words(a) == header_words(b)) + SAME_KIND * (
+                left_kinds[a] == right_kinds[b]
+            )
+            sole = len(left_spectra) == len(right_spectra) == 1
+            unique = [*left_kinds.values(), *right_kinds.values()].count(left_kinds[a]) == 2 and left_kinds[
+                a
+            ] == right_kinds[b]
+            if (
+                likeness >= LEAST_LIKENESS
+                or sole
+                or (unique and left_kinds[a] not in ("category", "number", "date"))
+            ):
+                offers.append((likeness, a, b))
+    partners: dict[str, str] = {}
+    for _, a, b in sorted(offers, reverse=True):
+        if a in partners or b in partners.values():
+            continue
+        kinds = left_kinds[a], right_kinds[b]
+        if kinds[0] != kinds[1]:
+            if KINDS[kinds[0]].field is not None and KINDS[kinds[0]].field == KINDS[kinds[1]].field:
+                continue
+            shared = [
+                kind for kind in kinds if _has_field(left_kinds, kind, a) and _has_field(right_kinds, kind, b)
+            ]
+            if len(shared) == 2:
+                continue
+            wordy = all(kind in _WORDY for kind in kinds)
+            left_kinds[a] = right_kinds[b] = min(kinds, key=(_WORDY if wordy else list(KINDS)).index)
+        partners[a] = b
+    for kinds_here, kinds_there, paired in (
+        (left_kinds, right_kinds, partners),
+        (right_kinds, left_kinds, partners.values()),
+    ):
+        for name, kind in kinds_here.items():
+            if kind in KINDS and name not in paired and not _has_field(kinds_there, kind):
+                kinds_here[name] = UNPAIRED
+    return partners
+
+
+def _has_field(kinds: Mapping[str, str], kind: str, but: str | None = None) -> bool:
+    """Say whether some column, other than `but`, feeds the shared field of this kind."""
+    fields = (
+        {"birth date", "date"}
+        if KINDS[kind].field in ("birth date", "date")
+        else {KINDS[kind].field} - {None}
+    )
+    return any(
+        other in KINDS and KINDS[other].field in fields for name, other in kinds.items() if name != but
+    )

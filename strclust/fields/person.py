@@ -1,0 +1,106 @@
+"""People's names, in one column or several."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from strclust.fields import person_slots as slot
+from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.interning import Ids, mix
+from strclust.fields.nicknames import given_names, kinship
+from strclust.fields.person_levels import compare_names
+from strclust.fields.splitting import LONGEST_TOKEN, Bytes, Splitter
+from strclust.fields.transliteration import is_ascii, to_ascii
+from strclust.fields.vocabulary import Lexicon, Vocabulary, tokenise
+from strclust.phonetic.phonix_kernels import phonix_keys
+
+COLUMNS = {
+    "given name": slot.GIVEN_COLUMN,
+    "middle name": slot.MIDDLE_COLUMN,
+    "family name": slot.FAMILY_COLUMN,
+    "name affix": slot.AFFIX_COLUMN,
+    "name": slot.FULL_COLUMN,
+}
+_SYLLABLES = r"[\p{Han}\p{Hangul}]"
+
+ATTRIBUTES = (
+    Attribute(
+        "given name",
+        (
+            Level("equal", 0.75, 5e-3, by_value=True),
+            Level("one slip", 0.08, 1e-3, by_value=True),
+            Level("nickname", 0.08, 2e-3, by_value=True),
+            Level("in another place", 0.015, 5e-3, by_value=True),
+            Level("similar", 0.025, 5e-3, by_value=True),
+            Level("same initial", 0.04, 0.07),
+            Level("a like but different name", 0.003, 4e-3, rivals=0.008),
+            Level("different", 0.007, 0.9),
+        ),
+        companions=0.015,
+        namesakes=1.0,
+        firm=True,
+        commonest=0.05,
+    ),
+    Attribute(
+        "family name",
+        (
+            Level("equal", 0.83, 1e-3, by_value=True),
+            Level("one slip", 0.09, 3e-4, by_value=True),
+            Level("part of the other", 0.015, 5e-4, by_value=True),
+            Level("in another place", 0.015, 1e-3, by_value=True),
+            Level("similar", 0.025, 2e-3, by_value=True),
+            Level("same initial", 0.005, 0.003),
+            Level("a like but different name", 1e-6, 1e-6),
+            Level("different", 0.02, 0.99),
+        ),
+        companions=0.7,
+        namesakes=1.0,
+        commonest=0.05,
+    ),
+    Attribute("middle name", (Level("agrees", 0.95, 0.08), Level("different", 0.05, 0.92)), companions=0.2),
+    Attribute("generation", (Level("equal", 0.9999, 0.5), Level("different", 1e-4, 0.5)), firm=True),
+    Attribute("form of address", (Level("equal", 0.998, 0.5), Level("different", 0.002, 0.5)), firm=True),
+)
+
+
+@cache
+def _knowledge() -> tuple[Lexicon, Bytes]:
+    lexicon = Lexicon.of("person", slot.ROLES, given_names())
+    return lexicon, kinship(tuple(lexicon.spellings))
+
+
+class Person(Field):
+    key_is_rare = False
+    pairs_own_clues = True
+    attributes = ATTRIBUTES
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        if source.kind == "name" and not is_ascii(cells):
+            # A short name in these scripts is a family syllable and then the given name, spaced or not.
+            pattern = rf"^\s*({_SYLLABLES})\s*({_SYLLABLES})\s*({_SYLLABLES}*)\s*$"
+            cells = cells.str.replace(pattern, "${1},${2}${3}")
+        return to_ascii(cells)
+
+    def encode(self, cells: pl.DataFrame) -> Encoded:
+        tokens = tokenise(list(self.columns(cells)), Splitter(), _knowledge()[0])
+        words, hashes = tokens.vocabulary.words, tokens.vocabulary.hashes
+        words["value"] = phonix_keys(
+            tokens.vocabulary.text, words["start"].copy(), words["start"] + words["length"]
+        )
+        slots = np.zeros((len(cells), slot.WIDTH), np.int32)
+        holds = np.array([COLUMNS[source.kind] for source in self.sources])
+        scratch = np.zeros(slot.MOST_NAMES, np.int32)
+        slot.arrange(tokens.offsets, tokens.ids, tokens.gaps, holds, words, scratch, slots)
+        vocabulary, (sounds,) = tokens.vocabulary.with_keys(mix(words["value"].astype(np.uint64), 0))
+        given, family = slots[:, slot.GIVEN], slots[:, slot.FAMILY]
+        slots[:, slot.SOUND] = sounds[family]
+        vocabulary, (slots[:, slot.KEY],) = vocabulary.with_keys(mix(hashes[given] + hashes[family], 0))
+        return Encoded(slots, vocabulary)
+
+    def clues(self, encoded: Encoded) -> Ids:
+        return encoded.slots[:, [*range(slot.GENERATION), slot.SOUND, slot.KEY]]
+
+    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+        context = (vocabulary.words, vocabulary.text, _knowledge()[1], np.empty(2 * LONGEST_TOKEN))
+        compare_names(left, right, context, out.levels, out.chances)

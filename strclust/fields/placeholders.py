@@ -1,0 +1,44 @@
+"""Find the values that stand for "no value" in a column."""
+
+import polars as pl
+
+from strclust.fields.profile import Profile
+from strclust.fields.wordlists import words_of
+
+# A value that should be nearly unique is a placeholder once this many records, and this share of all,
+# hold it under different names. Lower would discard the switchboards of real firms sooner.
+FEWEST_HOLDERS, LEAST_SHARE = 12, 0.005
+_NEARLY_UNIQUE = ("phone", "mail", "identifier", "birth date", "web address")
+_NUMBER = (
+    r"^\D*(?:\+?\d{1,2}\D+)?(?:"
+    + "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
+    + r"|0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*)$"
+)
+_PATTERNS = {
+    "phone": _NUMBER,
+    "identifier": _NUMBER,
+    "postcode": r"^(?:0+|9{4,}|[xX]+)(?:-0+)?$",
+    "mail": r"(?i)^(?:no|none|nomail|no[-_.]?e?[-_.]?mail|no[-_.]?reply|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail|naotem)@",
+}
+
+
+def placeholders(column: Profile, kind: str, sample: pl.DataFrame, head: str | None) -> tuple[str, ...]:
+    """Return a column's placeholders. `head` is the column of the sample that best names each record."""
+    found = set(words_of("placeholders", "always"))
+    nulls = column.rows > 100 and sample[column.header].eq("NULL").mean() > 0.01  # type: ignore[operator]
+    if kind not in ("family name", "category", "sex") or nulls:
+        found |= words_of("placeholders", "unless a name") - (
+            {"na", "nan"} if kind == "given name" else set()
+        )
+    if kind in _PATTERNS:
+        found.update(column.cells.filter(column.cells.str.contains(_PATTERNS[kind])).unique())
+    if kind in _NEARLY_UNIQUE and head and head != column.header:
+        value = pl.col(column.header).str.to_lowercase()
+        holders = sample.group_by(value.alias("value")).agg(
+            names=pl.col(head).str.to_lowercase().n_unique(), rows=pl.len()
+        )
+        many = pl.col("names") >= max(FEWEST_HOLDERS, LEAST_SHARE * len(sample))
+        # Among few distinct values, as in one school year's birthdays, being common is nothing odd.
+        odd = pl.col("names") > 8 * pl.col("names").median()
+        found.update(holders.filter(many, odd, 2 * pl.col("names") > pl.col("rows"))["value"].drop_nulls())
+    return tuple(sorted(found))

@@ -1,0 +1,139 @@
+"""Group recognised columns into the fields that are compared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from strclust.fields import address, person
+from strclust.fields.codes import Category, Identifier, Phone, Sex, WebAddress
+from strclust.fields.dates import PARTS, Date, is_day_first
+from strclust.fields.field import Field, Source
+from strclust.fields.headers import hints
+from strclust.fields.kinds import KINDS
+from strclust.fields.mail import Mail
+from strclust.fields.phrases import MOST_WORDS
+from strclust.fields.placeholders import placeholders
+from strclust.fields.profile import Profile
+from strclust.fields.quantities import Number, Position
+from strclust.fields.text import Text
+
+SAMPLE = 4000  # rows from which columns are recognised
+_SIMPLE: dict[str, type[Field]] = {
+    "mail": Mail,
+    "web address": WebAddress,
+    "identifier": Identifier,
+    "category": Category,
+    "sex": Sex,
+    "number": Number,
+    "position": Position,
+    "name": person.Person,
+    "address": address.Address,
+}
+
+
+class Column(NamedTuple):
+    """What a column was taken for, and the field that it feeds, if it is compared."""
+
+    name: str
+    kind: str
+    field: str | None
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: tuple[Column, ...]
+    fields: tuple[Field, ...]
+    head: Field | None  # the field that names the entity
+
+
+def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
+    """Return some rows, chosen and ordered by their content alone."""
+    if not cells.width:
+        return cells
+    hashes = cells.hash_rows().to_numpy()
+    rows = np.argpartition(hashes, SAMPLE)[:SAMPLE] if len(cells) > SAMPLE else np.arange(len(cells))
+    return cells[rows[np.argsort(hashes[rows])]]
+
+
+def _head_column(kinds: Mapping[str, str], profiles: Mapping[str, Profile]) -> str | None:
+    """Return the column that best names the entity: a person, else an organisation, else a title."""
+    fullest = max((profiles[name].filled for name in kinds), default=0)
+
+    def merit(name: str) -> tuple[float, ...]:
+        column, kind = profiles[name], kinds[name]
+        personal = KINDS[kind].field == "name"
+        titled = kind == "organisation" or hints(name)[:1] in (["name"], ["text"])
+        varied = column.distinct / column.filled * (column.mean_words < 20)
+        return column.filled > 0.6 * fullest, personal, titled and varied > 0.15, round(3 * varied)
+
+    named = ("name", "given name", "family name", "organisation", "text")
+    return max((name for name in kinds if kinds[name] in named), key=merit, default=None)
+
+
+def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool, people: bool) -> Field:
+    kinds = {source.kind for source in sources}
+    group = KINDS[sources[0].kind].field or sources[0].kind
+    if group == "address":
+        for index, column in enumerate(profiles):
+            if sources[index].kind == "address" and column.containing(address.LETTERED_POSTCODE) >= 0.2:
+                sources[index] = sources[index]._replace(kind="address with postcode")
+    if group == "name":
+        sources.sort(key=lambda source: person.COLUMNS[source.kind])
+    if group in _SIMPLE:
+        return _SIMPLE[group](name, tuple(sources))
+    if group == "phone":
+        lengths = sorted(
+            len("".join(filter(str.isdigit, value.removesuffix(".0"))).lstrip("0"))
+            for c in profiles
+            for value in c.values
+        )
+        return Phone(name, tuple(sources), min(max(lengths[len(lengths) // 10], 7), 9))
+    if group in ("date", "birth date"):
+        birth = "birth date" in kinds or (people and kinds <= set(PARTS))
+        orders = [s.kind in PARTS or is_day_first(c.cells) for s, c in zip(sources, profiles, strict=True)]
+        return Date(name, tuple(sources), birth, tuple(orders))
+    longest = max(len(words) for column in profiles for words in column.words)
+    return Text(name, tuple(sources), min(longest + 4, MOST_WORDS), head)
+
+
+def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Schema:
+    """Make fields of the columns whose kind is one that is compared."""
+    compared = {name: kind for name, kind in kinds.items() if kind in KINDS and profiles[name].filled}
+    head = _head_column(compared, profiles)
+    people = head is not None and KINDS[compared[head]].field == "name"
+    groups: dict[str, list[str]] = {}
+    for name, kind in compared.items():
+        if KINDS[kind].field == "name" and not people:  # a director or an author, not the entity
+            compared[name] = kind = "text"
+        shared = "birth date" if kind in PARTS and people else KINDS[kind].field
+        taken = {kind.field for kind in KINDS.values()}
+        groups.setdefault(
+            shared
+            or (
+                f"{name} column"
+                if name in taken
+                and len(compared) > 1
+                and any(KINDS[k].field == name for k in compared.values())
+                else name
+            ),
+            [],
+        ).append(name)
+    fields = {
+        group: _field(
+            group,
+            [
+                Source(name, compared[name], placeholders(profiles[name], compared[name], sample, head))
+                for name in names
+            ],
+            [profiles[name] for name in names],
+            head in names,
+            people,
+        )
+        for group, names in groups.items()
+    }
+    homes = {name: group for group, names in groups.items() for name in names}
+    columns = tuple(Column(name, compared.get(name, kind), homes.get(name)) for name, kind in kinds.items())
+    return Schema(columns, tuple(fields.values()), fields[homes[head]] if head else None)

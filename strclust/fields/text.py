@@ -1,0 +1,88 @@
+"""The names of organisations and things, and other running text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.fields.field import RARE_WORD, Attribute, Comparisons, Encoded, Field, Level
+from strclust.fields.interning import Ids, mix
+from strclust.fields.phrases import MOST_WORDS, workspace
+from strclust.fields.splitting import Splitter
+from strclust.fields.text_levels import COMPASS_WORD, GENERIC, LEGAL_FORM, ROLES, STOP_WORD, compare_texts
+from strclust.fields.vocabulary import LETTER, NO_WORD, NUMBER, Lexicon, Vocabulary, Words, gather, tokenise
+
+COMMON_WORD = 0.05  # how common a generic word, a letter or a small number is among the imagined records
+CLUES = 6  # a record's rarest words, by which it is found
+
+LEVELS = (
+    Level("equal", 0.55, 1e-4, by_value=True),
+    Level("nearly equal", 0.12, 1e-4, by_value=True),
+    Level("most of the other", 0.09, 3e-4, by_value=True),
+    Level("half of the other", 0.06, 1e-3, by_value=True),
+    Level("a little of the other", 0.03, 3e-3, by_value=True),
+    Level("mostly alike", 0.05, 3e-4, by_value=True),
+    Level("more alike than not", 0.04, 1e-3, by_value=True),
+    Level("partly alike", 0.025, 3e-3, by_value=True),
+    Level("slightly alike", 0.015, 0.01, by_value=True),
+    Level("barely alike", 0.01, 0.05),
+    Level("another number or side", 1e-4, 1e-4, rivals=0.05),
+    Level("different", 0.01, 0.93),
+)
+
+
+@dataclass(frozen=True)
+class Text(Field):
+    width: int = MOST_WORDS
+    head: bool = False  # it names the entity, rather than describing it
+
+    pairs_own_clues = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        if self.head:
+            return (Attribute(self.name, LEVELS, companions=0.03, namesakes=1.0, firm=True, commonest=0.05),)
+        loose = tuple(level._replace(match=level.match**0.5, rivals=None) for level in LEVELS[:-1])
+        return (
+            Attribute(
+                self.name,
+                (*loose, Level("different", 0.4, 0.93)),
+                companions=0.6,
+                namesakes=0.2,
+                descriptive=True,
+            ),
+        )
+
+    def encode(self, cells: pl.DataFrame) -> Encoded:
+        tokens = tokenise(list(self.columns(cells)), Splitter(join_initials=True), Lexicon.of("text", ROLES))
+        roles = tokens.vocabulary.words["role"]
+        slots = gather(tokens, (roles != STOP_WORD) & (roles != LEGAL_FORM), len(cells), self.width + 1)
+        if (bare := slots[:, 0] == NO_WORD).any():  # The Limited is a name.
+            slots[bare] = gather(tokens, np.ones_like(roles, np.bool_), len(cells), self.width + 1)[bare]
+        whole = np.zeros(len(cells), np.uint64)
+        for slot in range(self.width):
+            whole += tokens.vocabulary.hashes.take(slots[:, slot])
+        vocabulary, (slots[:, -1],) = tokens.vocabulary.with_keys(mix(whole, 0))
+        return Encoded(slots, vocabulary)
+
+    def prior_shares(self, words: Words) -> NDArray[np.float64]:
+        small_number = (words["role"] == NUMBER) & (words["length"] <= 2)
+        return np.where(
+            np.isin(words["role"], (GENERIC, LETTER, COMPASS_WORD)) | small_number, COMMON_WORD, RARE_WORD
+        )
+
+    def clues(self, encoded: Encoded) -> Ids:
+        if self.width <= CLUES:
+            return encoded.slots
+        words, hashes = encoded.vocabulary.words, encoded.vocabulary.hashes
+        # A word that no other record holds finds nothing. Hashes break ties the same way in every batch.
+        order = np.lexsort((hashes, np.where(words["share"] > 0, words["share"], np.inf))).astype(np.int32)
+        ranks: Any = np.empty_like(order)
+        ranks[order] = np.arange(len(order))
+        rarest = np.sort(ranks[encoded.slots[:, :-1]], axis=1)[:, :CLUES]
+        return np.column_stack([order[rarest], encoded.slots[:, -1]])
+
+    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+        compare_texts(left, right, vocabulary.words, vocabulary.text, workspace(), tuple(out))

@@ -1,0 +1,49 @@
+"""Spell any script in ASCII, so that one byte-level pipeline serves them all."""
+
+from functools import cache
+from string import ascii_lowercase
+
+import numpy as np
+import polars as pl
+from anyascii import anyascii
+
+from strclust.folding import fold_character
+
+IDEOGRAPHS = range(0x3400, 0xA000)
+_PUNCTUATION = {"，": ",", "،": ",", "、": ",", "．": ".", "＠": "@", "／": "/", "№": "#", "º": " ", "ª": " "}
+
+
+@cache
+def _spelling(character: str, spaced: bool) -> str:
+    if character in _PUNCTUATION:
+        return _PUNCTUATION[character]
+    folded = fold_character(character)
+    spelt = "".join(letter for letter in anyascii(folded).lower() if letter.isalnum() or letter == " ")
+    if len(folded) == 1 and ord(folded) in IDEOGRAPHS:
+        # Many ideographs share a sound: two more letters keep them apart, yet alike.
+        spelt += ascii_lowercase[ord(folded) % 26] + ascii_lowercase[ord(folded) // 26 % 26]
+        return f" {spelt} " if spaced else spelt
+    return spelt
+
+
+def is_ascii(cells: pl.Series) -> bool:
+    """Say whether no cell holds anything but ASCII."""
+    return cells.str.len_bytes().sum() == cells.str.len_chars().sum()
+
+
+def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
+    """Return the cells in ASCII. If `spaced`, each ideograph becomes a word.
+
+    >>> to_ascii(pl.Series(["Jürgen Süß", "ПЁТР"])).to_list()
+    ['Jurgen Suss', 'petr']
+    """
+    if is_ascii(cells):
+        return cells
+    foreign = cells.filter(cells.str.len_bytes() != cells.str.len_chars())
+    present = np.zeros(0x110000, np.bool_)
+    for start in range(0, len(foreign), 1 << 16):
+        present[
+            np.frombuffer(foreign.slice(start, 1 << 16).str.join("").item().encode("utf-32-le"), "<u4")
+        ] = 1
+    characters = [chr(code) for code in np.flatnonzero(present) if code > 127]
+    return cells.str.replace_many(characters, [_spelling(character, spaced) for character in characters])

@@ -1,0 +1,159 @@
+"""Find the pairs of records that are worth comparing, without looking at all pairs.
+
+A record's clues are its words and signatures. Records that share a rare clue, or two clues that
+strangers would seldom share at once, get the same key; sorting the keys brings them together.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.fields.field import Encoded, Field
+from strclust.fields.interning import SPREAD, Hashes, Ids
+from strclust.runtime.jit import kernel
+from strclust.runtime.threads import each
+
+Pairs = NDArray[np.int64]  # each is left << 32 | right, with left <= right
+
+ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
+# A clue is rare if no more than EFFORT / records hold it. More effort finds fainter duplicates, slower.
+EFFORT, RARE_RANGE = 300_000, (4, 120)
+PAIRED_STRANGERS = 0.25  # strangers expected to share two clues, for each that may share one
+PAIRED_FIELDS = 6  # only the most telling fields are combined
+WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
+
+
+class Clues(NamedTuple):
+    """A field's clues for each record; the last is its key."""
+
+    ids: Ids
+    hashes: Hashes  # of each word
+    counts: NDArray[np.float32]  # of the records that hold each word
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The passes that make keys: each takes one field's clues, or pairs of two fields' clues."""
+
+    passes: tuple[tuple[int, int | None], ...]
+    rare: int
+    records: int
+    whole_keys: tuple[bool, ...]  # for each field, whether its key is used however common it is
+
+
+def plan(fields: Sequence[Field], encoded: Sequence[Encoded], records: int) -> Plan:
+    """Choose the passes for a list of so many records, given the weighed fields of some or all of them."""
+    worth = [
+        float(field.vocabulary.words["weight"][field.slots[:1000, -1]] @ (field.slots[:1000, -1] > 0))
+        for field in encoded
+    ]
+    # Alone, a field that is nearly unique already finds all that it can.
+    paired = sorted((i for i in range(len(fields)) if not fields[i].nearly_unique), key=lambda i: -worth[i])
+    passes: list[tuple[int, int | None]] = [
+        (i, j)
+        for i, j in combinations_with_replacement(paired[:PAIRED_FIELDS], 2)
+        if i != j or fields[i].pairs_own_clues
+    ]
+    passes += [(index, None) for index in range(len(fields))]
+    rare = int(np.clip(EFFORT // max(records, 1), *RARE_RANGE))
+    return Plan(
+        tuple(passes), rare, records, tuple(field.key_is_rare or len(fields) == 1 for field in fields)
+    )
+
+
+@kernel
+def _keys(
+    a: Clues, b: Clues, mode: int, whole: bool, rare: float, limit: float, shift: Any, keys: Hashes
+) -> int:
+    """Write each key above its record's number. Mode 0 is single clues, 1 pairs within a, 2 pairs across."""
+    count, last = 0, a.ids.shape[1] - 1
+    for record in range(len(a.ids)):
+        for i in range(last + 1):
+            x = a.ids[record, i]
+            holders = a.counts[x]
+            if mode == 0:
+                if holders > 1 and (holders <= rare or (whole and i == last)):
+                    keys[count] = (a.hashes[x] * SPREAD >> shift << shift) | np.uint64(record)
+                    count += 1
+            elif holders > rare and not (i == last and (mode == 1 or whole)):
+                for j in range(i + 1 if mode == 1 else 0, b.ids.shape[1] - (mode == 1)):
+                    y = b.ids[record, j]
+                    if b.counts[y] > rare and holders * b.counts[y] <= limit:
+                        keys[count] = ((a.hashes[x] + b.hashes[y]) * SPREAD >> shift << shift) | np.uint64(
+                            record
+                        )
+                        count += 1
+    return count
+
+
+def pass_keys(clues: Sequence[Clues], plan: Plan, first: int, second: int | None, shift: int) -> Hashes:
+    """Return one pass's keys, each with its record's number in the lowest `shift` bits."""
+    a, b = clues[first], clues[first if second is None else second]
+    mode = 0 if second is None else 1 if second == first else 2
+    keys = np.empty(a.ids.size * (b.ids.shape[1] if mode else 1), np.uint64)
+    limit = PAIRED_STRANGERS * plan.rare * plan.records
+    return keys[: _keys(a, b, mode, plan.whole_keys[first], float(plan.rare), limit, np.uint64(shift), keys)]
+
+
+@kernel
+def _pair_up(keys: Hashes, shift: Any, small: int, sides: NDArray[np.uint8], pairs: Pairs) -> int:
+    count = start = 0
+    mask = (np.uint64(1) << shift) - np.uint64(1)
+    while start < len(keys):
+        stop = start + 1
+        while stop < len(keys) and keys[stop] >> shift == keys[start] >> shift:
+            stop += 1
+        reach = small if stop - start <= small else WINDOW * (2 if len(sides) else 1)
+        for i in range(start, stop - 1):
+            for j in range(i + 1, min(stop, i + 1 + reach)):
+                left, right = np.int64(keys[i] & mask), np.int64(keys[j] & mask)
+                if left != right and (len(sides) == 0 or sides[left] != sides[right]):
+                    if count < len(pairs):
+                        pairs[count] = left << 32 | right
+                    count += 1
+        start = stop
+    return count
+
+
+def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
+    """Return the pairs of records with equal keys; if `sides` is not empty, only those across it."""
+    keys.sort()
+    count, pairs = len(keys) + 1, np.empty(0, np.int64)
+    while count > len(pairs):
+        pairs = np.empty(count, np.int64)
+        count = _pair_up(keys, np.uint64(shift), 2 * plan.rare, sides, pairs)
+    return distinct(pairs[:count])
+
+
+def distinct(pairs: Pairs) -> Pairs:
+    """Sort pairs in place, and return each once."""
+    pairs.sort()
+    fresh = np.ones(len(pairs), np.bool_)
+    np.not_equal(pairs[1:], pairs[:-1], out=fresh[1:])
+    return pairs[fresh]
+
+
+def pack(left: NDArray[np.integer], right: NDArray[np.integer]) -> Pairs:
+    return np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
+
+
+def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def find_candidates(clues: Sequence[Clues], plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
+    """Return the pairs to compare, sorted."""
+    if plan.records <= ALL_PAIRS:
+        left, right = np.triu_indices(plan.records, 1)
+        return pack(left, right)[sides[left] != sides[right] if len(sides) else slice(None)]
+    shift = plan.records.bit_length()
+    found = each(
+        lambda fields: pairs_sharing(pass_keys(clues, plan, *fields, shift), shift, plan, sides),
+        plan.passes,
+        "Finding candidates",
+    )
+    return distinct(np.concatenate([np.zeros(0, np.int64), *found]))

@@ -1,0 +1,35 @@
+"""Compare pairs of records in every field."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.fields.field import Comparisons, Encoded, Field
+from strclust.runtime.threads import each_span
+
+BATCH = 1 << 14  # pairs whose slots stay in the processor's cache together
+
+
+def compare(
+    fields: Sequence[Field], encoded: Sequence[Encoded], left: NDArray[np.integer], right: NDArray[np.integer]
+) -> Comparisons:
+    """Return how the records `left[i]` and `right[i]` compare, for a batch of pairs."""
+    shape = (sum(len(field.attributes) for field in fields), len(left))
+    out = Comparisons(np.zeros(shape, np.uint8), np.zeros(shape, np.float32), np.zeros(shape, np.float32))
+    start = 0
+    for field, records in zip(fields, encoded, strict=True):
+        rows = slice(start, start := start + len(field.attributes))
+        own = Comparisons(out.levels[rows], out.chances[rows], out.likeness[rows])
+        field.compare(records.take(left).slots, records.take(right).slots, records.vocabulary, own)
+    return out
+
+
+def compare_many(
+    fields: Sequence[Field], encoded: Sequence[Encoded], left: NDArray[np.integer], right: NDArray[np.integer]
+) -> Comparisons:
+    """Compare any number of pairs, on all cores."""
+    parts = each_span(
+        lambda a, b: compare(fields, encoded, left[a:b], right[a:b]), max(len(left), 1), BATCH // 4
+    )
+    return Comparisons(*(np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True)))

@@ -1,0 +1,84 @@
+"""Group clusters that share a home."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from strclust.errors import StrclustError
+from strclust.fields.address import Address
+from strclust.fields.address_levels import BY_STREET, BY_UNIT, DIFFERENT, MISSPELT, NO_NUMBER, SAME
+from strclust.fields.field import MISSING, Comparisons, Encoded
+from strclust.fields.schema import Schema
+from strclust.matching.candidates import Pairs, unpack
+from strclust.matching.comparison import BATCH, compare
+from strclust.matching.linkage import Floats, Nodes
+from strclust.matching.matcher import Matcher
+from strclust.matching.model import COMPANION, MATCH, posteriors
+from strclust.matching.resolution import Rules, Scores, resolve
+from strclust.runtime.threads import each_span
+
+# The least chance that two records in one building share a home: with the same flat, or with no flat named.
+SAME_FLAT, NO_FLAT = 0.95, 0.6
+
+
+def address_row(schema: Schema) -> int:
+    """Return the row of a comparison at which the address starts."""
+    row = 0
+    for field in schema.fields:
+        if isinstance(field, Address) and any(source.kind.startswith("address") for source in field.sources):
+            return row
+        row += len(field.attributes)
+    raise StrclustError(
+        "Households need a street address, and no column holds one. Name it with --kind COLUMN=address."
+    )
+
+
+def shares_home(matcher: Matcher, comparisons: Comparisons, flats: Floats) -> Floats:
+    """Return the chance that each pair shares a home; `flats` counts how many of the two name a flat."""
+    row = address_row(matcher.schema)
+    street, flat = comparisons.levels[row + BY_STREET], comparisons.levels[row + BY_UNIT]
+    related = posteriors(matcher.model.odds(comparisons))[[MATCH, COMPANION]].sum(axis=0)
+    floor = np.where(flat == SAME, SAME_FLAT, np.where(flats == 0, NO_FLAT, 0)) * (street <= MISSPELT)
+    chance: Floats = np.maximum(related, floor) * (
+        (street != MISSING) & (street <= NO_NUMBER) & (flat != DIFFERENT)
+    )
+    return chance
+
+
+def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) -> Nodes:
+    """Return the least record at the same home as each record."""
+    fields = matcher.schema.fields
+    has_flat = next(
+        field.has_flat(own) for field, own in zip(fields, encoded, strict=True) if isinstance(field, Address)
+    )
+
+    def score(pairs: Pairs) -> Scores:
+        chances = np.empty(len(pairs))
+
+        def work(start: int, stop: int) -> None:
+            left, right = unpack(pairs[start:stop])
+            flats = has_flat[left] + 1.0 * has_flat[right]
+            chances[start:stop] = shares_home(matcher, compare(fields, encoded, left, right), flats)
+
+        each_span(work, len(pairs), BATCH)
+        return Scores(pairs, chances, chances.copy())
+
+    nothing = np.zeros(0, np.int64)
+    return resolve(
+        len(has_flat),
+        score(candidates),
+        score,
+        0.5,
+        Rules(nothing, nothing, np.zeros((0, len(has_flat)), np.int64)),
+    )
+
+
+def choose_homes(clusters: Nodes, homes: Nodes) -> Nodes:
+    """Give each row its cluster's one home: where it has company, or else where most of its rows are."""
+    stays, of_row, rows = np.unique(clusters << 32 | homes, return_inverse=True, return_counts=True)
+    cluster, home = unpack(stays)
+    company = np.bincount(home)[home] > 1
+    order = np.lexsort((home, rows, company, cluster))
+    chosen = np.zeros(clusters.max(initial=0) + 1, np.int64)
+    chosen[cluster[order]] = home[order]
+    return chosen[cluster[of_row]]

@@ -1,0 +1,82 @@
+"""Decide which columns are compared, and as what, for one table or for two."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from strclust.errors import StrclustError
+from strclust.fields.pairing import pair_columns
+from strclust.fields.profile import Profile
+from strclust.fields.recognise import IGNORED, kind_named, recognise
+from strclust.fields.schema import Column, Schema, build_schema
+from strclust.matching.settings import Settings
+
+
+def _profiles(sample: pl.DataFrame, rows: int) -> dict[str, Profile]:
+    return {column.name: Profile(column, rows) for column in sample}
+
+
+def _kinds(profiles: Mapping[str, Profile], settings: Settings) -> dict[str, str]:
+    wanted = [
+        name for name in profiles if name in (settings.columns or profiles) and name not in settings.ignore
+    ]
+    given = {name: kind_named(kind) for name, kind in settings.kinds.items()}
+    kinds = recognise([profiles[name] for name in wanted], given, insist=bool(settings.columns))
+    return {name: kinds.get(name, IGNORED) for name in profiles}
+
+
+def _checked(schema: Schema, sample: pl.DataFrame) -> Schema:
+    if len(sample) > 1 and not schema.fields and any(column.kind != "empty" for column in schema.columns):
+        taken = ", ".join(f'"{column.name}": {column.kind}' for column in schema.columns[:10])
+        raise StrclustError(f"No column is left to compare ({taken}). Name some with --columns or --kind.")
+    return schema
+
+
+def table_schema(sample: pl.DataFrame, rows: int, settings: Settings) -> Schema:
+    """Return the schema of a table of so many rows, from a sample of it."""
+    profiles = _profiles(sample, rows)
+    return _checked(build_schema(sample, profiles, _kinds(profiles, settings)), sample)
+
+
+@dataclass(frozen=True)
+class Stacking:
+    """How two tables become one, the right below the left."""
+
+    schema: Schema
+    left_columns: tuple[Column, ...]
+    right_columns: tuple[Column, ...]
+    right_names: Mapping[str, str]  # each right column's name in the stack
+
+    def stack(self, left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
+        return _stack(left, right, self.right_names)
+
+
+def _stack(left: pl.DataFrame, right: pl.DataFrame, right_names: Mapping[str, str]) -> pl.DataFrame:
+    return pl.concat([left, right.rename(dict(right_names))], how="diagonal")
+
+
+def link_schema(
+    left: pl.DataFrame, right: pl.DataFrame, rows: tuple[int, int], settings: Settings
+) -> Stacking:
+    """Return how to stack two tables of so many rows, from a sample of each."""
+    left_profiles, right_profiles = _profiles(left, rows[0]), _profiles(right, rows[1])
+    left_kinds, right_kinds = _kinds(left_profiles, settings), _kinds(right_profiles, settings)
+    partners = pair_columns(left_profiles, right_profiles, left_kinds, right_kinds)
+    names = {name: f"{name} (right)" if name in left_kinds else name for name in right_kinds}
+    names |= {b: a for a, b in partners.items()}
+    kinds = left_kinds | {names[name]: kind for name, kind in right_kinds.items()}
+    # Rows of both sides alternate, so that the first values of a column speak for both.
+    sample = _stack(left, right, names).sort(
+        pl.Series([*range(len(left)), *range(len(right))]), maintain_order=True
+    )
+    schema = build_schema(sample, _profiles(sample, sum(rows)), kinds)
+    if len(left) and len(right):
+        _checked(schema, sample)
+    columns = {column.name: column for column in schema.columns}
+    return Stacking(
+        schema,
+        tuple(columns[name] for name in left_kinds),
+        tuple(columns[names[name]]._replace(name=name) for name in right_kinds),
+        names,
+    )

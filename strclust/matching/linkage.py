@@ -1,0 +1,100 @@
+"""Average link on a sparse graph, merging all mutually nearest groups at once, round by round."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.fields.interning import mix
+from strclust.matching.candidates import pack, unpack
+from strclust.runtime.jit import kernel
+
+Nodes = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+
+@kernel
+def _join(left: Nodes, right: Nodes, roots: Nodes) -> None:
+    for edge in range(len(left)):
+        a, b = left[edge], right[edge]
+        while roots[a] != a:
+            roots[a] = a = roots[roots[a]]
+        while roots[b] != b:
+            roots[b] = b = roots[roots[b]]
+        roots[max(a, b)] = min(a, b)
+    for node in range(len(roots)):
+        roots[node] = roots[roots[node]]
+
+
+def components(size: int, left: Nodes, right: Nodes) -> Nodes:
+    """Return the least node that each node is connected to.
+
+    >>> components(4, np.array([3, 2]), np.array([2, 1])).tolist()
+    [0, 1, 1, 1]
+    """
+    roots = np.arange(size)
+    _join(left, right, roots)
+    return roots
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Edges between groups. A pair of groups without one has the affinity 0."""
+
+    left: Nodes
+    right: Nodes
+    totals: Floats  # affinity, summed over the pairs of their members; minus infinity forbids a merge
+    bests: Floats  # the probability of the likeliest such pair
+
+    def contracted(self, into: Nodes) -> "Graph":
+        """Return the graph in which each group has become part of `into[group]`."""
+        left, right = into[self.left], into[self.right]
+        between = np.flatnonzero(left != right)
+        pairs = pack(left[between], right[between])
+        order = np.argsort(pairs, kind="stable")
+        pairs, edges = pairs[order], between[order]
+        starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+        if not len(starts):
+            return self.only(starts)
+        totals, bests = (
+            np.add.reduceat(self.totals[edges], starts),
+            np.maximum.reduceat(self.bests[edges], starts),
+        )
+        return Graph(*unpack(pairs[starts]), totals, bests)
+
+    def only(self, edges: NDArray[np.bool_] | Nodes) -> "Graph":
+        return Graph(self.left[edges], self.right[edges], self.totals[edges], self.bests[edges])
+
+
+def average_link(
+    graph: Graph, sizes: Floats, cut: float, threshold: float, codes: NDArray[np.int64]
+) -> Nodes:
+    """Return the least group that each ends up with.
+
+    Two groups merge while their mean affinity reaches `cut` and some pair of members `threshold`. Each row
+    of `codes` gives every group a code, or 0; groups whose codes differ never merge.
+    """
+    sizes, codes, into = sizes.copy(), codes.copy(), np.arange(len(sizes))
+    nearest, active = np.empty(len(sizes), np.int64), np.zeros(len(sizes), np.bool_)
+    while True:
+        means = graph.totals / (sizes[graph.left] * sizes[graph.right])
+        allowed = (means >= cut) & (graph.bests >= threshold)
+        for row in codes:
+            allowed &= (
+                (row[graph.left] == row[graph.right]) | (row[graph.left] == 0) | (row[graph.right] == 0)
+            )
+        if not allowed.any():
+            return components(len(into), np.arange(len(into)), into)
+        left, right = graph.left[allowed], graph.right[allowed]
+        # Ties are broken by a hash, not in order, or a clique of equals would merge one pair a round.
+        luck = mix(pack(left, right).view(np.uint64), 0) >> np.uint64(28)
+        ranks = (np.clip(means[allowed], 0, 1) * (1 << 26)).astype(np.int64) << 36 | luck.view(np.int64)
+        nearest[left] = nearest[right] = -1
+        np.maximum.at(nearest, left, ranks)
+        np.maximum.at(nearest, right, ranks)
+        mutual = (nearest[left] == ranks) & (nearest[right] == ranks)
+        kept, gone = left[mutual], right[mutual]
+        into[gone] = kept
+        sizes[kept] += sizes[gone]
+        codes[:, kept] = np.maximum(codes[:, kept], codes[:, gone])
+        graph = graph.contracted(into)

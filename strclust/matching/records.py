@@ -1,0 +1,66 @@
+"""Cleaned rows, with exact copies collapsed and in an order fixed by their content."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.fields.field import Encoded, Field
+from strclust.fields.interning import SPREAD, Hashes, Ids, mix
+from strclust.runtime.jit import kernel
+from strclust.runtime.threads import each
+
+Rows = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Records:
+    fields: tuple[Encoded, ...]
+    of_row: Rows  # the record of each row
+    rows: Rows  # a row of each record
+    copies: Rows  # how many rows each record stands for
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+@kernel
+def _digest(slots: Ids, hashes: Hashes, digests: Hashes) -> None:
+    for row in range(len(slots)):
+        digest = np.uint64(0)
+        for slot in range(slots.shape[1]):
+            digest = (digest ^ (digest >> np.uint64(29))) * SPREAD + hashes[slots[row, slot]]
+        digests[row] = digest
+
+
+def encode(fields: Sequence[Field], cells: pl.DataFrame) -> tuple[list[Encoded], Hashes]:
+    """Clean a batch of rows. Each row's digest is the same in any batch, and equal only for equal content."""
+
+    def clean(field: Field) -> tuple[Encoded, Hashes]:
+        encoded, digests = field.encode(cells), np.empty(len(cells), np.uint64)
+        _digest(encoded.slots, encoded.vocabulary.hashes, digests)
+        return encoded, digests
+
+    # The widest field goes first, so that the threads finish together.
+    order = sorted(range(len(fields)), key=lambda index: -len(fields[index].sources))
+    done = dict(zip(order, each(clean, [fields[index] for index in order], "Cleaning"), strict=True))
+    digests = np.zeros(len(cells), np.uint64)
+    for index in range(len(fields)):
+        digests = mix(digests, done[index][1])
+    return [done[index][0] for index in range(len(fields))], digests
+
+
+def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
+    """Keep one record for each digest, in the digests' order."""
+    order = np.argsort(digests)
+    ordered = digests[order]
+    fresh = np.ones(len(order), np.bool_)
+    fresh[1:] = ordered[1:] != ordered[:-1]
+    of_row = np.empty(len(order), np.int64)
+    of_row[order] = np.cumsum(fresh) - 1
+    starts = np.flatnonzero(fresh)
+    rows = np.minimum.reduceat(order, starts) if len(order) else order
+    fields = each(lambda field: field.take(rows), encoded)
+    return Records(tuple(fields), of_row, rows, np.diff(starts, append=len(order)))

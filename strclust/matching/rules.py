@@ -1,0 +1,68 @@
+"""Turn a user's hard rules and marks into rules on records."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.errors import StrclustError
+from strclust.fields.interning import Hashes, mix
+from strclust.fields.splitting import gists
+from strclust.fields.transliteration import to_ascii
+from strclust.fields.wordlists import words_of
+from strclust.matching.candidates import Pairs, distinct, pack, unpack
+from strclust.matching.linkage import components
+from strclust.matching.records import Records
+from strclust.matching.resolution import Rules
+from strclust.matching.settings import Marks
+
+
+def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows: int) -> NDArray[np.int64]:
+    """Return a stable code for each row's value in each rule's column: 0 where it may be anything.
+
+    Case, spaces and punctuation do not count.
+    """
+    codes = np.zeros((len(within) + len(distinct), rows), np.int64)
+    blanks = gists(pl.Series(["", "null", *words_of("placeholders", "always")])) if distinct else []
+    for index, column in enumerate([*within, *distinct]):
+        hashes = gists(to_ascii(column))
+        codes[index] = (hashes >> np.uint64(2)) + np.uint64(1)
+        if index >= len(within):
+            codes[index, np.isin(hashes, blanks)] = 0
+    return codes
+
+
+def distinguished(digests: Hashes, codes: NDArray[np.int64], marks: Marks) -> Hashes:
+    """Return digests that also differ between equal rows that a rule or a mark treats differently."""
+    for row in codes:
+        digests = mix(digests, row.view(np.uint64))
+    if len(marked := np.union1d(marks.left[~marks.same], marks.right[~marks.same])):
+        left, right = digests[marks.left], digests[marks.right]
+        twins = marked[np.isin(digests[marked], left[(left == right) & ~marks.same])]
+        digests = digests.copy()
+        digests[twins] = mix(digests[twins], np.arange(1, len(twins) + 1, dtype=np.uint64))
+    return digests
+
+
+def allowed(codes: NDArray[np.int64], pairs: Pairs) -> NDArray[np.bool_]:
+    """Say of each pair whether the rules let it match."""
+    left, right = (codes[:, side] for side in unpack(pairs))
+    return np.asarray(((left == right) | (left == 0) | (right == 0)).all(axis=0))
+
+
+def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks) -> Rules:
+    """Return the rules, after checking that the marks can be obeyed under them."""
+    pairs = pack(records.of_row[marks.left], records.of_row[marks.right])
+    rules = Rules(distinct(pairs[marks.same]), distinct(pairs[~marks.same]), codes[:, records.rows])
+    if len(rules.together):
+        groups = components(len(records), *unpack(rules.together))
+        for row in rules.codes:
+            highest = np.zeros_like(row)
+            np.maximum.at(highest, groups, row)
+            if len(broken := np.flatnonzero((row != 0) & (row != highest[groups]))):
+                raise StrclustError(
+                    f"The review marks join row {records.rows[broken[0]] + 1} to one that --within or "
+                    "--distinct keeps it from. Change the mark, or drop the rule."
+                )
+    return rules

@@ -1,0 +1,41 @@
+"""What a user may tell the matcher. None of it is needed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.errors import StrclustError, suggest
+
+HOWS = ("one-to-one", "many-to-one", "one-to-many", "many-to-many")
+
+
+@dataclass(frozen=True)
+class Settings:
+    columns: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    threshold: float = 0.5
+    within: tuple[str, ...] = ()
+    distinct: tuple[str, ...] = ()
+    households: bool = False
+    how: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.threshold <= 1:
+            raise StrclustError(f"The threshold is a probability above 0 and up to 1, not {self.threshold}.")
+        if self.how is not None and self.how not in HOWS:
+            raise StrclustError(f'There is no way of linking "{self.how}". {suggest(self.how, HOWS)}')
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A person's answers on pairs of rows. They bind absolutely, and teach the model."""
+
+    left: NDArray[np.integer]
+    right: NDArray[np.integer]
+    same: NDArray[np.bool_]
+
+
+NO_MARKS = Marks(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.bool_))
