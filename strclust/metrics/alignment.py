@@ -24,16 +24,16 @@ class Scoring(NamedTuple):
 
 
 @subkernel(fastmath=NO_NAN)
-def cell(number: Any, paired: Any, across: Any, down: Any, gap_open: Any, gap_extend: Any) -> Any:
+def cell(paired: Any, across: Any, down: Any, gap_open: Any, gap_extend: Any) -> Any:
     """Take the three ways into a cell; return its score, and that of the gaps that leave it.
 
-    Sums are cast to `number`, or Numba would widen 16-bit lanes to 64 bits.
+    They are numbers for one pair, and vectors for many.
     """
     not_across, not_down = max(paired, down), max(paired, across)
     return (
         max(not_across, across),
-        max(number(across - gap_extend), number(not_across - gap_open)),
-        max(number(down - gap_extend), number(not_down - gap_open)),
+        max(across - gap_extend, not_across - gap_open),
+        max(down - gap_extend, not_down - gap_open),
     )
 
 
@@ -71,7 +71,7 @@ def gotoh_score(
             unequal = near if classed and other < len(kin) and kin[letter] == kin[other] else mismatch
             paired = max(diagonal + (match if letter == other else unequal), floor)
             diagonal = scratch[2 * j]
-            score, across, down = cell(np.float64, paired, across, scratch[2 * j + 1], gap_open, gap_extend)
+            score, across, down = cell(paired, across, scratch[2 * j + 1], gap_open, gap_extend)
             scratch[2 * j], scratch[2 * j + 1] = score, down
             best = max(best, paired)
     return best if local else score

@@ -30,6 +30,10 @@ class Scorer(ABC):
     def block(self, rows: Indices, columns: Indices) -> Floats:
         """Return the distance from each of `rows` to each of `columns`."""
 
+    @abstractmethod
+    def pairs(self, left: Indices, right: Indices) -> Floats:
+        """Return the distance from each of `left` to its partner in `right`."""
+
 
 @dataclass(frozen=True)
 class Metric(ABC):
@@ -102,6 +106,9 @@ class PairByPair(Scorer):
         pairs = product(self._texts[rows], self._texts[columns])
         distances = np.fromiter(starmap(self._distance, pairs), np.float64, len(rows) * len(columns))
         return distances.reshape(len(rows), len(columns))
+
+    def pairs(self, left: Indices, right: Indices) -> Floats:
+        return np.fromiter(map(self._distance, self._texts[left], self._texts[right]), np.float64, len(left))
 
 
 def is_number(value: object) -> bool:

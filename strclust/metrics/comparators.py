@@ -54,6 +54,9 @@ class _Beyond(Scorer):
     def block(self, rows: Indices, columns: Indices) -> Floats:
         return (self._scorer.block(rows, columns) > self._limit).astype(np.float64)
 
+    def pairs(self, left: Indices, right: Indices) -> Floats:
+        return (self._scorer.pairs(left, right) > self._limit).astype(np.float64)
+
 
 class SameSignature(Metric):
     """Alike where the signatures are equal. A text without one is like nothing, not even itself."""
@@ -82,7 +85,10 @@ class _Groups(Scorer):
         self._left, self._right = groups, np.where(groups < 0, -2, groups)
 
     def block(self, rows: Indices, columns: Indices) -> Floats:
-        return np.not_equal(self._left[rows, None], self._right[columns]).astype(np.float64)
+        return self.pairs(rows[:, None], columns)
+
+    def pairs(self, left: Indices, right: Indices) -> Floats:
+        return np.not_equal(self._left[left], self._right[right]).astype(np.float64)
 
 
 @dataclass(frozen=True)

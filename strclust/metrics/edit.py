@@ -68,10 +68,14 @@ class JaroWinkler(Metric):
 
 class _RapidFuzz(Scorer):
     def __init__(self, texts: Sequence[str], distance: Any, **settings: float) -> None:
-        from rapidfuzz.process import cdist
+        from rapidfuzz.process import cdist, cpdist
 
         self._texts = np.array(texts, object)
-        self._block = partial(cdist, scorer=distance, scorer_kwargs=settings, dtype=np.float64)
+        options: dict[str, Any] = {"scorer": distance, "scorer_kwargs": settings, "dtype": np.float64}
+        self._block, self._pairs = partial(cdist, **options), partial(cpdist, **options)
 
     def block(self, rows: Indices, columns: Indices) -> Floats:
         return np.asarray(self._block(self._texts[rows].tolist(), self._texts[columns].tolist()))
+
+    def pairs(self, left: Indices, right: Indices) -> Floats:
+        return np.asarray(self._pairs(self._texts[left].tolist(), self._texts[right].tolist()))

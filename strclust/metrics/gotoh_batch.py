@@ -1,7 +1,7 @@
 """Lay texts and scores out for the Gotoh lanes, in the narrowest numbers that stay exact."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from strclust.metrics.alignment import Scoring
 from strclust.metrics.base import Floats, Indices, Scorer
-from strclust.metrics.gotoh_lanes import LANES, Lanes, fill_block
+from strclust.metrics.gotoh_lanes import Lanes, fill_block, fill_pairs
+from strclust.metrics.simd import LANES
 from strclust.metrics.tokens import code_points
 
 _NARROW = int(np.iinfo(np.int16).max)
@@ -31,13 +32,23 @@ class GotohScorer(Scorer):
             return np.ascontiguousarray(self.block(columns, rows).T)
         sizes = self._sizes[columns]
         order = np.argsort(sizes, kind="stable")
-        longest = self._sizes[rows].max(initial=0), sizes.max(initial=0)
-        lanes = Lanes.of(self._symbols.dtype.type, self._scoring, self._class_size, *longest)
         distances = np.empty((len(rows), len(columns)))
-        fill_block(
-            self._symbols, self._offsets, rows, columns[order], sizes[order], self._scoring, lanes, distances
-        )
+        self._run(fill_block, rows, columns[order], distances)
         return distances if (sizes[1:] >= sizes[:-1]).all() else distances.take(np.argsort(order), axis=1)
+
+    def pairs(self, left: Indices, right: Indices) -> Floats:
+        sizes = self._sizes[right], self._sizes[left]
+        order = np.lexsort([size.astype(np.min_scalar_type(size.max(initial=0))) for size in sizes])
+        ordered, distances = np.empty(len(left)), np.empty(len(left))
+        self._run(fill_pairs, left[order], right[order], ordered)
+        distances[order] = ordered
+        return distances
+
+    def _run(self, fill: Callable[..., None], inner: Indices, outer: Indices, distances: Floats) -> None:
+        sizes = self._sizes[outer]
+        longest = self._sizes[inner].max(initial=0), sizes.max(initial=0)
+        lanes = Lanes.of(self._symbols.dtype.type, self._class_size, *longest)
+        fill(self._symbols, self._offsets, inner, outer, sizes, self._scoring, lanes, distances)
 
 
 def _symbols(letters: NDArray[np.int32], kin: NDArray[np.int32]) -> tuple[Indices, int]:

@@ -1,8 +1,4 @@
-"""Gotoh for one string against many. Each has a lane, and the loop over lanes becomes SIMD code.
-
-The compiler vectorises these loops only in this shape: a fixed count of lanes, scores that already have
-the lanes' type, and the rows of one array at fixed distances. Run the speed benchmark after an edit.
-"""
+"""Gotoh for many pairs at once, each in its own lane of a vector."""
 
 from typing import Any, NamedTuple
 
@@ -11,88 +7,79 @@ from numpy.typing import NDArray
 
 from strclust.metrics.alignment import NO_NAN, Scoring, cell, edge, gotoh_similarity
 from strclust.metrics.base import Floats, Indices
+from strclust.metrics.simd import LANES, if_equal, if_less, load, spread, store
 from strclust.runtime.jit import kernel, subkernel
 
-LANES = 64  # more hide the loop's overhead; fewer keep long strings in the first-level cache
 CACHE_LINE = 64  # bytes; a vector that lies across two is slow to store
-
-_LETTERS, _DIAGONAL, _ACROSS, _BEST, _CARRIED = (row * LANES for row in range(5))
 
 
 class Lanes(NamedTuple):
-    """The working memory of one thread, all of one number type."""
+    """The working memory of one thread: flat arrays of one number type, in rows of `LANES`."""
 
-    settings: NDArray[Any]  # the five scores, and the size of the largest class
-    others: NDArray[Any]  # a row for each letter of the many strings
-    carried: NDArray[Any]  # the rows that travel along the one string
-    scores: NDArray[Any]  # a row for each of its letters
+    outer: NDArray[Any]  # a row for each letter of the strings in the outer loop
+    inner: NDArray[Any]  # this and the next two: likewise for the inner strings, which are of one length
+    scores: NDArray[Any]
     downs: NDArray[Any]
+    results: NDArray[Any]
+    class_size: int  # letters that differ by less are of one class
 
     @classmethod
-    def of(cls, number: type, scoring: Scoring, class_size: int, longest: int, longest_other: int) -> "Lanes":
-        ends = LANES * np.cumsum([longest_other, _CARRIED // LANES, longest, longest])
-        spare = np.zeros(ends[-1] + CACHE_LINE, number)
-        aligned = spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :]
-        parts = (aligned[start:end] for start, end in zip((0, *ends), ends, strict=False))
-        return cls(np.array([*scoring[:5], class_size], number), *parts)
+    def of(cls, number: type, class_size: int, inner: int, outer: int) -> "Lanes":
+        def rows(count: int) -> NDArray[Any]:
+            spare: NDArray[Any] = np.zeros(LANES * count + CACHE_LINE, number)
+            return spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :]
+
+        return cls(rows(outer), rows(inner), rows(inner), rows(inner), rows(1), class_size)
 
 
 @subkernel(fastmath=NO_NAN)
-def _sweep(text: NDArray[Any], lanes: Lanes, local: bool) -> None:
-    """Advance every lane by one of its letters."""
-    settings, _, carried, scores, downs = lanes
-    match, mismatch, gap_open, gap_extend = settings[0], settings[1], settings[2], settings[3]
-    number, near, spread = scores.dtype.type, settings[4], settings[5]
-    for j in range(len(text)):
-        here, letter = LANES * j, text[j]
-        low, high = number(letter - spread), number(letter + spread)
-        for lane in range(LANES):
-            other, gain = carried[_LETTERS + lane], mismatch
-            if spread > 1:
-                gain = near if (low < other) & (other < high) else mismatch
-            paired = number(carried[_DIAGONAL + lane] + (match if letter == other else gain))
-            if local:
-                paired = max(paired, number(0))
-                carried[_BEST + lane] = max(carried[_BEST + lane], paired)
-            carried[_DIAGONAL + lane] = scores[here + lane]
-            scores[here + lane], carried[_ACROSS + lane], downs[here + lane] = cell(
-                number, paired, carried[_ACROSS + lane], downs[here + lane], gap_open, gap_extend
-            )
-
-
-@subkernel(fastmath=NO_NAN)
-def _align(text: NDArray[Any], sizes: Indices, scoring: Scoring, lanes: Lanes, distances: Floats) -> None:
-    """Fill `distances` from `text` to the strings in the lanes, which have these ascending `sizes`."""
-    _, others, carried, scores, downs = lanes
-    number, length = scores.dtype.type, len(text)
+def _align(length: int, sizes: Indices, scoring: Scoring, lanes: Lanes, distances: Floats) -> None:
+    """Fill `distances` for inner strings of this `length` and outer ones of these ascending `sizes`."""
+    outer, inner, scores, downs, results, class_size = lanes
+    match, mismatch = spread(scores, scoring.match), spread(scores, scoring.mismatch)
+    gap_open, gap_extend = spread(scores, scoring.gap_open), spread(scores, scoring.gap_extend)
+    near, apart = spread(scores, scoring.near), spread(scores, class_size)
+    best = zero = spread(scores, 0)
     for j in range(length):
-        score = edge(j + 1, scoring)
-        for lane in range(LANES):
-            scores[LANES * j + lane] = number(score)
-        for lane in range(LANES):
-            downs[LANES * j + lane] = number(score - scoring.gap_open)
-    for lane in range(LANES):
-        carried[_BEST + lane] = 0
-    results = carried[_BEST:] if scoring.local or length == 0 else scores[LANES * (length - 1) :]
+        score = spread(scores, edge(j + 1, scoring))
+        store(scores, j, score)
+        store(downs, j, score - gap_open)
     done = 0
     for i in range(sizes[-1] + 1):
         if i:
-            letters = others[LANES * (i - 1) :]
-            diagonal, across = number(edge(i - 1, scoring)), number(edge(i, scoring) - scoring.gap_open)
-            for lane in range(LANES):
-                carried[_LETTERS + lane] = letters[lane]
-                carried[_DIAGONAL + lane], carried[_ACROSS + lane] = diagonal, across
-            _sweep(text, lanes, scoring.local)
+            letters, diagonal = load(outer, i - 1), spread(scores, edge(i - 1, scoring))
+            across = spread(scores, edge(i, scoring)) - gap_open
+            for j in range(length):
+                others, unequal = load(inner, j), mismatch
+                if class_size > 1:
+                    unequal = if_less(max(letters - others, others - letters), apart, near, mismatch)
+                paired, diagonal = diagonal + if_equal(letters, others, match, unequal), load(scores, j)
+                if scoring.local:
+                    paired = max(paired, zero)
+                    best = max(best, paired)
+                score, across, down = cell(paired, across, load(downs, j), gap_open, gap_extend)
+                store(scores, j, score)
+                store(downs, j, down)
         if sizes[done] == i:
             first, done = done, len(sizes)
             while sizes[done - 1] > i:
                 done -= 1
+            store(results, 0, best if scoring.local or length == 0 else load(scores, length - 1))
             ended, finished = results[first:], distances[first:]
             for lane in range(done - first):
                 finished[lane] = 1 - gotoh_similarity(np.float64(ended[lane]), i, length, scoring)
 
 
-@kernel(fastmath=NO_NAN)
+@subkernel
+def _load(symbols: NDArray[Any], offsets: Indices, texts: Indices, rows: NDArray[Any]) -> None:
+    """Write each text down its own lane."""
+    for lane in range(len(texts)):
+        text = symbols[offsets[texts[lane]] : offsets[texts[lane] + 1]]
+        for i in range(len(text)):
+            rows[LANES * i + lane] = text[i]
+
+
+@kernel
 def fill_block(
     symbols: NDArray[Any],
     offsets: Indices,
@@ -105,10 +92,32 @@ def fill_block(
 ) -> None:
     """Align each of `rows` with each of `columns`, which have these `sizes` and come shortest first."""
     for first in range(0, len(columns), LANES):
-        batch = sizes[first : first + LANES]
-        for lane in range(len(batch)):
-            for i in range(batch[lane]):
-                lanes.others[LANES * i + lane] = symbols[offsets[columns[first + lane]] + i]
+        _load(symbols, offsets, columns[first : first + LANES], lanes.outer)
         for row in range(len(rows)):
             text = symbols[offsets[rows[row]] : offsets[rows[row] + 1]]
-            _align(text, batch, scoring, lanes, distances[row][first:])
+            for j in range(len(text)):
+                store(lanes.inner, j, spread(symbols, text[j]))
+            _align(len(text), sizes[first : first + LANES], scoring, lanes, distances[row][first:])
+
+
+@kernel
+def fill_pairs(
+    symbols: NDArray[Any],
+    offsets: Indices,
+    left: Indices,
+    right: Indices,
+    sizes: Indices,
+    scoring: Scoring,
+    lanes: Lanes,
+    distances: Floats,
+) -> None:
+    """Align pairs that are sorted by the length of the left text, and then by the `sizes` of the right."""
+    first = 0
+    while first < len(left):
+        length, stop = offsets[left[first] + 1] - offsets[left[first]], min(first + LANES, len(left))
+        while offsets[left[stop - 1] + 1] - offsets[left[stop - 1]] > length:
+            stop -= 1
+        _load(symbols, offsets, left[first:stop], lanes.inner)
+        _load(symbols, offsets, right[first:stop], lanes.outer)
+        _align(length, sizes[first:stop], scoring, lanes, distances[first:])
+        first = stop
