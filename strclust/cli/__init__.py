@@ -67,7 +67,7 @@ def _fail(message: str) -> None:
 def _abandon_output() -> None:
     """Keep Python from failing again when it flushes standard output on the way out."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 @click.group(

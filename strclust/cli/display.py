@@ -126,10 +126,8 @@ def showing_progress(quiet: bool) -> Iterator[None]:
 def read_table(file: str | tuple[str, ...], reading: "Reading") -> "Table":
     """Load one file or several, and say how they were read and what was left out."""
     from strclust.tables import load, stack
-    from strclust.tables.source import counted
 
     with progress.task("Reading"):
         table = stack([load(path, reading) for path in ([file] if isinstance(file, str) else file)])
-    lines = [f"Read {counted(len(table), 'row')} from {table.source.describe()}.", *table.source.notes]
-    progress.note("\n  ".join(lines))
+    progress.note(table.describe())
     return table

@@ -40,10 +40,9 @@ def reading_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        from strclust.tables import Reading
+        from strclust.tables.source import READING_OPTIONS, Reading
 
-        names = ("encoding", "delimiter", "no_header", "header_line", "sheet")
-        reading = Reading(**{name: given.pop(name) for name in names})
+        reading = Reading(**{name: given.pop(name) for name in READING_OPTIONS})
         command(reading=reading, **given)
 
     return run
@@ -82,7 +81,7 @@ def _limit_libraries(_context: click.Context, _option: click.Parameter, jobs: in
 
 
 def _check_files(context: click.Context) -> None:
-    def paths(kind: click.ParamType) -> list[str]:
+    def paths(kind: click.Path) -> list[str]:
         values = [context.params.get(p.name or "") for p in context.command.params if p.type is kind]
         return [path for value in values if value for path in ([value] if isinstance(value, str) else value)]
 

@@ -36,7 +36,7 @@ def to_table(grid: Sequence[pl.Series], source: Source) -> Table:
 def check_width(width: int, name: str) -> None:
     if width > MAX_COLUMNS:
         raise StrclustError(
-            f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Keep those that describe a record."
+            f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Keep only those you need."
         )
 
 

@@ -18,23 +18,24 @@ _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
 
 def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Table:
     """Read the bytes of a text file whose name ends in `suffix`."""
-    data, encoding, bom = to_utf8(data, reading.encoding, name)
+    data, encoding, bom = to_utf8(data, reading, name)
+    if re.fullmatch(rb"[\s,;|]*+", data):
+        raise StrclustError(f"{name} is empty: it has no header and no rows.")
     newline = re.search(rb"\r\n?|\n", data)
     delimiter = reading.separator
     if sep_line := _SEP_LINE.match(data):  # Its line end stays, so that lines keep their numbers.
         delimiter, data = delimiter or sep_line[1].decode(), data[sep_line.end() :]
-    if is_list := suffix == ".txt" and delimiter is None and b"\t" not in data:
+    if suffix == ".txt" and delimiter is None and b"\t" not in data:
         delimiter, data = NO_DELIMITER, _quote_lines(data)
         reading = reading if reading.header_line else replace(reading, no_header=True)
 
     guessed = delimiter is None
-    delimiter = delimiter or find_delimiter(data, name)
+    delimiter = delimiter or find_delimiter(data, name, reading.likely)
     top = _find_top(data, delimiter, reading, name)
     if guessed and top.is_header and len(top.line.cells) == 1 and _is_prose(data, delimiter):
         delimiter = NO_DELIMITER
-    data = regularise(data, delimiter, name)
-    if not is_list:
-        top = _find_top(data, delimiter, reading, name)
+    if (regular := regularise(data, delimiter, name)) is not data:
+        data, top = regular, _find_top(regular, delimiter, reading, name)
 
     dialect = Dialect(encoding, bom, delimiter, newline[0].decode() if newline else "\n", bool(sep_line))
     source = Source(name, dialect, has_header=top.is_header, notes=top.notes)

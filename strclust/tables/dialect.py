@@ -9,7 +9,7 @@ from itertools import islice
 
 from strclust.errors import StrclustError
 from strclust.tables.header import MAX_TITLE_LINES, SAMPLE_ROWS, Line, is_header_word
-from strclust.tables.source import DELIMITERS, NO_DELIMITER
+from strclust.tables.source import DELIMITERS, NO_DELIMITER, Dialect, Reading
 
 # A longer list misreads short Western files. Any other encoding is named with --encoding.
 DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -17,9 +17,9 @@ SAMPLE_BYTES = 130_000  # under the csv module's limit for one cell
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
-def to_utf8(data: bytes, encoding: str | None, name: str) -> tuple[bytes, str, bool]:
+def to_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str, bool]:
     """Return the text as UTF-8 without a BOM, the encoding that it had, and whether it had a BOM."""
-    encoding = encoding or _detect(data)
+    encoding = reading.encoding or _detect(data, reading.likely)
     if encoding is None:
         raise _binary(name)
     try:
@@ -49,13 +49,18 @@ def to_utf8(data: bytes, encoding: str | None, name: str) -> tuple[bytes, str, b
     return data.removeprefix(codecs.BOM_UTF8), encoding, data.startswith(codecs.BOM_UTF8)
 
 
-def _detect(data: bytes) -> str | None:
+def _detect(data: bytes, likely: Dialect | None) -> str | None:
     if data.isascii() and 0 not in data:  # Spares most runs the import.
         return "utf-8"
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=DETECTED)
-    return found["encoding"]
+    is_unicode = (found["encoding"] or "utf").lower().startswith("utf")
+    return (
+        likely.encoding
+        if likely and not likely.encoding.startswith("utf") and not is_unicode
+        else found["encoding"]
+    )
 
 
 def _binary(name: str) -> StrclustError:
@@ -78,15 +83,18 @@ def top_lines(data: bytes, delimiter: str, count: int = SAMPLE_ROWS) -> list[Lin
     return lines
 
 
-def find_delimiter(data: bytes, name: str) -> str:
+def find_delimiter(data: bytes, name: str, likely: Dialect | None = None) -> str:
     """Return the delimiter that cuts the lines to the most even width.
 
     >>> find_delimiter(b"name;price\\nLee, Ann;1,50\\n", "list.csv")
     ';'
     """
     sample = data[:SAMPLE_BYTES]
-    fits = {mark: _fit(sample, mark) for mark in DELIMITERS if mark.encode() in sample}
+    marks = dict.fromkeys([*DELIMITERS, likely.delimiter if likely else ","])
+    fits = {mark: _fit(sample, mark) for mark in marks if mark.encode() in sample}
     best = [mark for mark, fit in fits.items() if fit == max(fits.values()) and fit[0]]
+    if likely and likely.delimiter in best:
+        return likely.delimiter
     if len(best) > 1 and "\t" not in best:
         raise StrclustError(
             f"{name} splits as evenly at {' as at '.join(f'each {DELIMITERS[mark]}' for mark in best)}. "

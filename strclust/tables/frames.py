@@ -118,11 +118,11 @@ def restore(table: Table, same_rows: bool = True) -> Any:
             cells = typed(column)
             values = cells.to_numpy() if cells.dtype.is_numeric() else cells.to_list()
             series[name] = nw.new_series(name, values, backend=backend)
-    result = nw.from_dict(series, backend=backend).to_native()
-    if backend.is_pandas_like():
-        result = result.set_axis(headers, axis=1)
-        return result.set_axis(native.to_native().index) if same_rows else result
-    return result
+    if not backend.is_pandas_like():
+        return nw.from_dict(series, backend=backend).to_native()
+    result = backend.to_native_namespace().concat([part.to_native() for part in series.values()], axis=1)
+    result = result.set_axis(headers, axis=1)
+    return result.set_axis(native.to_native().index) if same_rows else result
 
 
 def to_polars(table: Table) -> pl.DataFrame:

@@ -62,6 +62,8 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
         return Top(lines[place], True, _titles(lines[:place]))
 
     lines = lines[:SAMPLE_ROWS]
+    if _is_plain_header(lines):
+        return Top(lines[0], is_header=True)
     shapes = [[_shape(cell) for cell in line.cells[:SAMPLE_COLUMNS]] for line in lines]
     signs = [_signs(lines[place:], shapes[place:]) for place in range(min(len(lines), MAX_TITLE_LINES + 1))]
     place = _below_titles(lines, signs)
@@ -72,6 +74,13 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
     if sign.record or not any(map(is_header_word, line.cells)):
         notes += (f"Took {line} for the header. If it is a record, pass --no-header.",)
     return Top(line, True, notes)
+
+
+def _is_plain_header(lines: Sequence[Line]) -> bool:
+    """Say whether the first line is as full as any, and is mostly of the words that name columns."""
+    first = lines[0]
+    named = sum(map(is_header_word, first.cells))
+    return 2 * named > first.filled > 1 and first.filled >= max(line.filled for line in lines)
 
 
 def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:

@@ -37,11 +37,18 @@ def load(data: Any, reading: Reading | None = None, name: str = "the table") -> 
     """
     if isinstance(data, Table):
         return data
-    if isinstance(data, str | os.PathLike):
-        return _read_file(os.fsdecode(data), reading or Reading())
-    if isinstance(data, list | tuple) and data and all(isinstance(item, os.PathLike) for item in data):
-        return stack([load(path, reading) for path in data])
+    if paths := paths_of(data):
+        return stack([_read_file(path, reading or Reading()) for path in paths])
     return check_cells(from_frame(data, name))
+
+
+def paths_of(data: Any) -> list[str]:
+    """Return the files that `data` names. In a list, only `Path`s are files: strings are values."""
+    if isinstance(data, str | os.PathLike):
+        return [os.fsdecode(data)]
+    if isinstance(data, list | tuple) and all(isinstance(item, os.PathLike) for item in data):
+        return [os.fsdecode(path) for path in data]
+    return []
 
 
 def _read_file(path: str, reading: Reading) -> Table:

@@ -34,7 +34,7 @@ def show_number(value: float, code: str) -> str:
     for at, digit, needed in zip(decimals, part, range(len(part)), strict=True):
         shown[at] = digit if tokens[at] == "0" or needed < len(part.rstrip("0")) else ""
     slots = [at for at in places if at < point]
-    digits = whole.lstrip("0").zfill(sum(tokens[at] == "0" for at in slots))
+    digits = whole.lstrip("0").zfill(len("".join(tokens[at] for at in slots).lstrip("#?")))
     if slots and "," in tokens[slots[0] : slots[-1]]:
         shown[slots[0] : slots[-1] + 1] = [f"{int(digits):,}" if digits else ""]
     elif slots:

@@ -1,5 +1,6 @@
 """What the user says about a file, and what reading it found out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ MAX_CELL_BYTES = 1_000_000
 MAX_COLUMNS = 5_000
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 NO_DELIMITER = "\0"  # text files hold no NUL, so this splits nothing
+READING_OPTIONS = ("encoding", "delimiter", "no_header", "header_line", "sheet")
 _ENCODING_NAMES = {"cp1252": "Windows-1252"}
 
 
@@ -21,6 +23,20 @@ class Reading:
     no_header: bool = False
     header_line: int | None = None
     sheet: str | int | None = None
+    likely: "Dialect | None" = None  # of a related file: what to assume where this one cannot be told
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> "Reading":
+        """Return the reading that a function's leftover keywords ask for."""
+        for name in keywords:
+            if name not in READING_OPTIONS:
+                raise StrclustError(f'There is no option "{name}". help() lists those that there are.')
+        return cls(**keywords)
+
+    @classmethod
+    def like(cls, source: "Source") -> "Reading":
+        """Return how to read a file that we wrote for `source`, and that the user may have saved since."""
+        return cls(likely=source.dialect)
 
     def __post_init__(self) -> None:
         if self.header_line is not None and (self.no_header or self.header_line < 1):
@@ -67,6 +83,11 @@ class Source:
     notes: tuple[str, ...] = ()
     native: Any = None  # the user's own frame or list, to give a result of the same type
     parts: tuple["Source", ...] = ()  # the files, where there are several
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that were read."""
+        return [] if self.native is not None else [source.name for source in self.parts or [self]]
 
     def describe(self) -> str:
         """Return the name with how it was read, such as `list.csv (UTF-8, comma-separated)`."""

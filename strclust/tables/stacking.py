@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
@@ -24,7 +25,7 @@ def stack(tables: Sequence[Table]) -> Table:
     for table in tables:
         by_position = not table.source.has_header and len(table.columns) == len(model.columns)
         keyed.append(dict(zip(_keys(model if by_position else table), table.columns, strict=True)))
-    headers = {}
+    headers: dict[tuple[str, int], Any] = {}
     for columns in [keyed[tables.index(model)], *keyed]:
         for key, column in columns.items():
             headers.setdefault(key, column.header)

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError, suggest
-from strclust.tables.source import Source
+from strclust.tables.source import Source, counted
 from strclust.tables.text import as_text
 
 Rows = NDArray[np.integer[Any]]
@@ -82,6 +82,11 @@ class Table:
     def column(self, name: str) -> pl.Series:
         """Return the text of the column that the user calls `name`."""
         return self.text[self.find(name)]
+
+    def describe(self) -> str:
+        """Say how the table was read, and what was left out."""
+        read = f"Read {counted(len(self), 'row')} from {self.source.describe()}."
+        return "\n  ".join([read, *self.source.notes])
 
     def take(self, rows: Rows) -> "Table":
         """Return these rows, in this order."""

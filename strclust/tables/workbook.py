@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from typing import Any
 import openpyxl
 import polars as pl
 from openpyxl.utils.datetime import to_excel
-from openpyxl.utils.escape import unescape
 
 from strclust.errors import StrclustError, suggest
 from strclust.runtime import memory, progress
@@ -24,6 +24,7 @@ from strclust.tables.text import SHEET_CELL
 
 Cell = tuple[str, float | None, str | None]  # shown, number, format
 _EMPTY: Cell = ("", None, None)
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F)_")  # a control character, or the underscore itself
 _MEMORY_A_BYTE = 5  # of unpacked XML
 
 
@@ -88,7 +89,7 @@ def _choose(sheets: list[Any], wanted: str | int | None, name: str) -> tuple[Any
 
 def _rows(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some programs state a wrong size, which would cut the table short.
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _trimmed(cells: list[Cell]) -> list[Cell]:
@@ -108,14 +109,16 @@ def _cell(cell: Any) -> Cell:
     if isinstance(value, datetime.timedelta):
         return str(value), to_excel(value), cell.number_format
     if isinstance(value, datetime.date | datetime.time):
-        moment = value
-        if isinstance(value, datetime.time):
+        if isinstance(value, datetime.datetime):
+            moment = value
+        elif isinstance(value, datetime.time):
             moment = datetime.datetime.combine(datetime.date.min, value)
-        elif not isinstance(value, datetime.datetime):
+        else:
             moment = datetime.datetime.combine(value, datetime.time.min)
         code = cell.number_format if cell.number_format != "General" else "yyyy-mm-dd"
         return show_date(moment, code), to_excel(value), code
-    return unescape(str(getattr(value, "text", value))), None, None
+    text = str(getattr(value, "text", value))
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text, None, None
 
 
 def _column(cells: list[Cell]) -> pl.Series:

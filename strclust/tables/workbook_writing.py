@@ -3,7 +3,6 @@
 import datetime
 import io
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -20,8 +19,8 @@ _EXACT_DIGITS = 10**15
 _WIDEST = 45  # characters
 
 
-def write_workbook(table: Table, file: BinaryIO, decorate: Callable[[Any, Any], None] | None = None) -> None:
-    """Write `table` as one sheet. `decorate` gets the XlsxWriter workbook and sheet before they close."""
+def write_workbook(table: Table, file: BinaryIO) -> None:
+    """Write `table` as one sheet."""
     _check_fit(table)
     packed = io.BytesIO()
     book = xlsxwriter.Workbook(packed, {"in_memory": len(table) < 20_000, "constant_memory": True})
@@ -42,8 +41,6 @@ def write_workbook(table: Table, file: BinaryIO, decorate: Callable[[Any, Any], 
                 _write_text(sheet, row, at, cell, text_style)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
-    if decorate:
-        decorate(book, sheet)
     try:
         book.close()
     except xlsxwriter.exceptions.FileCreateError as error:
@@ -81,6 +78,6 @@ def _check_fit(table: Table) -> None:
     for cells in table.text:
         if len(rows := (cells.str.len_chars() > MAX_CHARACTERS).arg_true()):
             raise StrclustError(
-                f'A cell of a sheet holds {MAX_CHARACTERS:,} characters, and row {rows[0] + 1} of "{cells.name}" '
-                f"has more. {advice}"
+                f"A cell of a sheet holds {MAX_CHARACTERS:,} characters, and row {rows[0] + 1} of "
+                f'"{cells.name}" has more. {advice}'
             )

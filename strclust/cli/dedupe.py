@@ -1,0 +1,54 @@
+"""`strclust dedupe`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from strclust.cli.display import read_table
+from strclust.cli.matching_options import checking_options, matching_options, timed
+from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
+from strclust.runtime import progress
+
+if TYPE_CHECKING:
+    from strclust.tables import Reading
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=INPUT_FILE, nargs=-1, required=True)
+@output_option
+@click.option("--merge", is_flag=True, help="Write one best row a cluster.")
+@click.option(
+    "--prefer",
+    metavar="COLUMN[=VALUE]",
+    help="With --merge: prefer the newest row by this date column, or the rows with this value.",
+)
+@click.option("--households", is_flag=True, help="Add household_id: people who share a home.")
+@checking_options
+@click.option(
+    "--previous", type=INPUT_FILE, metavar="FILE", help="Keep the cluster ids of this earlier result."
+)
+@click.option("--id", metavar="COLUMN", help="With --previous: know rows by this column, not by content.")
+@click.option(
+    "--changes", type=OUTPUT_TABLE, metavar="FILE", help="With --previous: list the merges and splits."
+)
+@matching_options
+@reading_options
+@run_options
+def dedupe(files: tuple[str, ...], output: str | None, reading: "Reading", **options: Any) -> None:
+    """Find the duplicates in one or more lists. No option is needed.
+
+    Writes every row, in order and untouched, with cluster_id, cluster_size and confidence. Rows with the
+    same cluster_id are the same person or thing. FILE is CSV, TSV, .txt, .xlsx or Parquet, or - for
+    standard input.
+
+    \b
+    strclust dedupe list.xlsx -o result.xlsx
+    strclust dedupe list.xlsx -o clean.xlsx --merge --review pairs.xlsx --report report.html
+    """
+    with timed(output):
+        table = read_table(files, reading)
+        from strclust import jobs
+
+        result = jobs.dedupe(table, **options)
+        result.write(output)
+        progress.note(result.summary)

@@ -1,0 +1,58 @@
+"""`strclust explain`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from strclust.cli.display import read_table
+from strclust.cli.matching_options import how_option, matching_options
+from strclust.cli.options import INPUT_FILE, reading_options, run_options
+
+if TYPE_CHECKING:
+    from strclust.tables import Reading
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=INPUT_FILE, nargs=-1, required=True)
+@click.argument("rows", metavar="ROW ROW", type=int, nargs=2)
+@click.option(
+    "--link", type=INPUT_FILE, metavar="RIGHT", help="Explain a link: the second ROW is in this file."
+)
+@how_option
+@click.option(
+    "--review", type=INPUT_FILE, metavar="FILE", help="Obey the marks in this file. It is not changed."
+)
+@matching_options
+@reading_options
+@run_options
+def explain(
+    files: tuple[str, ...],
+    rows: tuple[int, int],
+    link: str | None,
+    how: str | None,
+    reading: "Reading",
+    **options: Any,
+) -> None:
+    """Show why two rows were or were not joined, field by field.
+
+    The first record is row 1, whatever line it is on. Give the options that you gave dedupe or link.
+
+    \b
+    strclust explain list.csv 3 17
+    strclust explain members.csv 3 17 --link donors.csv
+    """
+    if how and not link:
+        raise click.UsageError("--how belongs to a link. Name the right file with --link.")
+    left = read_table(files, reading)
+    right = read_table(link, reading) if link else left
+    from strclust import jobs
+    from strclust.jobs.explaining import check_row
+
+    check_row(left, rows[0], first_row=1)
+    check_row(right, rows[1], first_row=1)
+    result = (
+        jobs.link(left, right, how=how, ask=False, **options)
+        if link
+        else jobs.dedupe(left, ask=False, **options)
+    )
+    click.echo(result.explain(*rows, first_row=1))

@@ -1,0 +1,51 @@
+"""`strclust link`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from strclust.cli.display import read_table
+from strclust.cli.matching_options import checking_options, how_option, matching_options, timed
+from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
+from strclust.runtime import progress
+
+if TYPE_CHECKING:
+    from strclust.tables import Reading
+
+
+@click.command()
+@click.argument("left", type=INPUT_FILE)
+@click.argument("right", type=INPUT_FILE)
+@output_option
+@click.option(
+    "--unmatched-left", type=OUTPUT_TABLE, metavar="FILE", help="Write LEFT's rows that have no partner."
+)
+@click.option("--unmatched-right", type=OUTPUT_TABLE, metavar="FILE", help="The same for RIGHT.")
+@how_option
+@checking_options
+@matching_options
+@reading_options
+@run_options
+def link(
+    left: str,
+    right: str,
+    output: str | None,
+    unmatched_left: str | None,
+    unmatched_right: str | None,
+    reading: "Reading",
+    **options: Any,
+) -> None:
+    """Match the rows of two lists, whose columns may be named, ordered and split differently.
+
+    Writes one line a pair: left_row, right_row, confidence, then both rows' cells.
+
+    \b
+    strclust link members.csv donors.xlsx -o pairs.csv --unmatched-right new.csv
+    """
+    with timed(output):
+        tables = read_table(left, reading), read_table(right, reading)
+        from strclust import jobs
+
+        result = jobs.link(*tables, **options)
+        result.write(output, unmatched_left, unmatched_right)
+        progress.note(result.summary)

@@ -1,0 +1,49 @@
+"""The options that `dedupe`, `link` and `explain` share."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from strclust.cli.options import OUTPUT_FILE, OUTPUT_TABLE, with_options
+from strclust.runtime import progress
+
+matching_options = with_options(
+    click.option("--columns", multiple=True, metavar="A,B", help="Compare only these columns."),
+    click.option("--ignore", multiple=True, metavar="A,B", help="Compare all columns but these."),
+    click.option("--kind", multiple=True, metavar="COLUMN=KIND", help="Correct what a column was taken for."),
+    click.option(
+        "--threshold", default=0.5, show_default=True, metavar="P", help="Join at this probability or above."
+    ),
+    click.option("--within", multiple=True, metavar="COLUMN", help="Join only rows that are equal in this."),
+    click.option(
+        "--distinct",
+        multiple=True,
+        metavar="COLUMN",
+        help="Never join rows whose filled values differ in this.",
+    ),
+)
+how_option = click.option(
+    "--how",
+    type=click.Choice(["one-to-one", "many-to-one", "one-to-many", "many-to-many"]),
+    help="How many partners a row may have, left to right.  [default: inferred]",
+)
+checking_options = with_options(
+    click.option(
+        "--review",
+        type=OUTPUT_TABLE,
+        metavar="FILE",
+        help="Obey the yes/no marks in this .xlsx or .csv file, then add the next doubtful pairs to it.",
+    ),
+    click.option("--report", type=OUTPUT_FILE, metavar="FILE.html", help="Write a page about the run."),
+)
+
+
+@contextmanager
+def timed(output: str | None) -> Iterator[None]:
+    """End the enclosed work by saying where its result went, and how long it took."""
+    start = time.perf_counter()
+    yield
+    done = f"Wrote {output}" if output and output != "-" else "Done"
+    progress.note(f"{done} in {time.perf_counter() - start:.1f} s.")

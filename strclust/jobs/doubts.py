@@ -1,0 +1,68 @@
+"""Choose the pairs whose answers would put the most right."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from strclust.jobs.content import Ints
+from strclust.matching import ScoredPairs
+
+SHORTLIST = 20_000  # pairs that are looked at one by one; far more than a person will answer
+TURNS_A_CLUSTER = 2  # more would spend a batch on one tangle, which the first answers may undo
+
+
+def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[tuple[int, int, float]]:
+    """Yield (row, row, probability), first those whose answer is expected to correct the most pairs.
+
+    Two clusters are asked about once, by their likeliest pair; a cluster, by the weakest pair of its
+    least fitting row.
+    """
+    left, right = labels[pairs.left], labels[pairs.right]
+    wrong = np.where(left == right, 1 - pairs.probability, pairs.probability)
+    kept = _greatest(wrong, 10 * SHORTLIST)
+    doubts = pl.DataFrame(
+        {
+            "left": pairs.left[kept],
+            "right": pairs.right[kept],
+            "probability": pairs.probability[kept],
+            "wrong": wrong[kept],
+            "low": np.minimum(left[kept], right[kept]),
+            "high": np.maximum(left[kept], right[kept]),
+        }
+    )
+    apart = doubts.filter(pl.col("low") != pl.col("high"))
+    apart = apart.with_columns(gain=pl.col("wrong").sum().over("low", "high"))
+    joined = doubts.filter(pl.col("low") == pl.col("high"))
+    joined = pl.concat([joined.with_columns(row="left"), joined.with_columns(row="right")])
+    joined = joined.with_columns(gain=pl.col("wrong").sum().over("row")).drop("row")
+    ranked = pl.concat([apart, joined]).sort(-pl.col("gain"), -pl.col("wrong"), "left", "right")
+    first = pl.struct("low", "high").is_first_distinct()
+    turns, later = Counter[int](), []
+    for a, b, probability, _, low, high, _ in ranked.filter(first).head(SHORTLIST).iter_rows():
+        if max(turns[low], turns[high]) < TURNS_A_CLUSTER:
+            turns.update({low, high})
+            yield a, b, probability
+        else:
+            later.append((a, b, probability))
+    yield from later
+
+
+def doubtful_links(pairs: ScoredPairs, linked: Ints) -> Iterator[tuple[int, int, float]]:
+    """Yield (left row, right row, probability), the likeliest to be wrong first, and one for each row."""
+    codes = pairs.left.astype(np.int64) << 32 | pairs.right
+    is_linked = pl.Series(codes).is_in(pl.Series(linked[:, 0] << 32 | linked[:, 1]).implode()).to_numpy()
+    wrong = np.where(is_linked, 1 - pairs.probability, pairs.probability)
+    kept = _greatest(wrong, SHORTLIST)
+    lefts, rights = set[int](), set[int]()
+    for at in kept[np.lexsort((codes[kept], -wrong[kept]))]:
+        left, right = int(pairs.left[at]), int(pairs.right[at])
+        if left not in lefts and right not in rights:
+            lefts.add(left)
+            rights.add(right)
+            yield left, right, float(pairs.probability[at])
+
+
+def _greatest(values: np.ndarray, count: int) -> Ints:
+    return np.arange(len(values)) if len(values) <= count else np.argpartition(values, -count)[-count:]

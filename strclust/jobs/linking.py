@@ -1,0 +1,68 @@
+"""`link`: the whole job on two tables."""
+
+import sys
+from typing import Any
+
+from strclust.jobs.choices import Kinds, Names, settings_for
+from strclust.jobs.content import Content
+from strclust.jobs.doubts import doubtful_links
+from strclust.jobs.links import Links
+from strclust.jobs.review import Review, Side
+from strclust.matching import find_links
+from strclust.runtime.threads import limited_to
+from strclust.tables import Reading, check_outputs, load
+from strclust.tables.atomic import AnyPath
+from strclust.tables.loading import paths_of
+
+
+def link(
+    left: Any,
+    right: Any,
+    *,
+    how: str | None = None,
+    columns: Names = None,
+    ignore: Names = None,
+    kind: Kinds = None,
+    threshold: float = 0.5,
+    within: Names = None,
+    distinct: Names = None,
+    review: AnyPath | None = None,
+    ask: bool = True,
+    report: AnyPath | None = None,
+    jobs: int | None = None,
+    quiet: bool = True,
+    **reading: Any,
+) -> Links:
+    """Match the rows of two tables, whose columns may be named, ordered and split differently.
+
+    The keywords mirror the options of `strclust link`, and none is needed. `reading` takes `encoding`,
+    `delimiter`, `no_header`, `header_line` and `sheet`. Without `ask`, the `review` file is only read.
+
+    >>> members = [{"name": "Ione Farthing", "address": "9 Old Kiln Road, Keene"}]
+    >>> donors = [
+    ...     {"donor": "Robert Quillen", "street": "27 Tanner Row, Dayton"},
+    ...     {"donor": "FARTHING, Ione", "street": "9 Old Kiln Rd, Keene"},
+    ... ]
+    >>> link(members, donors).pairs.tolist()
+    [[0, 1]]
+    """
+    check_outputs([review if ask else None, report], [*paths_of(left), *paths_of(right)])
+    with limited_to(jobs):
+        how_to_read = Reading.from_keywords(reading)
+        tables = load(left, how_to_read, "the left table"), load(right, how_to_read, "the right table")
+        settings = settings_for(tables, columns, ignore, kind, within, distinct, threshold=threshold, how=how)
+        answers = None if review is None else Review(review, *(Side(t, Content(t.text)) for t in tables))
+        marks = answers.marks() if answers else None
+
+        found = find_links(tables[0].text, tables[1].text, settings, marks)
+
+        result = Links(tables, settings, marks, found)
+        if answers and ask:
+            sides = result.left_columns, result.right_columns
+            compared = [[column.name for column in side if column.field] for side in sides]
+            result.notes += answers.ask(doubtful_links(found.pairs, found.linked), compared)
+        if report is not None:
+            result.write_report(report)
+    if not quiet:
+        print(result, file=sys.stderr)
+    return result

@@ -1,0 +1,98 @@
+"""Keep a review workbook up to date in place, so that the person's colours, notes and other sheets stay."""
+
+import io
+import re
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from strclust.tables import atomic_write
+from strclust.tables.atomic import AnyPath
+from strclust.tables.header import MAX_TITLE_LINES
+
+_SHEET = "Review"
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_BOOKKEEPING = ("left_row", "right_row", "left_key", "right_key", "key_columns")
+_WIDEST = 36  # characters
+
+
+def find_sheet(path: Path) -> str | None:
+    """Return the title of the sheet that has a column `same`."""
+    # A broken file gets its message from the reader proper.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        for sheet in openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True):
+            if any(_is_header(row) for row in sheet.iter_rows(max_row=MAX_TITLE_LINES)):
+                return str(sheet.title)
+    return None
+
+
+def update_sheet(
+    path: AnyPath, title: str | None, cells: Mapping[str, Sequence[str]], old_width: int
+) -> None:
+    """Add the lines and columns that sheet `title` lacks, and refresh our own; with no title, start anew."""
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(Path(path).expanduser()) if title else openpyxl.Workbook()
+    sheet = book[title] if title else book.active
+    filled = [row for row in sheet.iter_rows() if any(str(_text(cell)).strip() for cell in row)]
+    header = next((row for row in filled if _is_header(row)), None)
+    top = header[0].row if header else 1
+    margin = min(
+        (cell.column for row in filled for cell in row if cell.row >= top and _text(cell)), default=1
+    )
+    old_rows = [row[0].row for row in filled if row[0].row > top]
+    end = max([top, *old_rows])
+    new_rows = range(end + 1, end + 1 + len(cells["same"]) - len(old_rows))
+
+    for at, (name, values) in enumerate(cells.items()):
+        column = margin + at
+        if at >= old_width:
+            _put(sheet.cell(top, column), name).font = Font(bold=True)
+            longest = max(map(len, [f"{name}  ", *values])) if "key" not in name else 12
+            sheet.column_dimensions[get_column_letter(column)].width = min(longest + 2, _WIDEST)
+        for row, value in zip([*old_rows, *new_rows], values, strict=True):
+            if row > end or at >= old_width or name in _BOOKKEEPING:
+                _put(sheet.cell(row, column), value)
+    _mark_differences(sheet, cells, margin, new_rows)
+    if new_rows:
+        letter = get_column_letter(margin + list(cells).index("same"))
+        choices = DataValidation(type="list", formula1='"yes,no"', allow_blank=True)
+        choices.add(f"{letter}{new_rows[0]}:{letter}{new_rows[-1]}")
+        sheet.add_data_validation(choices)
+    if not title:
+        sheet.title, sheet.freeze_panes = _SHEET, "D2"
+    book.save(packed := io.BytesIO())
+    with atomic_write(path) as file:
+        file.write(packed.getbuffer())
+
+
+def _mark_differences(sheet: Any, cells: Mapping[str, Sequence[str]], margin: int, rows: range) -> None:
+    names, fill = list(cells), PatternFill("solid", fgColor="FFF2CC")
+    for left in names:
+        right = "right_" + left.removeprefix("left_")
+        if left.startswith("left_") and right in cells and left not in _BOOKKEEPING:
+            for place, row in enumerate(rows, -len(rows)):
+                values = {cells[name][place].strip().casefold() for name in (left, right)}
+                for name in (left, right) if len(values - {""}) > 1 else ():
+                    sheet.cell(row, margin + names.index(name)).fill = fill
+
+
+def _put(cell: Any, text: str) -> Any:
+    cell.value = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text) or None
+    if text:  # Otherwise a leading = makes a formula, now or when the cell is next edited.
+        cell.data_type, cell.number_format = "s", "@"
+    return cell
+
+
+def _text(cell: Any) -> str:
+    return "" if cell.value is None else str(cell.value)
+
+
+def _is_header(row: Sequence[Any]) -> bool:
+    return any(_text(cell).strip().lower() == "same" for cell in row)
