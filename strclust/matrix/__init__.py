@@ -1,7 +1,7 @@
 """Distances between many strings: dense matrices, sparse neighbours, and points that stand for them."""
 
 from strclust.matrix.checks import checked_distances, checked_strings, require_matrix
-from strclust.matrix.dense import distance_matrix, submatrix
+from strclust.matrix.dense import distance_matrix
 from strclust.matrix.embedding import Embedding, embed, embed_with
 from strclust.matrix.sparse import neighbours
 
@@ -14,5 +14,4 @@ __all__ = [
     "embed_with",
     "neighbours",
     "require_matrix",
-    "submatrix",
 ]

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from strclust.errors import StrclustError
 from strclust.matrix.checks import TOO_LONG, checked_strings, require_matrix, row_starts
 from strclust.metrics import Metric, MetricLike, Scorer, as_metric
-from strclust.metrics.base import Floats, Indices, Processor
+from strclust.metrics.base import Floats, Processor
 from strclust.metrics.tokens import offsets_of
 from strclust.runtime import memory
 from strclust.runtime.threads import each, each_span, limited_to
@@ -47,16 +47,16 @@ def distance_matrix(
         return _rectangular(chosen, texts, checked_strings(others, "others"), np.dtype(dtype))
 
 
-def submatrix(condensed: NDArray[Any], count: int, rows: Indices, columns: Indices) -> Floats:
-    """Return the distances from `rows` to `columns`, out of the condensed distances of `count` items.
+def square_form(condensed: Floats, count: int) -> Floats:
+    """Return the square matrix of `count` items. SciPy's `squareform` costs a small job its import.
 
-    >>> submatrix(np.array([1.0, 2.0, 3.0]), 3, np.array([2]), np.arange(3))
-    array([[2., 3., 0.]])
+    >>> square_form(np.array([0.5]), 2).tolist()
+    [[0.0, 0.5], [0.5, 0.0]]
     """
-    if count < 2:
-        return np.zeros((len(rows), len(columns)))
-    low, high = np.minimum.outer(rows, columns), np.maximum.outer(rows, columns)
-    return np.where(low == high, 0.0, condensed[row_starts(count)[low] + high - low - 1])
+    square = np.zeros((count, count))
+    for row, start in enumerate(row_starts(count).tolist()):
+        square[row, row + 1 :] = square[row + 1 :, row] = condensed[start : start + count - row - 1]
+    return square
 
 
 def refuse_one_way(metric: Metric) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.matrix.checks import checked_distances, checked_strings
-from strclust.matrix.dense import distance_matrix, refuse_one_way, submatrix, threads_for
+from strclust.matrix.dense import distance_matrix, refuse_one_way, threads_for
 from strclust.metrics import Metric, MetricLike, as_metric
 from strclust.metrics.base import Floats, Indices
 from strclust.runtime import memory
@@ -77,8 +77,10 @@ def embed(
     """
     items = data if hasattr(data, "__len__") or not hasattr(data, "__iter__") else list(data)
     if not isinstance(items, Iterable) or isinstance(next(iter(items), ""), float | int | np.number):
+        from strclust.matrix.condensed import gather
+
         distances, count = checked_distances(items)
-        return embed_with(count, partial(submatrix, distances, count), dimensions, seed, landmarks)
+        return embed_with(count, partial(gather, distances, count), dimensions, seed, landmarks)
     chosen, texts = as_metric(metric), checked_strings(items)
     refuse_one_way(chosen)
     distinct, ids = chosen.distinct(texts)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 EXACT_PAIRS = 30_000**2  # of distinct texts; beyond this, scoring them all is much the slower way
+EXACT_SIDE = 2000  # so short a list costs little more to search exactly than a sample of it
 
 
 def neighbours(
@@ -61,7 +62,8 @@ def neighbours(
     if kept and max_distance is None:
         require_pairs(len(row_ids) * min(kept, len(column_ids)))
     with limited_to(jobs), threads_for(search.scorer):
-        if recall == 1 or len(rows) * len(columns) <= EXACT_PAIRS:
+        few = min(len(rows), len(columns)) <= EXACT_SIDE or len(rows) * len(columns) <= EXACT_PAIRS
+        if few or recall == 1:
             found = search.exactly()
         else:
             from strclust.matrix.approximate import approximately

@@ -1,0 +1,42 @@
+"""`--column`, `--metric` and `--raw`, for the commands that compare strings."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from strclust.cli.options import with_options
+from strclust.errors import StrclustError, suggest
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from strclust.metrics import Metric
+    from strclust.tables import Table
+
+column_option = click.option(
+    "--column", metavar="NAME", help="The column of strings, if the file has several."
+)
+metric_options = with_options(
+    click.option(
+        "--metric",
+        metavar="NAME",
+        help="monge-elkan (the default), monge-elkan-levenshtein, levenshtein, gotoh, jaro-winkler, dice, "
+        "jaccard, soundex or phonix.",
+    ),
+    click.option("--raw", is_flag=True, help="Let case, accents and punctuation count."),
+)
+
+
+def chosen_metric(metric: str | None, raw: bool) -> "Metric":
+    """Return the metric that the two options ask for."""
+    from strclust.folding import fold
+    from strclust.metrics import as_metric
+
+    return as_metric(metric, None if raw else fold)
+
+
+def chosen_column(table: "Table", column: str | None) -> "pl.Series":
+    """Return the text of the column that `--column` names, or of the only one."""
+    if column is None and len(table.names) != 1:
+        raise StrclustError(f"Say which column to use, with --column. {suggest('', table.names)}")
+    return table.column(table.names[0] if column is None else column)
