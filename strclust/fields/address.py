@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from strclust.fields import address_slots as slot
 from strclust.fields.address_levels import compare_addresses
-from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import LOOSE, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.interning import Hashes, Ids, mix
 from strclust.fields.phrases import workspace
 from strclust.fields.splitting import Splitter
@@ -27,39 +27,38 @@ LETTERED_POSTCODE = (
 )
 _SPLITTER = Splitter(cut_at_digits=True, drop_zeros=True)
 
-ATTRIBUTES = (
-    Attribute(
-        "address",
-        (
-            Level("same building", 0.76, 1e-4, by_value=True),
-            Level("same building, spelt otherwise", 0.08, 3e-5, by_value=True),
-            Level("same street, no number", 0.02, 3e-4, by_value=True),
-            Level("same street, a slip in the number", 0.01, 3e-4, by_value=True),
-            Level("same street and number, another town", 0.01, 1e-4, by_value=True),
-            Level("same street, another number", 0.01, 2e-3, by_value=True),
-            Level("same town and number, another street", 0.01, 3e-4, by_value=True),
-            Level("same town", 0.03, 0.1, by_value=True),
-            Level("different", 0.07, 0.89),
-        ),
-        companions=1.0,
-        gathers=True,
-    ),
-    Attribute(
-        "postcode",
-        (
-            Level("equal", 0.82, 0.01, by_value=True),
-            Level("one slip", 0.04, 0.01, by_value=True),
-            Level("same town", 0.04, 0.03, by_value=True),
-            Level("same district", 0.02, 0.03),
-            Level("different", 0.08, 0.9),
-        ),
-        companions=1.0,
-    ),
-    Attribute(
-        "town", (Level("same", 0.9, 0.03, by_value=True), Level("different", 0.1, 0.9)), companions=1.0
-    ),
-    Attribute("flat", (Level("same", 0.98, 0.1), Level("different", 0.02, 0.9)), companions=0.9),
-)
+
+def _attributes(moving: float, firmness: tuple[float, float, float]) -> tuple[Attribute, ...]:
+    """Return the attributes of an address, for entities that appear at a second one this often."""
+    street = (
+        Level("same building", 0.86 - moving, 1e-4, by_value=True),
+        Level("same building, spelt otherwise", 0.08, 3e-5, by_value=True),
+        Level("same street, no number", 0.02, 3e-4, by_value=True),
+        Level("same street, a slip in the number", 0.01, 3e-4, by_value=True),
+        Level("same street and number, another town", 0.01, 1e-4, by_value=True),
+        Level("same street, another number", 0.01, 2e-3, by_value=True),
+        Level("same town and number, another street", 0.01, 3e-4, by_value=True),
+        Level("same town", 0.3 * moving, 0.1, by_value=True),
+        Level("different", 0.7 * moving, 0.89),
+    )
+    postcode = (
+        Level("equal", 0.9 - moving, 0.01, by_value=True),
+        Level("one slip", 0.04, 0.01, by_value=True),
+        Level("same town", 0.04, 0.03, by_value=True),
+        Level("same district", 0.02, 0.03),
+        Level("different", moving, 0.9),
+    )
+    town = (Level("same", 0.97 - moving, 0.03, by_value=True), Level("different", 0.03 + moving, 0.9))
+    return (
+        Attribute("address", street, companions=1.0, firmness=firmness, gathers=True),
+        Attribute("postcode", postcode, companions=1.0, firmness=firmness),
+        Attribute("town", town, companions=1.0, firmness=firmness),
+        Attribute("flat", (Level("same", 0.98, 0.1), Level("different", 0.02, 0.9)), companions=0.9),
+    )
+
+
+# People move. An organisation at a second address is more often a second branch, whatever the data suggest.
+_OF_PEOPLE, _OF_PLACES = _attributes(0.1, LOOSE), _attributes(0.02, (3.0, 3.0, 3.0))
 
 
 def _postcodes(cells: pl.Series) -> pl.Series:
@@ -70,7 +69,9 @@ def _postcodes(cells: pl.Series) -> pl.Series:
 
 
 class Address(Field):
-    attributes = ATTRIBUTES
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return _OF_PEOPLE if self.of_people else _OF_PLACES
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
         if not is_ascii(cells):

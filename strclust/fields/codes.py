@@ -91,7 +91,9 @@ class Phone(Code):
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         levels = code_levels(0.78, 0.02, 2e-5)
-        return (Attribute(self.name, levels, companions=0.4, commonest=0.01, gathers=True),)
+        return (
+            Attribute(self.name, levels, 0.4, 0.0 if self.of_people else 0.3, commonest=0.01, gathers=True),
+        )
 
     def splitter(self) -> Splitter:
         return Splitter(kept=digits, breaks="ex,;#|", drop_zeros=True, keep_last=self.digits)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.field import MISSING, Attribute, Comparisons, Encoded, Field, Level
+from strclust.fields.field import FIRM, MISSING, Attribute, Comparisons, Encoded, Field, Level
 from strclust.fields.interning import Ids, intern
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
@@ -126,7 +126,7 @@ class Date(Field):
             Level("different", matches[5], 0.93 if self.birth else 0.7),
         )
         if self.birth:
-            return (Attribute(self.name, levels, companions=0.03, firm=True, commonest=0.05),)
+            return (Attribute(self.name, levels, companions=0.03, firmness=FIRM, commonest=0.05),)
         return (Attribute(self.name, levels, companions=0.3, descriptive=True),)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:

@@ -21,6 +21,12 @@ MISSING = 0  # the level of every attribute that one of the two rows lacks
 IMAGINED_RECORDS = 300
 RARE_WORD = 1e-4  # how common a word is among the imagined records
 
+# How hard the data may pull at the beliefs about matches, companions and namesakes: the imagined pairs that
+# stand beside each real one. Without some, the classes trade places and housemates become matches.
+LOOSE = (0.0, 0.5, 0.5)
+FIRM = (0.15, 5.0, 5.0)  # for what defines who is who
+FIXED = (1e9, 1e9, 1e9)
+
 
 class Level(NamedTuple):
     """One outcome of comparing an attribute, with what is believed of it before any data is seen."""
@@ -29,7 +35,9 @@ class Level(NamedTuple):
     match: float  # how often two records of one entity show it
     chance: float  # how often two unrelated records do
     by_value: bool = False  # the comparison gives the chance for these very values
-    rivals: float | None = None  # how often companions and namesakes show it, where that is its own figure
+    measured: bool = True  # otherwise, random pairs do
+    companions: float | None = None  # how often these show it, where that is a figure of its own
+    namesakes: float | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class Attribute:
     levels: tuple[Level, ...]
     companions: float = 0.0  # how often it is shared by different entities at one place, such as housemates
     namesakes: float = 0.0  # how often by different entities of one name
-    firm: bool = False  # it defines who is who, so the data may only adjust these beliefs a little
+    firmness: tuple[float, float, float] = LOOSE
     commonest: float = 1.0  # a value more frequent than this is one large entity, not a common value
     gathers: bool = False  # many different entities may share one value, as with a switchboard
     descriptive: bool = False  # such attributes tend to repeat one another, so together they count for less
@@ -85,6 +93,7 @@ class Field(ABC):
 
     name: str
     sources: tuple[Source, ...]
+    of_people: bool  # the records are people, not organisations or things
 
     key_is_rare: ClassVar[bool] = True  # equal keys alone make two records worth comparing
     nearly_unique: ClassVar[bool] = False  # so its clues gain nothing from another field's

@@ -7,10 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from strclust.fields.splitting import Bytes
+from strclust.fields.interning import Ids
 from strclust.fields.wordlists import word_lists, words_of
-
-UNRELATED, KINDRED, NICKNAME = range(3)  # Bill and Will are kindred: both are nicknames of William
 
 
 @cache
@@ -32,13 +30,15 @@ def given_names() -> tuple[str, ...]:
     return tuple(sorted({*_nicknames()["name"], *_nicknames()["short"], *words_of("known", "given")}))
 
 
-@cache
-def kinship(spellings: tuple[str, ...]) -> Bytes:
-    """Return how each two of these words are related; the first word has the index 1."""
-    ids = _nicknames().select(pl.all().cast(pl.Enum(spellings)).to_physical().cast(pl.Int64) + 1)
-    kindred = ids.join(ids, on="name")
-    table = np.zeros((len(spellings) + 1,) * 2, np.uint8)
-    table[kindred["short"].to_numpy(), kindred["short_right"].to_numpy()] = KINDRED
-    names, shorts = ids["name"].to_numpy(), ids["short"].to_numpy()
-    table[names, shorts] = table[shorts, names] = NICKNAME
+def other_forms(spellings: pl.Series) -> Ids:
+    """Return, for each word, its nicknames and (negated) the names that it is short for, padded with 0.
+
+    Words are numbered from 1, in the order of `spellings`.
+    """
+    names, shorts = (column.cast(pl.Enum(spellings)).to_physical().to_numpy() + 1 for column in _nicknames())
+    owners, forms = np.concatenate([names, shorts]), np.concatenate([shorts, -names.astype(np.int32)])
+    order = np.argsort(owners, kind="stable")
+    places = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
+    table = np.zeros((len(spellings) + 1, places.max() + 2), np.int32)
+    table[owners[order], places] = forms[order]
     return table

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from strclust.fields import person_slots as slot
-from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import FIRM, FIXED, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.interning import Ids, mix
-from strclust.fields.nicknames import given_names, kinship
+from strclust.fields.nicknames import given_names, other_forms
 from strclust.fields.person_levels import compare_names
-from strclust.fields.splitting import LONGEST_TOKEN, Bytes, Splitter
+from strclust.fields.splitting import LONGEST_TOKEN, Splitter
 from strclust.fields.transliteration import is_ascii, to_ascii
 from strclust.fields.vocabulary import Lexicon, Vocabulary, tokenise
 from strclust.phonetic.phonix_kernels import phonix_keys
@@ -34,12 +34,12 @@ ATTRIBUTES = (
             Level("in another place", 0.015, 5e-3, by_value=True),
             Level("similar", 0.025, 5e-3, by_value=True),
             Level("same initial", 0.04, 0.07),
-            Level("a like but different name", 0.003, 4e-3, rivals=0.008),
-            Level("different", 0.007, 0.9),
+            Level("a like but different name", 0.005, 0.015, companions=0.01),
+            Level("different", 0.004, 0.9),
         ),
         companions=0.015,
         namesakes=1.0,
-        firm=True,
+        firmness=FIRM,
         commonest=0.05,
     ),
     Attribute(
@@ -51,23 +51,26 @@ ATTRIBUTES = (
             Level("in another place", 0.015, 1e-3, by_value=True),
             Level("similar", 0.025, 2e-3, by_value=True),
             Level("same initial", 0.005, 0.003),
-            Level("a like but different name", 1e-6, 1e-6),
-            Level("different", 0.02, 0.99),
+            Level("a like but different name", 0.003, 0.005),
+            Level("different", 0.02, 0.99, measured=False),
+            Level("different, like the given name", 2e-4, 0.99),
         ),
         companions=0.7,
         namesakes=1.0,
         commonest=0.05,
     ),
     Attribute("middle name", (Level("agrees", 0.95, 0.08), Level("different", 0.05, 0.92)), companions=0.2),
-    Attribute("generation", (Level("equal", 0.9999, 0.5), Level("different", 1e-4, 0.5)), firm=True),
-    Attribute("form of address", (Level("equal", 0.998, 0.5), Level("different", 0.002, 0.5)), firm=True),
+    Attribute("generation", (Level("equal", 1.0, 0.5), Level("different", 1e-6, 0.5)), firmness=FIXED),
+    Attribute(
+        "form of address", (Level("equal", 0.999, 0.5), Level("different", 0.001, 0.5)), firmness=FIXED
+    ),
 )
 
 
 @cache
-def _knowledge() -> tuple[Lexicon, Bytes]:
+def _knowledge() -> tuple[Lexicon, Ids]:
     lexicon = Lexicon.of("person", slot.ROLES, given_names())
-    return lexicon, kinship(tuple(lexicon.spellings))
+    return lexicon, other_forms(lexicon.spellings)
 
 
 class Person(Field):

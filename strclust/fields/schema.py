@@ -83,20 +83,21 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
     if group == "name":
         sources.sort(key=lambda source: person.COLUMNS[source.kind])
     if group in _SIMPLE:
-        return _SIMPLE[group](name, tuple(sources))
+        return _SIMPLE[group](name, tuple(sources), people)
     if group == "phone":
         lengths = sorted(
             len("".join(filter(str.isdigit, value.removesuffix(".0"))).lstrip("0"))
             for c in profiles
             for value in c.values
         )
-        return Phone(name, tuple(sources), min(max(lengths[len(lengths) // 10], 7), 9))
+        lengths = [length for length in lengths if length >= 7] or [7]
+        return Phone(name, tuple(sources), people, min(lengths[len(lengths) // 10], 9))
     if group in ("date", "birth date"):
         birth = "birth date" in kinds or (people and kinds <= set(PARTS))
         orders = [s.kind in PARTS or is_day_first(c.cells) for s, c in zip(sources, profiles, strict=True)]
-        return Date(name, tuple(sources), birth, tuple(orders))
+        return Date(name, tuple(sources), people, birth, tuple(orders))
     longest = max(len(words) for column in profiles for words in column.words)
-    return Text(name, tuple(sources), min(longest + 4, MOST_WORDS), head)
+    return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head)
 
 
 def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Schema:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.field import RARE_WORD, Attribute, Comparisons, Encoded, Field, Level
+from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level
 from strclust.fields.interning import Ids, mix
 from strclust.fields.phrases import MOST_WORDS, workspace
 from strclust.fields.splitting import Splitter
@@ -17,18 +17,19 @@ from strclust.fields.vocabulary import LETTER, NO_WORD, NUMBER, Lexicon, Vocabul
 COMMON_WORD = 0.05  # how common a generic word, a letter or a small number is among the imagined records
 CLUES = 6  # a record's rarest words, by which it is found
 
+# Branches of a chain and tenants of one building often share part of a name.
 LEVELS = (
-    Level("equal", 0.55, 1e-4, by_value=True),
-    Level("nearly equal", 0.12, 1e-4, by_value=True),
-    Level("most of the other", 0.09, 3e-4, by_value=True),
-    Level("half of the other", 0.06, 1e-3, by_value=True),
-    Level("a little of the other", 0.03, 3e-3, by_value=True),
-    Level("mostly alike", 0.05, 3e-4, by_value=True),
-    Level("more alike than not", 0.04, 1e-3, by_value=True),
-    Level("partly alike", 0.025, 3e-3, by_value=True),
-    Level("slightly alike", 0.015, 0.01, by_value=True),
+    Level("equal", 0.55, 1e-4, by_value=True, companions=0.002, namesakes=0.3),
+    Level("nearly equal", 0.10, 1e-4, by_value=True, companions=0.001, namesakes=0.03),
+    Level("most of the other", 0.09, 3e-4, by_value=True, companions=0.01, namesakes=0.1),
+    Level("half of the other", 0.06, 1e-3, by_value=True, companions=0.01, namesakes=0.08),
+    Level("a little of the other", 0.03, 3e-3, by_value=True, companions=0.01, namesakes=0.03),
+    Level("mostly alike", 0.06, 3e-4, by_value=True, companions=0.04, namesakes=0.12),
+    Level("more alike than not", 0.04, 1e-3, by_value=True, companions=0.04, namesakes=0.12),
+    Level("partly alike", 0.025, 3e-3, by_value=True, companions=0.04, namesakes=0.08),
+    Level("slightly alike", 0.015, 0.01, by_value=True, companions=0.03, namesakes=0.04),
     Level("barely alike", 0.01, 0.05),
-    Level("another number or side", 1e-4, 1e-4, rivals=0.05),
+    Level("another number or side", 1e-4, 1e-4, companions=0.05, namesakes=0.08),
     Level("different", 0.01, 0.93),
 )
 
@@ -43,8 +44,12 @@ class Text(Field):
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         if self.head:
-            return (Attribute(self.name, LEVELS, companions=0.03, namesakes=1.0, firm=True, commonest=0.05),)
-        loose = tuple(level._replace(match=level.match**0.5, rivals=None) for level in LEVELS[:-1])
+            return (
+                Attribute(self.name, LEVELS, companions=0.03, namesakes=1.0, firmness=FIRM, commonest=0.05),
+            )
+        loose = tuple(
+            level._replace(match=level.match**0.5, companions=None, namesakes=None) for level in LEVELS[:-1]
+        )
         return (
             Attribute(
                 self.name,

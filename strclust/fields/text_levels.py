@@ -35,6 +35,8 @@ def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, int]:
             rarest, second = min(rarest, word.share), min(second, max(rarest, word.share))
         elif word.role in (COMPASS_WORD, LETTER) or (word.role == NUMBER and word.length <= 4):
             markers |= 1 << word.role
+        else:
+            markers |= 1 << PLAIN
     # Words come in phrases, so the second counts for less than it would alone.
     return rarest * (second + 1e-3) ** 0.5, markers
 
@@ -54,11 +56,11 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
         less, more, mean = min(forward, backward), max(forward, backward), (forward + backward) / 2
         if a[key] == b[key]:
             level = EQUAL
-        elif left_markers & right_markers and less > 0.5:
+        elif left_markers & right_markers & ~(1 << PLAIN) and less > 0.5:
             level, mean = SIBLINGS, mean / 2
-        elif less >= COVERED:
+        elif less >= COVERED and not (left_markers and right_markers):
             level = NEARLY_EQUAL
-        elif more >= COVERED:
+        elif more >= COVERED and not (left_markers and right_markers):
             level = CONTAINED + (less < CONTAINED_STEPS[0]) + (less < CONTAINED_STEPS[1])
         else:
             level = OVERLAPPING

@@ -1,5 +1,6 @@
 """Record matching: candidates, comparison, the model, and clusters or links."""
 
+from strclust.fields.schema import Column
 from strclust.matching.dedupe import Duplicates, ScoredPairs, find_duplicates
 from strclust.matching.explanation import Evidence, Explanation
 from strclust.matching.link import Links, find_links
@@ -7,6 +8,7 @@ from strclust.matching.settings import HOWS, Marks, Settings
 
 __all__ = [
     "HOWS",
+    "Column",
     "Duplicates",
     "Evidence",
     "Explanation",

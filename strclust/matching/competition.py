@@ -1,46 +1,85 @@
 """Let the candidates for one partner compete, and infer whether a row may have several."""
 
-import numpy as np
+from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.evaluation.labels import number_clusters
+from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
 
-ROUNDS = 8  # of messages between the two sides
-SURE = 0.9
-# A side holds duplicates once this share of the other side's linked rows have several sure partners in it.
-SEVERAL = 0.1
+ONE_TO_ONE, MANY_TO_MANY = "one-to-one", "many-to-many"
+ROUNDS = 6  # of messages between the two sides
+GREATEST_ODDS = 1e13  # beyond this, a sum loses its smaller terms
+SURE_ODDS = 9.0
+# A side holds duplicates once this share of the other side's linked rows are the best partner of several
+# of its rows. Lower finds rarer duplicates, but takes look-alikes for them sooner.
+SEVERAL = 0.025
+WEAKEST = 0.25  # this share of the best pairs is too weak to show a second partner
 
 
-def _unclaimed(owners: Nodes, claims: Floats) -> Floats:
+@dataclass(frozen=True)
+class Contest:
+    """Candidate pairs across two tables, by their left and right records, numbered densely."""
+
+    left: Nodes
+    right: Nodes
+    left_copies: Nodes  # for each pair, how many rows its left record stands for
+    right_copies: Nodes
+
+    @staticmethod
+    def among(left: Nodes, right: Nodes, copies: Nodes) -> "Contest":
+        return Contest(number_clusters(left), number_clusters(right), copies[left], copies[right])
+
+    def settle(self, odds: Floats, how: str) -> Floats:
+        """Return each pair's probability, by belief propagation, if rows have the partners that `how` allows.
+
+        >>> contest = Contest.among(np.array([0, 0]), np.array([1, 2]), np.ones(3, int))
+        >>> contest.settle(np.array([8.0, 1.0]), "one-to-one").round(1).tolist()
+        [0.8, 0.1]
+        """
+        # Squeeze the greatest odds rather than clip them, so that they keep their order.
+        odds = np.where(odds > 1e6, np.minimum(1e3 * np.sqrt(odds), GREATEST_ODDS), odds)
+        left_free = right_free = np.ones(len(odds))
+        for _ in range(ROUNDS if how == ONE_TO_ONE else 1):
+            if how.endswith("one"):
+                left_free = _unclaimed(self.left, odds * right_free, self.right_copies)
+            if how.startswith("one"):
+                right_free = _unclaimed(self.right, odds * left_free, self.left_copies)
+        odds = odds * left_free * right_free
+        return odds / (1 + odds)
+
+    def infer_how(self, odds: Floats) -> str:
+        """Say which sides hold several rows whose best partner is one row of the other."""
+        bests = [odds >= _greatest(owners, odds)[owners] for owners in (self.left, self.right)]
+        mutual = odds[bests[0] & bests[1] & (odds > SURE_ODDS)]
+        strong = odds >= (np.quantile(mutual, WEAKEST) / SURE_ODDS if len(mutual) else np.inf)
+        sides = []
+        for best, owners, copies in zip(
+            bests, (self.right, self.left), (self.left_copies, self.right_copies), strict=True
+        ):
+            chosen = best & strong & (odds > SURE_ODDS)
+            suitors = np.bincount(owners[chosen], copies[chosen])
+            sides.append("many" if (suitors > 1).sum() > SEVERAL * (suitors > 0).sum() else "one")
+        return "-to-".join(sides)
+
+
+def _greatest(owners: Nodes, values: Floats) -> Floats:
+    greatest = np.zeros(owners.max(initial=0) + 1)
+    np.maximum.at(greatest, owners, values)
+    return greatest
+
+
+def _unclaimed(owners: Nodes, claims: Floats, copies: Nodes) -> Floats:
     """Return, for each pair, the odds that no other pair takes its row."""
-    totals = np.bincount(owners, claims)
+    totals = np.bincount(owners, claims * copies)
     unclaimed: Floats = 1 / (1 + np.maximum(totals[owners] - claims, 0))
     return unclaimed
 
 
-def compete(left: Nodes, right: Nodes, odds: Floats, how: str) -> Floats:
-    """Return each pair's probability, by belief propagation, when rows may have only the partners `how` allows.
-
-    >>> compete(np.array([0, 0]), np.array([0, 1]), np.array([8.0, 1.0]), "one-to-one").round(1).tolist()
-    [0.8, 0.1]
-    """
-    odds = np.minimum(odds, 1e12)  # beyond this, a sum loses its smaller terms
-    one_left, one_right = how.startswith("one"), how.endswith("one")
-    left_free = right_free = np.ones(len(odds))
-    for _ in range(ROUNDS if one_left and one_right else 1):
-        if one_right:
-            left_free = _unclaimed(left, odds * right_free)
-        if one_left:
-            right_free = _unclaimed(right, odds * left_free)
-    odds = odds * left_free * right_free
-    return odds / (1 + odds)
-
-
-def infer_how(left: Nodes, right: Nodes, alike: Floats, left_copies: Nodes, right_copies: Nodes) -> str:
-    """Say how many partners rows have, from the pairs that are each row's best or as good."""
-    sure = alike >= SURE
-    left, right = left[sure], right[sure]
-    sides = []
-    for owners, copies in ((right, left_copies[sure]), (left, right_copies[sure])):
-        partners = np.bincount(owners, copies)
-        sides.append("many" if (partners > 1).sum() > SEVERAL * (partners > 0).sum() else "one")
-    return "-to-".join(sides)
+def oriented(pairs: Pairs, sides: NDArray[np.uint8]) -> tuple[Nodes, Nodes]:
+    """Return each pair's left and right record."""
+    first, second = unpack(pairs)
+    flipped = sides[first] > 0
+    return np.where(flipped, second, first), np.where(flipped, first, second)

@@ -16,11 +16,12 @@ from strclust.matching.confidence import record_confidence
 from strclust.matching.explanation import Explanation, explain
 from strclust.matching.households import address_row, choose_homes, find_homes
 from strclust.matching.layout import table_schema
-from strclust.matching.matcher import Matcher, draw_training, fit_matcher, weigh_words
+from strclust.matching.matcher import Matcher, fit_matcher, weigh_words
 from strclust.matching.records import Records, collapse, encode
 from strclust.matching.resolution import resolve
 from strclust.matching.rules import allowed, distinguished, record_rules, rule_codes
 from strclust.matching.settings import NO_MARKS, Marks, Settings
+from strclust.matching.training import draw_training
 
 NO_SIDES = np.zeros(0, np.uint8)
 WORTH_KEEPING = 0.01  # the probability above which a scored pair is handed to the caller
@@ -71,9 +72,7 @@ def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None
     del clues
     copied = np.flatnonzero(records.copies > 1)
     candidates = distinct(np.concatenate([candidates, pack(copied, copied)]))
-    matcher = fit_matcher(
-        schema, *draw_training(schema, records.fields, len(records), candidates, rules, NO_SIDES), NO_SIDES
-    )
+    matcher = fit_matcher(schema, draw_training(schema.fields, records, candidates, rules))
     scores = matcher.score(records.fields, candidates[allowed(rules.codes, candidates)], "Comparing")
     scores = scores.only(scores.probability > min(WORTH_KEEPING, settings.threshold / 2))
     clusters = resolve(

@@ -1,12 +1,11 @@
 """Fit the model without labels, by EM anchored to what is known of each kind of field."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from strclust.fields.field import IMAGINED_RECORDS, Attribute, Comparisons
+from strclust.matching.competition import GREATEST_ODDS, MANY_TO_MANY
 from strclust.matching.model import (
     BY_CHANCE,
     CLASSES,
@@ -16,30 +15,18 @@ from strclust.matching.model import (
     Floats,
     Model,
     Tables,
-    posteriors,
 )
+from strclust.matching.training import Training
 
 ROUNDS = 15
 # Beliefs before the data: the matches, companions and namesakes that a record has.
-PARTNERS = np.array([0.3, 0.35, 0.04])
+OF_PEOPLE, OF_OTHERS, OF_UNNAMED = np.array([[0.3, 0.35, 0.04], [0.3, 0.1, 0.2], [0.3, 0.0, 0.0]])
 # A short list is judged as part of one this long, or any two of its rows would seem made for each other.
 POPULATION = 5000
 IMAGINED_PAIRS = 30.0  # what the beliefs about a class are worth in pairs; fewer lets EM drift
-FIRMNESS = np.array([0.15, 5.0, 5.0])  # for a firm attribute, imagined pairs for each real one of a class
-IMAGINED_STRANGERS = 2000.0  # what the beliefs about chance agreement are worth in random pairs
+IMAGINED_STRANGERS = 1000.0  # what the beliefs about chance agreement are worth in random pairs
+STILL_FREE = 0.15  # of a table's rows, at least, are thought to have no partner in the other
 ANSWER_WEIGHT = 3.0  # a person's answer counts as this many pairs
-
-
-@dataclass(frozen=True)
-class Training:
-    """A bounded sample of a list's comparisons."""
-
-    candidates: Comparisons
-    share: float  # of all candidates, that the sample holds
-    strangers: Comparisons  # random pairs
-    records: int
-    pairs: float  # that the list holds in all
-    answers: NDArray[np.int8]  # for each candidate, 1 if marked the same, -1 if different, else 0
 
 
 def _believed_rates(attributes: Sequence[Attribute]) -> Floats:
@@ -48,8 +35,10 @@ def _believed_rates(attributes: Sequence[Attribute]) -> Floats:
         total = sum(level.match for level in attribute.levels)
         for row, level in zip(table[1:], attribute.levels, strict=False):
             row[:] = np.array([1, attribute.companions, attribute.namesakes]) * level.match / total
-            if level.rivals is not None:
-                row[[COMPANION, NAMESAKE]] = level.rivals
+            row[COMPANION], row[NAMESAKE] = (
+                level.companions or row[COMPANION],
+                level.namesakes or row[NAMESAKE],
+            )
         table[BY_CHANCE, 1:] = np.maximum(1 - table[:, 1:].sum(axis=0), 0)
     return rates / rates.sum(axis=1, keepdims=True)
 
@@ -64,12 +53,13 @@ def prior_tables(
     for index, attribute in enumerate(attributes):
         seen = np.bincount(strangers.levels[index] if strangers else [], minlength=rates.shape[1])
         # The pairs of a short list are not independent, so they count for no more than its records.
-        worth = IMAGINED_STRANGERS / max(IMAGINED_STRANGERS, seen.sum()) * imagined / (1 - imagined + 1e-9)
-        trust = 1 / (1 + max(worth, IMAGINED_STRANGERS / (seen[1:].sum() + 1), imagined))
+        trust = min(1 - imagined, seen[1:].sum() / (seen[1:].sum() + IMAGINED_STRANGERS))
         for number, level in enumerate(attribute.levels, 1):
             by_value[index, number] = level.by_value
             measured = trust * seen[number] / max(seen[1:].sum(), 1) + (1 - trust) * level.chance
-            chances[index, number] = level.chance * imagined if level.by_value else measured
+            chances[index, number] = (
+                level.chance * imagined if level.by_value else measured if level.measured else level.chance
+            )
     return Tables(
         rates,
         chances,
@@ -82,34 +72,44 @@ def prior_tables(
     )
 
 
-def fit(
-    attributes: Sequence[Attribute],
-    training: Training,
-    rivals: NDArray[np.bool_],
-    settle: Callable[[Floats], Floats] = posteriors,
-) -> Model:
-    """Return the fitted model. `rivals` says which classes can occur; `settle` turns odds into probabilities."""
-    believed = prior_tables(attributes, training.records, training.strangers)
-    records = training.records
-    pairs = training.pairs + records / 2 * POPULATION * IMAGINED_RECORDS / (records + IMAGINED_RECORDS)
-    firm = np.array([attribute.firm for attribute in attributes])[:, None, None]
-    yes, no = training.answers > 0, training.answers < 0
-
-    def priors(found: Floats) -> Floats:
-        partners = (found + PARTNERS * IMAGINED_PAIRS) / (records + IMAGINED_PAIRS)
-        odds: Floats = rivals * np.minimum(partners * records / max(pairs, 1), 0.5)
+def _prior_odds(training: Training, partners: Floats, found: Floats, how: str) -> Floats:
+    """Return each class's odds for one pair, given how many pairs of it the list is thought to hold."""
+    records = max(training.records, 1)
+    imagined = IMAGINED_RECORDS / (records + IMAGINED_RECORDS)
+    counts = (found + partners * IMAGINED_PAIRS) * records / (records + IMAGINED_PAIRS)
+    if training.sides is None:
+        odds: Floats = counts / (records * (records + POPULATION * imagined) / 2)
         return odds
+    # A row with room for one partner can only match while it is free, so the fewer are left, the likelier.
+    free = [
+        max(size - found[MATCH], STILL_FREE * size + IMAGINED_PAIRS * imagined) if word == "one" else size
+        for size, word in zip(training.sides, reversed(how.split("-to-")), strict=True)
+    ]
+    pairs = np.full(len(CLASSES), float(np.prod(training.sides)))
+    pairs[MATCH] = min(np.prod(free), pairs[MATCH])
+    return counts / (pairs + records * POPULATION * imagined**2 / 2)
 
-    model = Model(believed._replace(priors=priors(PARTNERS * records)))
+
+def fit(
+    attributes: Sequence[Attribute], training: Training, partners: Floats, how: str = MANY_TO_MANY
+) -> Model:
+    """Return the fitted model. `partners` are the beliefs that suit what the records are."""
+    believed = prior_tables(attributes, training.records, training.strangers)
+    firmness = np.array([attribute.firmness for attribute in attributes]).reshape(-1, 1, len(CLASSES))
+    yes, no = training.answers > 0, training.answers < 0
+    model = Model(
+        believed._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))
+    )
     for _ in range(ROUNDS):
-        odds = model.odds(training.candidates)
-        odds[MATCH, no] = 0
-        classes = settle(odds)
-        classes[:, yes] = np.eye(len(CLASSES))[MATCH, :, None]
+        classes = model.odds(training.candidates)
+        others = 1 + classes[COMPANION] + classes[NAMESAKE]
+        odds = np.where(yes, GREATEST_ODDS, classes[MATCH] / others * ~no)
+        classes[MATCH] = training.contest.settle(odds, how) if training.contest else odds / (1 + odds)
+        classes[[COMPANION, NAMESAKE]] *= (1 - classes[MATCH]) / others
         found = classes.sum(axis=1) / training.share
         classes[:, yes | no] *= ANSWER_WEIGHT
         counts = model.tally(training.candidates, classes)
-        counts += believed.rates * (IMAGINED_PAIRS + firm * FIRMNESS * counts.sum(axis=1, keepdims=True))
-        tables = model.tables._replace(rates=counts / counts.sum(axis=1, keepdims=True), priors=priors(found))
-        model = replace(model, tables=tables)
+        counts += believed.rates * (IMAGINED_PAIRS + firmness * counts.sum(axis=1, keepdims=True))
+        rates = counts / counts.sum(axis=1, keepdims=True)
+        model = Model(believed._replace(rates=rates, priors=_prior_odds(training, partners, found, how)))
     return model

@@ -61,7 +61,7 @@ def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) 
             chances[start:stop] = shares_home(matcher, compare(fields, encoded, left, right), flats)
 
         each_span(work, len(pairs), BATCH)
-        return Scores(pairs, chances, chances.copy())
+        return Scores(pairs, chances / (1 + 1e-12 - chances), chances)
 
     nothing = np.zeros(0, np.int64)
     return resolve(

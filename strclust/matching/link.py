@@ -7,17 +7,21 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.interning import mix
-from strclust.fields.schema import Column, draw_sample
-from strclust.matching.candidates import find_candidates, plan, unpack, distinct
+from strclust.fields.schema import Column, Schema, draw_sample
+from strclust.matching.candidates import find_candidates, pack, plan
 from strclust.matching.comparison import compare
-from strclust.matching.competition import compete, infer_how
+from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
 from strclust.matching.explanation import Explanation, explain
 from strclust.matching.layout import link_schema
-from strclust.matching.matcher import Matcher, draw_training, fit_matcher, weigh_words
+from strclust.matching.matcher import Matcher, fit_matcher, weigh_words
 from strclust.matching.records import Records, collapse, encode
 from strclust.matching.rules import allowed, distinguished, record_rules, rule_codes
 from strclust.matching.settings import NO_MARKS, Marks, Settings
+from strclust.matching.training import Training, draw_training
+
+FAINTEST = 1e-3  # odds below which a pair takes no part in the competition
+TIE = 0.02
 
 
 @dataclass(frozen=True)
@@ -58,26 +62,47 @@ def find_links(
     rules = record_rules(records, codes, marks)
     clues = weigh_words(schema, records.fields)
     candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), sides)
-    matcher = fit_matcher(
-        schema, *draw_training(schema, records.fields, len(records), candidates, rules, sides), sides
+    matcher, how = fit_linker(
+        schema, draw_training(schema.fields, records, candidates, rules, sides), settings.how
     )
-    scores = matcher.score(records.fields, candidates[allowed(rules.codes, candidates)], "Comparing")
-    scores = scores.only(scores.probability > 1e-4)
-    a, b = unpack(scores.pairs)
-    a, b = np.where(sides[a], b, a), np.where(sides[a], a, b)
-    how = settings.how or infer_how(a, b, scores.probability, records.copies[a], records.copies[b])
-    probability = compete(a, b, scores.probability / (1 + 1e-12 - scores.probability), how)
-    linked = probability >= settings.threshold
-    rows = np.column_stack([records.rows[a], records.rows[b] - len(left)])
-    kept = probability > WORTH_KEEPING
+    candidates = candidates[allowed(rules.codes, candidates) & ~np.isin(candidates, rules.apart)]
+    scores = matcher.score(
+        records.fields, np.setdiff1d(candidates, rules.together, assume_unique=True), "Comparing"
+    )
+    scores = scores.only(scores.odds > FAINTEST)
+    a, b = oriented(np.concatenate([scores.pairs, rules.together]), sides)
+    odds = np.concatenate([scores.odds, np.full(len(rules.together), np.inf)])
+    probability = Contest.among(a, b, records.copies).settle(odds, how)
+
+    # A tie at the threshold is no link.
+    linked = (probability >= settings.threshold + TIE * (settings.threshold <= 0.5)) & np.isfinite(odds)
+    rows, edges = records.row_pairs(a[linked], b[linked])
+    answered = np.isin(pack(*rows.T), pack(marks.left, marks.right))
+    rows = np.concatenate(
+        [rows[~answered], np.unique(np.column_stack([marks.left, marks.right])[marks.same], axis=0)]
+    )
+    confidence = np.concatenate(
+        [probability[linked][edges[~answered]], np.ones(len(rows) - (~answered).sum())]
+    )
+    order, kept = np.argsort(pack(*rows.T)), probability > WORTH_KEEPING
     return Links(
-        rows[linked],
-        probability[linked],
+        rows[order] - [0, len(left)],
+        confidence[order],
         how,
-        ScoredPairs(*rows[kept].T, probability[kept]),
+        ScoredPairs(records.rows[a[kept]], records.rows[b[kept]] - len(left), probability[kept]),
         stacking.left_columns,
         stacking.right_columns,
         matcher,
         records,
         len(left),
     )
+
+
+def fit_linker(schema: Schema, training: Training, how: str | None) -> tuple[Matcher, str]:
+    """Fit a matcher for two tables, and infer `how` they link unless it is given."""
+    matcher = fit_matcher(schema, training, how or ONE_TO_ONE)
+    if how is None:
+        assert training.contest
+        how = training.contest.infer_how(matcher.judge(training.candidates)[0])
+        matcher = matcher if how == ONE_TO_ONE else fit_matcher(schema, training, how)
+    return matcher, how

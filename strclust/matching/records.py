@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import Encoded, Field
 from strclust.fields.interning import SPREAD, Hashes, Ids, mix
+from strclust.matching.runs import crossed, grouped
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each
 
@@ -24,6 +25,12 @@ class Records:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def row_pairs(self, left: Rows, right: Rows) -> tuple[Rows, Rows]:
+        """Return every pair of rows that pairs of records stand for, and the index of each one's pair."""
+        members, starts, sizes = grouped(self.of_row, len(self))
+        a, b, edges = crossed(sizes[left], sizes[right])
+        return np.column_stack([members[starts[left][edges] + a], members[starts[right][edges] + b]]), edges
 
 
 @kernel

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from strclust.matching.candidates import Pairs, distinct, pack, unpack
 from strclust.matching.linkage import Floats, Graph, Nodes, average_link, components
+from strclust.matching.runs import crossed, grouped, positions
 
 WHOLLY_SCORED = 48  # in a tentative group of up to this many parts, every two are compared
 DELEGATES = 3  # records that stand for a part in later rounds
@@ -17,11 +18,15 @@ LIKELY = 0.5  # the mean affinity at which two parts merge
 
 class Scores(NamedTuple):
     pairs: Pairs
-    probability: Floats
+    odds: Floats  # of a match
     affinity: Floats  # the probability, were the two already tied through a third: it counts only conflicts
 
+    @property
+    def probability(self) -> Floats:
+        return 1 - 1 / (1 + self.odds)
+
     def only(self, chosen: NDArray[np.bool_] | Nodes) -> "Scores":
-        return Scores(self.pairs[chosen], self.probability[chosen], self.affinity[chosen])
+        return Scores(self.pairs[chosen], self.odds[chosen], self.affinity[chosen])
 
 
 @dataclass(frozen=True)
@@ -33,40 +38,28 @@ class Rules:
     codes: NDArray[np.int64]  # one row a rule; records whose codes differ, and are not 0, stay apart
 
 
-def _positions(sizes: Nodes) -> Nodes:
-    """Return 0, 1, ... for each run of these sizes."""
-    positions: Nodes = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return positions
-
-
-def _grouped(labels: Nodes, members: Nodes) -> tuple[Nodes, Nodes, Nodes]:
-    """Return the members in order of their label, and where each label's run starts and how long it is."""
-    keys = np.sort(labels[members] << 32 | members)
-    sizes = np.bincount(labels[members], minlength=len(labels))
-    return keys & 0xFFFFFFFF, np.cumsum(sizes) - sizes, sizes
-
-
 def _neighbours(labels: Nodes, strong: Pairs) -> tuple[Pairs, Nodes]:
     """Return the pairs of parts to compare, and the parts in groups too large to compare whole."""
     left, right = (labels[side] for side in unpack(strong))
     left, right = left[left != right], right[left != right]
     groups = components(len(labels), left, right)
-    parts, starts, sizes = _grouped(groups, distinct(np.concatenate([left, right])))
+    parts = distinct(np.concatenate([left, right]))
+    order, starts, sizes = grouped(groups[parts], len(labels))
+    parts = parts[order]
     whole = sizes[groups[parts]] <= WHOLLY_SCORED
     later = ((starts + sizes)[groups[parts]] - np.arange(len(parts)) - 1) * whole
     firsts = np.repeat(np.arange(len(parts)), later)
-    inside = pack(parts[firsts], parts[firsts + 1 + _positions(later)])
+    inside = pack(parts[firsts], parts[firsts + 1 + positions(later)])
     large = sizes[groups[left]] > WHOLLY_SCORED
     return np.concatenate([inside, distinct(pack(left[large], right[large]))]), parts[~whole]
 
 
 def _delegates(labels: Nodes, parts: Pairs) -> tuple[Pairs, Nodes]:
     """Return pairs of records that stand for each pair of parts, and how many do."""
-    members, starts, sizes = _grouped(labels, np.arange(len(labels)))
+    members, starts, sizes = grouped(labels, len(labels))
     left, right = unpack(parts)
     down, across = np.minimum(sizes[left], DELEGATES), np.minimum(sizes[right], DELEGATES)
-    edges, cells = np.repeat(np.arange(len(parts)), down * across), _positions(down * across)
-    a, b = np.divmod(cells, across[edges])
+    a, b, edges = crossed(down, across)
     return pack(members[starts[left][edges] + a], members[starts[right][edges] + b]), down * across
 
 
@@ -74,7 +67,7 @@ def look_up(known: Scores, pairs: Pairs, score: Callable[[Pairs], Scores]) -> Sc
     """Return the scores of `pairs`, working out those that are not among the sorted `known` ones."""
     found = known.only(np.minimum(np.searchsorted(known.pairs, pairs), len(known.pairs) - 1))
     new = found.pairs != pairs
-    found.pairs[new], found.probability[new], found.affinity[new] = score(pairs[new])
+    found.pairs[new], found.odds[new], found.affinity[new] = score(pairs[new])
     return found
 
 

@@ -1,20 +1,20 @@
 """The model for a list with a single field, where no second field can teach what a match looks like."""
 
 import os
+
 import numpy as np
-from numpy.typing import NDArray
 
 from strclust.fields.field import Field
 from strclust.fields.text import Text
-from strclust.matching.candidates import Pairs
-from strclust.matching.fitting import Training, prior_tables
+from strclust.matching.fitting import prior_tables
 from strclust.matching.model import BY_CHANCE, MATCH, Model
+from strclust.matching.training import Training
 
 ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip costs most of this
 SLOPE = 14.0  # log odds for each unit of likeness between two texts
 
 
-def fit_sole_field(field: Field, training: Training, sample: Pairs, sides: NDArray[np.uint8]) -> Model:
+def fit_sole_field(field: Field, training: Training, how: str) -> Model:
     tables = prior_tables(field.attributes, training.records)
     tables.by_value[:], tables.chances[:], tables.priors[MATCH] = 0, 1, 1
     if isinstance(field, Text):
