@@ -1,0 +1,68 @@
+"""The bounded sample of comparisons that a model is fitted on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.fields.field import Comparisons, Field
+from strclust.fields.interning import mix
+from strclust.matching.candidates import Pairs, distinct, unpack
+from strclust.matching.comparison import compare_many
+from strclust.matching.competition import Contest, oriented
+from strclust.matching.linkage import Nodes
+from strclust.matching.records import Records
+from strclust.matching.resolution import Rules
+
+TRAINING_PAIRS = 50_000  # more is steadier and slower
+STRANGERS = 10_000  # random pairs that show how often values agree by chance
+
+
+@dataclass(frozen=True)
+class Training:
+    pairs: Pairs
+    candidates: Comparisons  # of those pairs
+    answers: NDArray[np.int8]  # 1 where a person marked the pair the same, -1 different, else 0
+    share: float  # of all candidates, that the sample holds
+    strangers: Comparisons
+    records: int
+    sides: tuple[int, int] | None = None  # the records of each table, when linking
+    contest: Contest | None = None
+
+
+def _strangers(size: int, sides: NDArray[np.uint8] | None) -> tuple[Nodes, Nodes]:
+    # Records are in the order of their hashes, so those a fixed distance apart are a random pair.
+    steps, left = np.divmod(np.arange(min(STRANGERS, size * (size - 1) // 2)), max(size, 1))
+    right = (left + 1 + steps) % max(size, 1)
+    return (
+        (left, right)
+        if sides is None
+        else (left[sides[left] != sides[right]], right[sides[left] != sides[right]])
+    )
+
+
+def draw_training(
+    fields: Sequence[Field],
+    records: Records,
+    candidates: Pairs,
+    rules: Rules,
+    sides: NDArray[np.uint8] | None = None,
+) -> Training:
+    """Compare a sample of the candidates, every marked pair, and some random pairs."""
+    size, share = len(records), min(1.0, TRAINING_PAIRS / max(len(candidates), 1))
+    if share < 1:
+        # When linking, the candidates of a record in the shorter table are drawn together, to compete.
+        lots = candidates if sides is None else oriented(candidates, sides)[int(2 * sides.sum() < size)]
+        candidates = candidates[mix(lots.view(np.uint64), 1) < np.uint64(share * 2.0**64)]
+    pairs = distinct(np.concatenate([candidates, rules.together, rules.apart]))
+    return Training(
+        pairs,
+        compare_many(fields, records.fields, *unpack(pairs)),
+        np.isin(pairs, rules.together).astype(np.int8) - np.isin(pairs, rules.apart),
+        share,
+        compare_many(fields, records.fields, *_strangers(size, sides)),
+        size,
+        None if sides is None else (size - int(sides.sum()), int(sides.sum())),
+        None if sides is None else Contest.among(*oriented(pairs, sides), records.copies),
+    )
