@@ -20,7 +20,12 @@ class Copies:
 
     @classmethod
     def of(cls, items: Items) -> "Copies":
-        ids = np.arange(len(items)) if isinstance(items, Distances) else _ids(items)
+        """Find the copies. Bare distances do not show any."""
+        return cls.by(items, np.arange(len(items)) if isinstance(items, Distances) else _ids(items))
+
+    @classmethod
+    def by(cls, items: Items, ids: Indices) -> "Copies":
+        """Take those for copies that share an id. The ids count from 0 in order of first appearance."""
         firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
         distinct = items if len(firsts) == len(items) else items.take(firsts)
         return cls(distinct, np.bincount(ids).astype(np.float64), ids, firsts)

@@ -1,38 +1,23 @@
 """A dendrogram as a picture that grows with the list, so that every name keeps its size."""
 
-import warnings
-from os import PathLike
-from pathlib import Path
 from typing import cast
 
-import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from rich.cells import cell_len
 
 from strclust.clustering.dendrogram import NO_CLUSTER, Dendrogram
-from strclust.errors import StrclustError
 
-FORMATS = {
-    ".svg": {"Date": None},
-    ".png": {},
-    ".pdf": {"CreationDate": None},
-}  # No dates: one tree, one file.
 COLOURS = ("#1f6fb2", "#c8500a", "#1a8049", "#a23a9c", "#8a6d00", "#c22747", "#087f8c")  # legible on white
 GREY = "#555555"
 FONT_SIZE = 8  # points
 LINE, LETTER, TREE, MARGIN = 0.16, 0.075, 6.0, 0.6  # inches
-DPI, MOST_PIXELS = 120, 32_000
 
 
-def draw(dendrogram: Dendrogram, path: str | PathLike[str] | None, ax: Axes | None) -> Figure:
-    """Draw on `ax` or on a new figure, and save to `path` if there is one."""
-    if path is not None and Path(path).suffix.lower() not in FORMATS:
-        raise StrclustError(
-            f"Cannot draw a dendrogram as {Path(path).name}. End the name in .svg, .png or .pdf."
-        )
-    ax = ax or _new_axes(dendrogram, on_screen=path is None)
+def draw(dendrogram: Dendrogram, ax: Axes | None = None, on_screen: bool = False) -> Figure:
+    """Draw on `ax`, or on a new figure, which pyplot will show if it is `on_screen`."""
+    ax = ax or _new_axes(dendrogram, on_screen)
     colours = [
         GREY if cluster == NO_CLUSTER else COLOURS[cluster % len(COLOURS)] for cluster in dendrogram.clusters
     ]
@@ -64,10 +49,7 @@ def draw(dendrogram: Dendrogram, path: str | PathLike[str] | None, ax: Axes | No
     ax.set_axisbelow(True)
     ax.spines[["left", "right"]].set_visible(False)
 
-    figure = cast(Figure, ax.get_figure(root=True))
-    if path is not None:
-        _save(figure, Path(path))
-    return figure
+    return cast(Figure, ax.get_figure(root=True))
 
 
 def _new_axes(dendrogram: Dendrogram, on_screen: bool) -> Axes:
@@ -82,19 +64,3 @@ def _new_axes(dendrogram: Dendrogram, on_screen: bool) -> Axes:
     else:
         figure = Figure(figsize=(width, height))
     return figure.add_axes((left / width, MARGIN / height, TREE / width, tall / height))
-
-
-def _save(figure: Figure, path: Path) -> None:
-    suffix = path.suffix.lower()
-    dpi = min(DPI, MOST_PIXELS / figure.get_figheight())
-    # In an SVG the names stay text: they can be searched, and the viewer finds a font for any script.
-    with (
-        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "strclust"}),
-        warnings.catch_warnings(),
-    ):
-        if suffix == ".svg":
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        try:
-            figure.savefig(path, dpi=dpi, metadata=FORMATS[suffix])
-        except OSError as error:
-            raise StrclustError(f"Cannot write {path}: {error.strerror}.") from None

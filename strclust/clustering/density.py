@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from strclust.clustering.choice import Jury
+from strclust.clustering.choice import Jury, lone_widths
 from strclust.clustering.copies import Copies
 from strclust.clustering.groups import Partition
 from strclust.clustering.regions import Regions, close_pairs, join, within
@@ -32,10 +32,10 @@ def density(
         return join(pairs, weights + around >= min_size)
 
     if radius is None:
-        jury = Jury(items, seed)
+        jury = Jury(items, seed, lone_widths(copies))
         radii = scales(jury.distances, min_size)
         pairs = close_pairs(items, radii[-1], seed)
-        radius = best_scale(radii, lambda radius: regions(within(pairs, radius)).labels, jury)
+        radius = best_scale(radii, lambda radius: regions(within(pairs, radius)).labels, jury, items)
         labels, noise = regions(within(pairs, radius))
     else:
         labels, noise = regions(close_pairs(items, check_amount("radius", radius), seed))

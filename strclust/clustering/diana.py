@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.evaluation.condensed import position
 from strclust.evaluation.items import Floats, Indices
+from strclust.matrix.condensed import position
 from strclust.runtime import progress
 from strclust.runtime.jit import kernel
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from strclust.clustering.choice import Jury
+from strclust.clustering.choice import Jury, lone_widths
 from strclust.clustering.copies import Copies
 from strclust.clustering.groups import Partition
 from strclust.clustering.regions import BYTES_A_PAIR, PROBES, Regions, join
@@ -41,9 +41,11 @@ def grid(
     check_count("min_size", min_size)
 
     if cell_size is None:
-        jury = Jury(items, seed)
+        jury = Jury(items, seed, lone_widths(copies))
         sizes = scales(np.asarray(cdist(points, points[jury.rows], "chebyshev")), min_size)
-        cell_size = best_scale(sizes, lambda size: _regions(points, weights, size, min_size).labels, jury)
+        cell_size = best_scale(
+            sizes, lambda size: _regions(points, weights, size, min_size).labels, jury, items
+        )
     elif check_amount("cell_size", cell_size) <= np.ptp(points) / 2**52:
         raise StrclustError(f"A cell_size of {cell_size:g} is too small for these points. Give a larger one.")
     labels, noise = _regions(points, weights, cell_size, min_size)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.clustering.tags import SetMeasure, relation, relation_table
+from strclust.clustering.tags import SetMeasure, relation, require_relations
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Floats, Indices
 
@@ -63,10 +63,9 @@ class Partition:
 
     def relation_matrix(self, measure: str | SetMeasure = "dice") -> Floats:
         """Return the n x n table of `relation` between the items' tags."""
-        table = relation_table(len(self.labels))
-        table[:] = relation({0}, {1}, measure)
-        table[self.labels[:, None] == self.labels] = relation({0}, {0}, measure)
-        return table
+        require_relations(len(self.labels))
+        together, apart = relation({0}, {0}, measure), relation({0}, {1}, measure)
+        return np.where(self.labels[:, None] == self.labels, together, apart)
 
     def __repr__(self) -> str:
         details = [

@@ -5,7 +5,8 @@ rule stopped it.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ from strclust.runtime.threads import each_span
 BLOCK_CELLS = 1 << 16  # distances at a time, few enough to stay in the cache
 SEEDING_POINTS = 20_000  # or four a cluster: k-means++ on more would cost more than the iterations
 STEPS_A_START = 30  # about what one start costs, in passes over the points
+FEW = 30  # clusters, up to which one bad start could mislead the choice of k
+ROUGH_ITERATIONS = 20  # enough to judge a k
 MAX_ITERATIONS = 300
 
 
@@ -61,8 +64,8 @@ def kmeans(
         check_amount("tolerance", tolerance),
         check_amount("intra_bound", intra_bound),
     )
-    space = Space.of(copies.items, dimensions, seed)
-    k = k or choose_k(space, copies.weights, seed)
+    space = Space.of(copies.items, dimensions, seed, k)
+    k = k or choose_k(space, copies, seed)
     best = best_run(space.points, copies.weights, k, seed, starts, rules)
     order, ranks = by_first_appearance(best.labels, len(best.centres))
     centres = best.centres[order[: len(np.unique(best.labels))]]
@@ -76,13 +79,26 @@ def kmeans(
     )
 
 
-def choose_k(space: Space, weights: Floats, seed: int) -> int:
+def choose_k(space: Space, copies: Copies, seed: int) -> int:
     """Return the k at which k-means has its best silhouette."""
 
     def fitter(rows: Indices, _: Items) -> Callable[[int], Indices]:
-        return lambda k: best_run(space.points[rows], weights[rows], k, seed, 1, Rules()).labels
+        points, weights = space.points[rows] - space.points.mean(axis=0), copies.weights[rows]
 
-    return k_by_silhouette(space.items, seed, fitter)
+        @cache
+        def seeds(count: int) -> Floats:
+            return _seeds(points, weights, count, np.random.default_rng(seed))
+
+        def labels(k: int) -> Indices:
+            if k <= FEW:
+                return best_run(points, weights, k, seed, 3, Rules()).labels
+            # The first k of more seeds are good seeds too, so few draws serve every k.
+            drawn = seeds(min(len(points), 4 ** ceil(log(k, 4))))
+            return _lloyd(points, weights, drawn[:k], Rules(ROUGH_ITERATIONS)).labels
+
+        return labels
+
+    return k_by_silhouette(copies, seed, fitter)
 
 
 def best_run(points: Floats, weights: Floats, k: int, seed: int, starts: int | None, rules: Rules) -> Run:

@@ -28,7 +28,7 @@ def kmedoids(
         table = _table(some)
         return lambda k: table[_search(table, weights[rows], k, seed, 1)].argmin(axis=0)
 
-    k = min(k or k_by_silhouette(items, seed, fitter), len(items))
+    k = min(k or k_by_silhouette(copies, seed, fitter), len(items))
     size = max(SAMPLE, 4 * k) if sample is None else check_count("sample", sample, k)
     if size < len(items):
         rows, shares = _sample(weights, size, seed)
@@ -64,12 +64,15 @@ def _table(items: Items) -> Table:
     memory.require(
         needed, f"k-medoids on {size:,} items at once", "Give a smaller k or sample, or use dedupe."
     )
-    table = np.empty((size, size), np.float32)
+    source, table = items.held() if halves else items, np.empty((size, size), np.float32)
+    # Distances in any unit must fit single precision. A power of two changes none of their digits.
+    scale = 0.5 ** int(np.frexp(source.between(np.array([0]), np.arange(size)).max())[1])
 
     def fill(rows: Indices, block: Floats) -> None:
-        table[rows[0] : rows[-1] + 1] = block
+        block *= scale
+        np.minimum(block, np.finfo(np.float32).max, out=table[rows[0] : rows[-1] + 1])
 
-    (items.held() if halves else items).scan(fill)
+    source.scan(fill)
     return table
 
 

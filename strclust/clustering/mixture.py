@@ -23,6 +23,7 @@ FULL_DIMENSIONS = 20  # Up to here a component has its own shape; beyond, there 
 # which with no real floor would shrink to spikes and leave one broad component all the rest.
 FLOOR, EMBEDDED_FLOOR = 1e-6, 0.1
 STEPS_A_START = 300  # about what one start costs, in passes over the points
+PATIENCE = 5  # values of k tried past the best BIC
 TABLES_HELD = 5  # of items x components, during a step
 
 
@@ -44,7 +45,7 @@ def mixture(
         "max_iter": check_count("max_iterations", max_iterations),
         "tol": check_amount("tolerance", tolerance),
     }
-    space = Space.of(copies.items, dimensions, seed)
+    space = Space.of(copies.items, dimensions, seed, k)
     points = space.points[copies.ids]  # scikit-learn's EM takes no weights.
     shaped = points.shape[1] <= min(FULL_DIMENSIONS, len(space.points) // 8) or space.embedding is None
     spreads = points.var(axis=0)
@@ -55,10 +56,10 @@ def mixture(
         ("full" if points.shape[1] <= FULL_DIMENSIONS else "diag") if shaped else "spherical"
     )
 
-    def fitted(some: Floats, components: int, tries: int) -> Any:
+    def fitted(some: Floats, components: int, shape: str, tries: int = 1) -> Any:
         model = GaussianMixture(
             components,
-            covariance_type=covariance,
+            covariance_type=shape,
             reg_covar=floor or FLOOR,
             n_init=tries,
             random_state=seed,
@@ -75,12 +76,18 @@ def mixture(
 
     if k is None and shaped:
         sample = space.points[sample_rows(len(space.points), seed)]
-        k = best_k(lambda k: -fitted(sample, k, 1).bic(sample), 1, int(len(sample) ** 0.5))
-    k = min(k or kmeans.choose_k(space, copies.weights, seed), len(space.points))
+        shapes = {covariance, "spherical"}  # Where clouds are round, the BIC of shaped ones asks for too few.
+        k = best_k(
+            lambda k: -min(fitted(sample, k, shape).bic(sample) for shape in shapes),
+            1,
+            int(len(sample) ** 0.5),
+            PATIENCE,
+        )
+    k = min(k or kmeans.choose_k(space, copies, seed), len(space.points))
     what = f"A mixture of {k:,} components for {len(points):,} items"
     memory.require(8 * TABLES_HELD * k * len(points), what, "Give a smaller k, or use kmeans.")
     with progress.task("Fitting the mixture"):
-        model = fitted(points, k, affordable_starts(starts, STEPS_A_START * len(points) * k))
+        model = fitted(points, k, covariance, affordable_starts(starts, STEPS_A_START * len(points) * k))
 
     memberships = model.predict_proba(space.points)
     labels = memberships.argmax(axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from strclust.clustering.choice import Jury
 from strclust.evaluation.external import evaluate
-from strclust.evaluation.items import Floats, Indices
+from strclust.evaluation.items import Floats, Indices, Items, Points
 from strclust.runtime import progress
 
 STEPS = 32  # scales tried
@@ -16,6 +16,8 @@ PLATEAU, STEADY = (
     1.4,
     0.97,
 )  # Clusters are plain if a scale this much larger has this adjusted Rand with them.
+CLOUDS = 0.35  # Chance alone clumps one cloud of points to nearly this silhouette.
+GATHERED = 0.8  # With fewer of the items in clusters of three or more, steadiness shows nothing.
 GIANT = 0.95  # Once a cluster has this share of the items, everything has run together.
 
 
@@ -31,7 +33,7 @@ def scales(distances: Floats, min_size: int) -> Floats:
     return np.linspace(0, max(largest, apart.min()), STEPS + 1)[1:]
 
 
-def best_scale(candidates: Floats, labels_at: Callable[[float], Indices], jury: Jury) -> float:
+def best_scale(candidates: Floats, labels_at: Callable[[float], Indices], jury: Jury, items: Items) -> float:
     """Return the scale amid the steadiest clusters, whatever their shape; if none are, the best silhouette."""
     tried: list[Indices] = []
     with progress.task("Choosing the scale", len(candidates)) as advance:
@@ -44,12 +46,12 @@ def best_scale(candidates: Floats, labels_at: Callable[[float], Indices], jury: 
 
     steadiest, chosen = STEADY, None
     for at, later in enumerate(np.searchsorted(candidates, candidates * PLATEAU)):
-        if later < len(tried) and np.mean(np.bincount(tried[at])[tried[at]] > 2) > 0.8:
+        if later < len(tried) and np.mean(np.bincount(tried[at])[tried[at]] > 2) > GATHERED:
             steadiness = evaluate(tried[at], tried[later]).adjusted_rand
             if steadiness > steadiest:
                 steadiest, chosen = steadiness, (at + later) // 2
     if chosen is None:
         widths = np.array([jury.silhouette(labels) for labels in tried])
-        best = np.flatnonzero(widths == widths.max(initial=0))
+        best = np.flatnonzero(widths == widths.max(initial=CLOUDS if isinstance(items, Points) else 0))
         chosen = best[len(best) // 2] if len(best) else min(len(tried), len(candidates) - 1)
     return float(candidates[chosen])

@@ -11,7 +11,8 @@ from strclust.evaluation.checks import check_count
 from strclust.evaluation.items import Floats, Items, Points
 from strclust.matrix import Embedding, embed_with
 
-DIMENSIONS = 128  # of an embedding: more tell more small clusters apart, and slow every step
+# An embedding gets a dimension a cluster, within these limits: more tell more apart, and slow every step.
+LEAST_DIMENSIONS, MOST_DIMENSIONS = 128, 400
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,13 @@ class Space:
     embedding: Embedding | None = None
 
     @classmethod
-    def of(cls, items: Items, dimensions: int | None, seed: int) -> "Space":
+    def of(cls, items: Items, dimensions: int | None, seed: int, k: int | None = None) -> "Space":
         if isinstance(items, Points):
             if dimensions is not None:
                 raise StrclustError("Points keep their own coordinates. Leave dimensions out.")
             return cls(items, items.points)
-        wanted = DIMENSIONS if dimensions is None else check_count("dimensions", dimensions)
+        usual = int(np.clip(k or 0, LEAST_DIMENSIONS, MOST_DIMENSIONS))
+        wanted = usual if dimensions is None else check_count("dimensions", dimensions)
         with items.threads():
             embedding = embed_with(len(items), items.between, min(wanted, len(items)), seed)
         filled = max(1, int(embedding.points[embedding.landmarks].any(axis=0).sum()))

@@ -69,7 +69,8 @@ class TreeTags(Sequence[frozenset[int]]):
 
 def tree_relations(clades: Clades, measure: str | SetMeasure) -> Floats:
     """Return the relation of every pair. Two items share their smallest common clade and all above it."""
-    table = relation_table(clades.size)
+    require_relations(clades.size)
+    table = np.empty((clades.size, clades.size))
     if callable(measure):
         sets = list(TreeTags(clades))
         for row, left in zip(table, sets, strict=True):
@@ -82,12 +83,9 @@ def tree_relations(clades: Clades, measure: str | SetMeasure) -> Floats:
     return table
 
 
-def relation_table(size: int) -> Floats:
-    """Return an empty table for the relations of `size` items, if it fits."""
-    memory.require(
-        8 * size**2, f"The relation matrix of {size:,} items", "Use the tags of the pairs you need."
-    )
-    return np.empty((size, size))
+def require_relations(size: int) -> None:
+    """Raise unless the relations of `size` items fit in memory."""
+    memory.require(9 * size**2, f"The relation matrix of {size:,} items", "Ask for the tags instead.")
 
 
 def _formula(measure: str) -> Callable[[Any, Any, Any], Any]:

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from strclust.clustering import dendrogram
-from strclust.clustering.choice import Jury, best_k
+from strclust.clustering.choice import Jury, best_k, lone_widths
+from strclust.clustering.copies import Copies
+from strclust.clustering.dendrogram import MAX_LEAVES, Dendrogram, lay_out
+from strclust.clustering.pictures import picture_format, save
 from strclust.clustering.tags import SetMeasure, TreeTags, tree_relations
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_amount, check_count, check_k
 from strclust.evaluation.clades import Clades
 from strclust.evaluation.internal import cophenetic_correlation
 from strclust.evaluation.items import Floats, Indices, Items, Strings
+from strclust.evaluation.labels import number_clusters
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,23 +59,23 @@ class Hierarchy:
         return tree_relations(self._clades, measure)
 
     def cut(self, k: int | None = None, *, height: float | None = None) -> Indices:
-        """Return the labels of exactly `k` clusters, or of the clades up to `height`; by default, of `best_k`."""
+        """Return the labels of exactly `k` clusters, or of the clades up to `height`, or of `best_k`."""
         if height is not None:
             if k is not None:
                 raise StrclustError("Cut a tree by k or by height, not both.")
             return self._clades.cut_at(check_amount("height", height))
-        return self._clades.cut_into(self.best_k if k is None else check_k(k, len(self._items)))
+        size = len(self._items)
+        return self._clades.cut_into(self.best_k if k is None or not size else check_k(k, size))
 
     @cached_property
     def best_k(self) -> int:
         """The number of clusters with the best silhouette that a search finds."""
-        distinct = len(self._items) - int(np.sum(self.linkage[:, 2] == 0))
-        if distinct < 3:
+        ids = self._clades.cut_at(0)
+        if (distinct := int(ids.max(initial=-1)) + 1) < 3:
             return distinct
-        jury = Jury(self._items)
-        return best_k(
-            lambda k: jury.silhouette(self._clades.cut_into(k)), 2, min(distinct, len(self._items) - 1)
-        )
+        copies = Copies.by(self._items, ids)
+        jury = Jury(copies.items, lone=lone_widths(copies))
+        return best_k(lambda k: jury.silhouette(number_clusters(self.cut(k)[copies.firsts])), 2, distinct)
 
     def clade_height(self, items: Iterable[int]) -> float:
         """Return the height of the smallest clade that holds the items with these indices."""
@@ -92,7 +95,7 @@ class Hierarchy:
         labels: Iterable[object] | None = None,
         names: Sequence[str] | None = None,
         width: int = 100,
-        max_leaves: int = dendrogram.MAX_LEAVES,
+        max_leaves: int = MAX_LEAVES,
     ) -> str:
         """Return the dendrogram drawn for a terminal. The options are those of `plot`.
 
@@ -105,7 +108,7 @@ class Hierarchy:
         """
         from strclust.clustering.dendrogram_text import draw
 
-        return draw(dendrogram.lay_out(self._clades, self._names(names), labels, max_leaves), width)
+        return draw(self.dendrogram(labels=labels, names=names, max_leaves=max_leaves), width)
 
     def plot(
         self,
@@ -113,7 +116,7 @@ class Hierarchy:
         *,
         labels: Iterable[object] | None = None,
         names: Sequence[str] | None = None,
-        max_leaves: int = dendrogram.MAX_LEAVES,
+        max_leaves: int = MAX_LEAVES,
         ax: "Axes | None" = None,
     ) -> "Figure":
         """Draw the dendrogram, and save it if given a `path` (.svg, .png or .pdf).
@@ -123,8 +126,22 @@ class Hierarchy:
         """
         from strclust.clustering.dendrogram_figure import draw
 
-        return draw(dendrogram.lay_out(self._clades, self._names(names), labels, max_leaves), path, ax)
+        kind = "" if path is None else picture_format(path)
+        figure = draw(self.dendrogram(labels=labels, names=names, max_leaves=max_leaves), ax, path is None)
+        if path is not None:
+            try:
+                save(figure, path, kind)
+            except OSError as error:
+                raise StrclustError(f"Cannot write {path}: {error.strerror}.") from None
+        return figure
 
-    def _names(self, names: Sequence[str] | None) -> list[str]:
+    def dendrogram(
+        self,
+        *,
+        labels: Iterable[object] | None = None,
+        names: Sequence[str] | None = None,
+        max_leaves: int = MAX_LEAVES,
+    ) -> Dendrogram:
+        """Return the leaves and merges that `plot` and `text` draw."""
         default = self._items.strings if isinstance(self._items, Strings) else range(len(self._items))
-        return list(map(str, default if names is None else names))
+        return lay_out(self._clades, list(map(str, default if names is None else names)), labels, max_leaves)

@@ -143,7 +143,7 @@ class Distances(Items):
         return self.distances.copy()
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
-        from strclust.evaluation.condensed import gather
+        from strclust.matrix.condensed import gather
 
         return gather(self.distances, len(self), rows, columns)
 
