@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 1 << 16  # bounds the copy of a column's bytes
 def _hash_cells(text: NDArray[np.uint8], lengths: NDArray[np.uint32], hashes: Hashes) -> None:
     end = 0
     for cell in range(len(lengths)):
-        start, end = end, end + np.int64(lengths[cell])
+        start, end = end, end + int(lengths[cell])
         value, filled, in_number = _BASIS, False, False
         for at in range(start, end):
             byte = text[at]
@@ -79,7 +79,7 @@ class Content:
         """Return a hash of each row's named cells, whatever the order of the columns; 0 if all are blank.
 
         >>> Content(pl.DataFrame({"name": ["Ann", ""], "zip": ["02134", ""]})).rows(["zip", "name"]).tolist()
-        [0, 0]
+        [289079695191482789, 0]
         """
         total = np.zeros(self._size, np.uint64)
         for name, hashes in self.cells(names).items():

@@ -1,7 +1,5 @@
 """The result of `dedupe`."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,12 +8,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust import matching
 from strclust.errors import StrclustError
+from strclust.fields.recognise import BOOKKEEPING, ROW_ID, TIMESTAMP
 from strclust.jobs import merging, previous
+from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Ints
 from strclust.jobs.explaining import Account, check_row, findings, likeliest_chain, overruling
+from strclust.jobs.members import Members, source_keys, source_rows
 from strclust.jobs.review import Side
 from strclust.jobs.summary import DOUBTFUL, PREVIEW_ROWS, describe_columns, notebook_view
+from strclust.jobs.units import find_units
 from strclust.matching import Column, Marks, ScoredPairs, Settings
 from strclust.tables import Table, check_outputs, restore, write
 from strclust.tables.atomic import AnyPath
@@ -34,15 +37,17 @@ class Duplicates:
         changes: the merges and splits since `previous`, as a polars frame.
     """
 
-    def __init__(self, side: Side, settings: Settings, marks: Marks | None, found: Any) -> None:
+    def __init__(
+        self, side: Side, settings: Settings, marks: Marks | None, found: matching.Duplicates
+    ) -> None:
         self._input, self._content = side.table, side.content
         self._settings, self._marks, self._found = settings, marks, found
         self._cluster_sizes = np.bincount(found.labels)
         self._ids: Ints = np.arange(1, len(self._cluster_sizes) + 1)
         self._last_id: int | None = None
-        self._merged: tuple[merging.Members, merging.Merged] | None = None
+        self._merged: tuple[Members, merging.Merged] | None = None
         self.labels: Ints = found.labels + 1
-        self.confidence: NDArray[np.float64] = np.round(found.confidence.astype(np.float64), 3)
+        self.confidence: NDArray[np.float64] = found.confidence.round(3)
         self.sizes: Ints = self._cluster_sizes[found.labels]
         self.households: Ints | None = None if found.households is None else found.households + 1
         self.columns: tuple[Column, ...] = found.matcher.columns
@@ -92,9 +97,9 @@ class Duplicates:
             ]
             table = Table(tuple(picked), table.source)
             np.minimum.at(ours["confidence"], self._found.labels, self.confidence)
-            ours["source_rows"] = merging.source_rows(members, first_row)
+            ours["source_rows"] = source_rows(members, first_row)
             ours["other_values"] = merged.other_values
-            ours["source_keys"] = merging.source_keys(members, self._content.rows(self.compared))
+            ours["source_keys"] = source_keys(members, self._content.rows(self.compared))
         if self._last_id is not None:
             ours["last_cluster_id"] = np.full(len(table), self._last_id)
         return table.with_columns(ours)
@@ -108,7 +113,7 @@ class Duplicates:
         self.changes = changes = previous.list_changes(overlaps, self._ids)
         merges = changes.filter(change="merge")["cluster_id"].n_unique()
         splits = changes.filter(change="split")["old_cluster_id"].n_unique()
-        known, kept = np.count_nonzero(old_ids), np.count_nonzero(old_ids == self.labels)
+        known, kept = int(np.count_nonzero(old_ids)), int(np.count_nonzero(old_ids == self.labels))
         self.notes.append(
             f"Previous ids: recognised {counted(known, 'row')}, of which {kept:,} kept theirs; "
             f"{counted(len(old_ids) - known, 'new row')}, {counted(merges, 'merge')}, "
@@ -117,11 +122,16 @@ class Duplicates:
 
     def merge(self, rank: Ints | None) -> None:
         """Make the table one best row a cluster, preferring the rows of highest `rank`."""
-        members = merging.Members(self._found.labels, self._content.rows(self.compared))
-        merged = merging.merge(self._input.text, self._content, members, _units(self.columns), rank)
+        members = Members(self._found.labels, self._content.rows(self.compared))
+        units = find_units(self._input.text, self._found.matcher.schema, self._settings)
+        merged = merging.merge(self._input.text, self._content, members, units, rank)
         self._merged = members, merged
         # A row's own number or time of export differs as a matter of course.
-        routine = {column.name for column in self.columns if column.kind in ("row id", "timestamp")}
+        routine = {
+            column.name
+            for column in self.columns
+            if column.kind in (ROW_ID, TIMESTAMP, BOOKKEEPING) or is_ours(column.name)
+        }
         conflicts = sum(count for name, count in merged.conflicts.items() if name not in routine)
         self.notes.append(
             f"Merged into {counted(len(self._ids), 'row')}, with {counted(conflicts, 'conflict')}. "
@@ -213,10 +223,3 @@ class Duplicates:
         return notebook_view(
             repr(self), output.take(rows[np.argsort(ids[rows], kind="stable")[:PREVIEW_ROWS]])
         )
-
-
-def _units(columns: Sequence[Column]) -> list[merging.Unit]:
-    fields = defaultdict(list)
-    for column in sorted(columns, key=lambda column: column.kind not in ("street", "address")):
-        fields[column.field or (column.name,)].append(column.name)
-    return [merging.Unit(tuple(names), field == "address") for field, names in fields.items()]

@@ -18,9 +18,10 @@ _COLUMN_WIDTH = 32  # characters, before a value wraps
 
 
 class Finding(NamedTuple):
-    """How two rows compared in one thing. `weight` is in bits: each one doubles the odds of a match."""
+    """How two rows compared in one attribute of a field. `weight` is in bits: each doubles the odds."""
 
     attribute: str
+    field: str
     left: str
     right: str
     verdict: str
@@ -46,9 +47,14 @@ class Account:
 
     def _grid(self) -> list[tuple[str, ...]]:
         total = self.prior + sum(finding.weight for finding in self.findings)
+        lines, before = [], None
+        for attribute, field, left, right, verdict, weight in self.findings:
+            values = ("", "") if field == before else (left or "(blank)", right or "(blank)")
+            lines.append((attribute, *values, verdict, f"{weight:+.1f}"))
+            before = field
         return [
             ("", *self.labels, "how they compare", "weight"),
-            *((*finding[:4], f"{finding.weight:+.1f}") for finding in self.findings),
+            *lines,
             ("any two rows", "", "", "before looking", f"{self.prior:+.1f}"),
             ("total", "", "", f"probability {self.probability:.3f}", f"{total:+.1f}"),
         ]
@@ -107,6 +113,7 @@ def findings(explanation: Explanation, tables: Sequence[Table], rows: Sequence[i
     return tuple(
         Finding(
             item.attribute,
+            item.field,
             cells(tables[0], rows[0], item.columns),
             cells(tables[1], rows[1], item.columns),
             item.verdict,

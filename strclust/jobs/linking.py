@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, settings_for
 from strclust.jobs.content import Content
 from strclust.jobs.doubts import doubtful_links
@@ -51,6 +52,9 @@ def link(
         how_to_read = Reading.from_keywords(reading)
         tables = load(left, how_to_read, "the left table"), load(right, how_to_read, "the right table")
         settings = settings_for(tables, columns, ignore, kind, within, distinct, threshold=threshold, how=how)
+        for name in (*settings.within, *settings.distinct):
+            if not all(name in table.names for table in tables):
+                raise StrclustError(f'--within and --distinct need a column "{name}" in both tables.')
         answers = None if review is None else Review(review, *(Side(t, Content(t.text)) for t in tables))
         marks = answers.marks() if answers else None
 

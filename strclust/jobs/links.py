@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from strclust import matching
 from strclust.jobs.content import Ints
 from strclust.jobs.explaining import Account, check_row, findings, overruling
 from strclust.jobs.summary import DOUBTFUL, describe_columns, notebook_view
@@ -30,12 +31,12 @@ class Links:
     """
 
     def __init__(
-        self, tables: tuple[Table, Table], settings: Settings, marks: Marks | None, found: Any
+        self, tables: tuple[Table, Table], settings: Settings, marks: Marks | None, found: matching.Links
     ) -> None:
         self._tables, self._settings, self._marks, self._found = tables, settings, marks, found
         self._paths = [path for table in tables for path in table.source.paths]
         self.pairs: Ints = found.linked
-        self.confidence: NDArray[np.float64] = np.round(found.confidence.astype(np.float64), 3)
+        self.confidence: NDArray[np.float64] = found.confidence.round(3)
         self.how: str = found.how
         self.left_columns: tuple[Column, ...] = found.left_columns
         self.right_columns: tuple[Column, ...] = found.right_columns

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,34 +9,36 @@ import polars as pl
 from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Ints
 from strclust.jobs.summary import DOUBTFUL
-from strclust.matching import Column
+from strclust.matching import Column, Duplicates, Links, ScoredPairs
 from strclust.report.page import ColumnUse, Group, Page, Row, Section, render
 from strclust.tables import SOURCE_COLUMN, Table, atomic_write
 from strclust.tables.atomic import AnyPath
 from strclust.tables.source import counted
 
 # How many groups each section holds. More makes the search more useful, and the page slower to write.
-MOST_DOUBTFUL, LARGEST, OTHERS = 200, 30, 500
+MOST_DOUBTFUL, LARGEST, OTHERS = 150, 30, 500
 ROWS_A_CLUSTER = 12
 SHOWN_COLUMNS = 20
 LISTED_COLUMNS = 300
 
 
-def report_duplicates(path: AnyPath, table: Table, found: Any, ids: Ints, notes: Sequence[str]) -> None:
+def report_duplicates(
+    path: AnyPath, table: Table, found: Duplicates, ids: Ints, notes: Sequence[str]
+) -> None:
     """Write the page for what the matcher `found`. `ids` are the clusters' own."""
     labels, confidence = found.labels, np.round(found.confidence.astype(np.float64), 3)
     sizes, lowest = np.bincount(labels), np.ones(len(ids))
     np.minimum.at(lowest, labels, confidence)
-    doubtful = _least(lowest, lowest < DOUBTFUL, 2 * MOST_DOUBTFUL)
-    rivals = _nearest_outsiders(found.pairs, labels, doubtful)
-    # Two lone rows that doubt each other are shown once.
-    doubtful = np.array([c for c in doubtful if sizes[c] > 1 or not _is_mirror(c, rivals, labels)], np.int64)
-    doubtful = doubtful[:MOST_DOUBTFUL]
+    doubtful = _least(lowest, (lowest < DOUBTFUL) & (sizes > 1), MOST_DOUBTFUL)
+    alone = _least(lowest, (lowest < DOUBTFUL) & (sizes == 1), MOST_DOUBTFUL)
+    rivals = _nearest_outsiders(found.pairs, labels, np.concatenate([doubtful, alone]))
+    mirrors = [_is_mirror(cluster, rivals, labels) for cluster in alone]
+    alone = np.delete(alone, np.flatnonzero(mirrors))
     largest = _least(-sizes, sizes > 2, LARGEST)
     unlisted = sizes > 1
     unlisted[doubtful] = unlisted[largest] = False
     others = np.flatnonzero(unlisted)[:OTHERS]
-    shown = np.flatnonzero(np.isin(labels, np.concatenate([doubtful, largest, others])))
+    shown = np.flatnonzero(np.isin(labels, np.concatenate([doubtful, alone, largest, others])))
     shown_labels, text = labels[shown], _shown_text(table, found.matcher.columns)
 
     def groups(clusters: Ints) -> Iterator[Group]:
@@ -48,7 +49,8 @@ def report_duplicates(path: AnyPath, table: Table, found: Any, ids: Ints, notes:
             detail = counted(sizes[cluster], "row")
             detail += f", of which these are the {len(rows)} least sure" if len(rows) < sizes[cluster] else ""
             if cluster in rivals:
-                rows.append(_row(text, rivals[cluster], "not joined")._replace(outside=True))
+                remark = f"in cluster {ids[labels[rivals[cluster]]]}"
+                rows.append(_row(text, rivals[cluster], remark)._replace(outside=True))
             yield Group(f"Cluster {ids[cluster]}", detail, rows)
 
     figures = [
@@ -57,10 +59,15 @@ def report_duplicates(path: AnyPath, table: Table, found: Any, ids: Ints, notes:
         ("duplicates", len(labels) - len(ids)),
         ("clusters of two or more", int((sizes > 1).sum())),
         *([] if found.households is None else [("households", int(found.households.max(initial=-1)) + 1)]),
-        (f"rows under {DOUBTFUL}", int((confidence < DOUBTFUL).sum())),
+        ("doubtful rows", int((confidence < DOUBTFUL).sum())),
     ]
     sections = [
-        Section("Most doubtful", "The least sure first, with the likeliest row left out.", groups(doubtful)),
+        Section(
+            "Most doubtful",
+            "Joined, the least sure first. In italics, the likeliest row left out.",
+            groups(doubtful),
+        ),
+        Section("Near misses", "Rows left alone, each above the row that it is most like.", groups(alone)),
         Section("Largest", "Clusters of three rows or more, the largest first.", groups(largest)),
         Section("Other clusters", _extent(len(others), int(unlisted.sum())), groups(others)),
     ]
@@ -70,13 +77,14 @@ def report_duplicates(path: AnyPath, table: Table, found: Any, ids: Ints, notes:
         [*table.describe().splitlines(), *notes],
         _uses(table, found.matcher.columns, found.matcher.importance),
         confidence,
-        "Rows, by the chance that they belong in their cluster or, if alone, have no duplicate.",
+        "Rows, by the chance that they belong in their cluster or, if alone, have no duplicate. "
+        f"Under {DOUBTFUL} is doubtful.",
         sections,
     )
     _write(path, page)
 
 
-def report_links(path: AnyPath, tables: Sequence[Table], found: Any, notes: Sequence[str]) -> None:
+def report_links(path: AnyPath, tables: Sequence[Table], found: Links, notes: Sequence[str]) -> None:
     """Write the page for the links that the matcher `found`."""
     linked, confidence = found.linked, np.round(found.confidence.astype(np.float64), 3)
     sides = list(zip(("left", "right"), tables, (found.left_columns, found.right_columns), strict=True))
@@ -90,7 +98,7 @@ def report_links(path: AnyPath, tables: Sequence[Table], found: Any, notes: Sequ
 
     doubtful = _least(confidence, confidence < DOUBTFUL, MOST_DOUBTFUL)
     unlisted = np.delete(np.arange(len(linked)), doubtful)
-    figures = [("links", len(linked)), (f"links under {DOUBTFUL}", int((confidence < DOUBTFUL).sum()))]
+    figures = [("links", len(linked)), ("doubtful links", int((confidence < DOUBTFUL).sum()))]
     uses = []
     for at, (side, table, columns) in enumerate(sides):
         alone = len(table) - np.count_nonzero(np.bincount(linked[:, at]))
@@ -109,7 +117,7 @@ def report_links(path: AnyPath, tables: Sequence[Table], found: Any, notes: Sequ
         [*read, f"The link is {found.how}.", *notes],
         uses,
         confidence,
-        "Links, by the chance that they are right.",
+        f"Links, by the chance that they are right. Under {DOUBTFUL} is doubtful.",
         sections,
     )
     _write(path, page)
@@ -126,7 +134,7 @@ def _least(values: np.ndarray, wanted: np.ndarray, count: int) -> Ints:
     return places[np.argsort(values[places], kind="stable")[:count]]
 
 
-def _nearest_outsiders(pairs: Any, labels: Ints, clusters: Ints) -> dict[int, int]:
+def _nearest_outsiders(pairs: ScoredPairs, labels: Ints, clusters: Ints) -> dict[int, int]:
     """Map each of `clusters` to the likeliest row that it does not hold."""
     wanted = np.zeros(len(labels), bool)
     wanted[clusters] = True
@@ -139,6 +147,7 @@ def _nearest_outsiders(pairs: Any, labels: Ints, clusters: Ints) -> dict[int, in
 
 
 def _is_mirror(cluster: int, rivals: Mapping[int, int], labels: Ints) -> bool:
+    """Say whether an earlier cluster shows the same doubt from the other side."""
     other = labels[rivals[cluster]] if cluster in rivals else cluster
     return bool(other < cluster and other in rivals and labels[rivals[other]] == cluster)
 

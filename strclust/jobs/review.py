@@ -140,11 +140,11 @@ class Review:
     def _locate(self, file: ReviewFile) -> list[Found]:
         """Return the rows that each line stands for."""
         found: list[Found] = [([], []) for _ in file.lines]
-        groups = defaultdict(list)
+        groups: dict[str, list[tuple[int, list[tuple[int, int]]]]] = defaultdict(list)
         for place, line in enumerate(file.lines):
-            keys = [parse_key(line.get(f"{side}_key", "")) for side in SIDES]
-            if keys[0] and keys[1]:
-                groups[line.get("key_columns", "")].append((place, [keys[0], keys[1]]))
+            left, right = (parse_key(line.get(f"{side}_key", "")) for side in SIDES)
+            if left and right:
+                groups[line.get("key_columns", "")].append((place, [left, right]))
             elif line["same"].strip():
                 found[place] = self._by_number(file, place)
         for key_columns, lines in groups.items():

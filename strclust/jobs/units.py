@@ -1,0 +1,96 @@
+"""Which columns `--merge` must take from one row, and which of their cells say the same."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.errors import StrclustError
+from strclust.fields import KINDS
+from strclust.fields.dates import parse_dates
+from strclust.fields.recognise import IGNORED, REGION
+from strclust.fields.schema import Schema, draw_sample
+from strclust.fields.splitting import gists
+from strclust.fields.transliteration import to_ascii
+from strclust.fields.wordlists import word_lists, words_of
+from strclust.jobs.choices import is_ours
+from strclust.jobs.content import Hashes, cell_hashes
+from strclust.matching import Settings
+from strclust.matching.layout import table_schema
+
+PHONE_DIGITS = 8  # the last digits of a number, which no country or trunk code changes
+_VAGUE = ("text", "category", "number", "constant", "empty")
+
+
+class Part(NamedTuple):
+    """A column, what it holds, and the values in it that stand for no value."""
+
+    name: str
+    kind: str
+    placeholders: tuple[str, ...] = ()
+
+    def is_placeholder(self, cells: pl.Series) -> NDArray[np.bool_]:
+        known = gists(to_ascii(pl.Series([*self.placeholders, *words_of("placeholders", "always")])))
+        listed = np.isin(gists(to_ascii(cells)), known[known != gists(pl.Series([""]))])
+        return np.asarray(listed | cells.str.contains(r"^[\s?.*-]*$").to_numpy())
+
+    def meanings(self, cells: pl.Series, hashes: Hashes) -> Hashes:
+        """Return the cells' `hashes`, made equal for the spellings of one phone number, date or address."""
+        if self.kind == "phone":
+            plain = cell_hashes(cells.str.replace_all(r"[^0-9]+", "").str.tail(PHONE_DIGITS))
+        elif self.kind in ("date", "birth date"):
+            plain = cell_hashes(parse_dates(cells))
+        elif self.kind in ("address", "place", "unit"):
+            plain = cell_hashes(_spelled_out(cells))
+        else:
+            return hashes
+        return np.where(plain != 0, plain, hashes)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Columns that describe one thing, and so come from one row. An address has its street first."""
+
+    parts: tuple[Part, ...]
+    is_address: bool = False
+
+
+def find_units(text: pl.DataFrame, schema: Schema, settings: Settings) -> list[Unit]:
+    """Group the columns. An address is one unit even where the user kept it out of the comparison."""
+    if any(column.kind == IGNORED and not is_ours(column.name) for column in schema.columns):
+        everything = replace(settings, columns=(), ignore=tuple(filter(is_ours, text.columns)))
+        with suppress(StrclustError):  # Nothing is comparable unless the user insists.
+            schema = table_schema(draw_sample(text), len(text), everything)
+    placeholders = {source.column: source.placeholders for field in schema.fields for source in field.sources}
+    located = [
+        at
+        for at, (_, kind, _) in enumerate(schema.columns)
+        if kind == REGION or (kind in KINDS and KINDS[kind].field in ("address", "position"))
+    ]
+    groups = defaultdict(list)
+    for at, (name, kind, field) in enumerate(schema.columns):
+        # What stands between the parts of an address, such as a second line, is part of it.
+        between = kind in _VAGUE and at - 1 in located and at + 1 in located
+        key = None if at in located or between else (field or name, bool(field))
+        groups[key].append(Part(name, kind, tuple(placeholders.get(name, ()))))
+    return [
+        Unit(tuple(sorted(parts, key=lambda part: part.kind != "address")), is_address=key is None)
+        for key, parts in groups.items()
+    ]
+
+
+def _spelled_out(addresses: pl.Series) -> pl.Series:
+    """Return addresses with no abbreviation or punctuation.
+
+    >>> _spelled_out(pl.Series(["12 N. Main St"])).item().split()
+    ['12', 'north', 'main', 'street']
+    """
+    entries = [entry for section in word_lists("address").values() for entry in section]
+    words = {f" {word} ": entry[0] for entry in entries for word in entry[1:]}
+    # Two spaces between words, so that each word has its own on either side.
+    spaced = to_ascii(addresses).str.to_lowercase().str.replace_many([" ", ".", ",", "#"], ["  "] * 4)
+    return (" " + spaced + " ").str.replace_many({word: f" {full} " for word, full in words.items()})

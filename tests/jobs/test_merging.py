@@ -1,0 +1,120 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import strclust
+from strclust.jobs.content import Content
+from strclust.jobs.members import Members
+from strclust.jobs.merging import merge
+from strclust.jobs.preferring import preference
+from strclust.jobs.units import Part, Unit
+from strclust.tables import Table
+
+ADDRESS = Unit((Part("street", "address"), Part("town", "place"), Part("zip", "postcode")), is_address=True)
+NAME = Unit((Part("first", "given name"), Part("last", "family name")))
+
+
+def merged(unit, rows, rank=None):
+    """Return the best row of one cluster, its other values, and its conflicts."""
+    text = pl.DataFrame(rows, schema=[part.name for part in unit.parts], orient="row")
+    content = Content(text)
+    members = Members(np.zeros(len(rows), np.int64), content.rows(text.columns))
+    result = merge(text, content, members, [unit], rank and np.array(rank))
+    best = tuple(text[name][int(result.rows[name][0])] for name in text.columns)
+    return best, result.other_values[0], sum(result.conflicts.values())
+
+
+@pytest.mark.parametrize(
+    ("unit", "rows", "best"),
+    [
+        (NAME, [("Jon", "Lee"), ("John", "Lee"), ("Jon", "Lea")], ("Jon", "Lee")),
+        (NAME, [("J", "LEE"), ("John", "Lee")], ("John", "Lee")),
+        (NAME, [("Unknown", "Lee"), ("Unknown", "Lee"), ("John", "")], ("John", "Lee")),
+        (
+            ADDRESS,
+            [("1 Elm St", "Salem", ""), ("1 Elm Street", "", "01970")],
+            ("1 Elm St", "Salem", "01970"),
+        ),
+        (
+            ADDRESS,
+            [("1 Elm St", "Salem", "")] * 2 + [("9 Oak Rd", "Salem", "01971")],
+            ("1 Elm St", "Salem", ""),
+        ),
+        (
+            ADDRESS,
+            [("1 Elm St", "Salem", "")] * 2 + [("1 Elm St", "Keene", "03431")],
+            ("1 Elm St", "Salem", ""),
+        ),
+        (ADDRESS, [("1 Elm St", "", ""), ("", "Keene", "03431")], ("1 Elm St", "", "")),
+    ],
+)
+def test_the_best_supported_values_win_and_no_address_is_stitched(unit, rows, best):
+    assert merged(unit, rows)[0] == merged(unit, rows[::-1])[0] == best
+
+
+def test_a_swapped_name_fills_no_blank():
+    assert merged(NAME, [("Lee", ""), ("Lee", ""), ("", "Lee")])[0] == ("Lee", "")
+
+
+def test_spellings_of_one_phone_vote_together_and_are_no_conflict():
+    unit, rows = Unit((Part("phone", "phone"),)), [("937-555-0111",), ("+1 (937) 555 0111",)]
+    assert merged(unit, rows) == (("+1 (937) 555 0111",), "phone: 937-555-0111", 0)
+    assert merged(unit, [*rows, ("+1 (603) 555 0199 ",)])[::2] == (("+1 (937) 555 0111",), 1)
+
+
+def test_the_preferred_row_outranks_the_majority_but_its_blanks_are_filled():
+    assert merged(NAME, [("Ann", "Lee"), ("Ann", "Lee"), ("", "Doe")], rank=[0, 0, 1])[0] == ("Ann", "Doe")
+
+
+cell = st.sampled_from(["", "1 Elm St", "1 ELM ST", "9 Oak Rd", "N/A", "Пётр", "Иван"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.tuples(cell, cell, cell), min_size=1, max_size=5))
+def test_no_value_vanishes(rows):
+    best, others, _ = merged(ADDRESS, rows)
+    kept = {f"{part.name}: {value}" for part, value in zip(ADDRESS.parts, best, strict=True) if value}
+    given = {f"{part.name}: {v}" for row in rows for part, v in zip(ADDRESS.parts, row, strict=True) if v}
+    assert sorted(filter(None, [*kept, *others.split(" | ")])) == sorted(given)
+
+
+def test_the_merged_table_keeps_types_and_lists_its_sources(customers):
+    frame = pd.DataFrame(customers.to_dict(as_series=False)).assign(
+        stop=[False, False, True, False, False, False]
+    )
+    result = strclust.dedupe(frame, merge=True, ignore="stop", prefer="name=robert quillen")
+    assert result.table["name"].tolist() == [
+        "Robert Quillen",
+        "Ione Farthing",
+        "Tobias Wrenfield",
+        "Paloma Everly",
+    ]
+    assert result.table["source_rows"].tolist() == ["0; 2", "1; 4", "3", "5"]
+    assert result.table["other_values"][0] == "name: Bob Quillen | stop: true"
+    assert result.table["stop"].dtype == bool
+
+
+def test_an_address_is_whole_even_when_it_is_not_compared(customers):
+    moved = customers[4].with_columns(address=pl.lit("3 Fig Orchard Lane"), city=pl.lit("Fresno"))
+    rows = pl.concat([customers.head(4), moved, moved]).with_columns(
+        state=pl.Series(["OH", "NH", "OH", "OK", "", ""])
+    )
+    rows = rows.with_columns(email=pl.col("email").replace("", "ione@post.example"))
+    table = strclust.dedupe(rows, merge=True, columns="name,email", prefer="city=Fresno").table
+    assert table["address", "city", "zip", "state"].row(1) == ("3 Fig Orchard Lane", "Fresno", "", "")
+
+
+def test_newest_reads_any_date_and_its_time():
+    seen = ["31/01/2024 9:00 PM", "01/02/2024", "31/01/2024 10:00", ""]
+    assert preference(Table.of({"seen": seen}), "seen").tolist() == [2, 3, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("prefer", "message"), [("shop", "holds no dates"), ("shop=wbe", 'Did you mean "web"')]
+)
+def test_a_preference_that_would_do_nothing_is_refused(prefer, message):
+    with pytest.raises(strclust.StrclustError, match=message):
+        preference(Table.of({"shop": ["web", "till"]}), prefer)

@@ -1,0 +1,84 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import strclust
+from strclust.jobs.previous import count_overlaps, hand_on, list_changes
+
+
+def ids_by_row(result, rows):
+    return dict(zip(rows["name", "address"].rows(), result.labels.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("merge", [False, True])
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_ids_outlast_a_new_order_new_rows_and_new_line_numbers(people, tmp_path, suffix, merge):
+    old = people(200)
+    new = pl.concat([people(10, seed=1), old]).sample(fraction=1, shuffle=True, seed=0)
+    first = strclust.dedupe(old.with_row_index("id", 1), merge=merge)
+    first.write(path := tmp_path / f"last{suffix}")
+    second = strclust.dedupe(new.with_row_index("id", 1), previous=path)
+    before, after = ids_by_row(first, old), ids_by_row(second, new)
+    assert before.items() <= after.items()
+    assert sorted({after[row] for row in after.keys() - before.keys()}) == list(range(201, 211))
+
+
+def test_a_retired_id_is_never_given_again(people):
+    rows = people(12, repeats=0)
+    first = strclust.dedupe(rows.head(10))
+    second = strclust.dedupe(rows.head(8), previous=first.table)
+    third = strclust.dedupe(rows.head(8), previous=second.table)
+    fourth = strclust.dedupe(pl.concat([rows.tail(2), rows.head(8)]), previous=third.table)
+    assert fourth.labels.tolist() == [11, 12, *range(1, 9)]
+
+
+def test_an_id_column_follows_a_row_that_was_edited(people):
+    rows = people(10, repeats=0).with_row_index("key", 1)
+    edited = rows.with_columns(pl.col("address") + " North").reverse()
+    assert strclust.dedupe(edited, previous=strclust.dedupe(rows), id="key").labels.tolist() == [
+        *range(10, 0, -1)
+    ]
+
+
+def test_merges_and_splits_are_listed(customers, tmp_path):
+    earlier = customers.with_columns(cluster_id=pl.Series([5, 2, 7, 3, 2, 3]))
+    result = strclust.dedupe(customers, previous=earlier, changes=tmp_path / "changes.csv")
+    assert sorted(result.labels.tolist()) == [2, 2, 3, 5, 5, 8]
+    assert (tmp_path / "changes.csv").read_text().splitlines() == [
+        "change,old_cluster_id,cluster_id,rows",
+        "merge,5,5,1",
+        "merge,7,5,1",
+        "split,3,3,1",
+        "split,3,8,1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "message"),
+    [
+        ({"name": ["Ann"]}, 'no column "cluster_id"'),
+        ({"name": ["Ann"], "cluster_id": ["x7"]}, 'Row 1 .* "x7"'),
+        ({"part": ["bolt"], "cluster_id": [1]}, "share no column"),
+    ],
+)
+def test_what_is_no_earlier_result_is_refused(customers, earlier, message):
+    with pytest.raises(strclust.StrclustError, match=message):
+        strclust.dedupe(customers, previous=earlier)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 6)), min_size=1, max_size=30))
+def test_ids_go_to_the_greatest_overlap_as_in_a_plain_loop(rows):
+    labels, old = map(np.array, zip(*rows, strict=True))
+    overlaps = count_overlaps(labels, old, labels.astype(np.uint64))
+    expected = {}
+    for label, old_id in sorted(set(rows), key=lambda row: (-rows.count(row), row[1], row[0])):
+        if old_id and label not in expected and old_id not in expected.values():
+            expected[label] = old_id
+    fresh = iter(range(10, 20))
+    ids = hand_on(overlaps, 6, last_id=9)
+    assert ids.tolist() == [expected.get(label) or next(fresh) for label in range(6)]
+    split = {b for a, b in rows if b and any(d == b and c != a for c, d in rows)}
+    assert set(list_changes(overlaps, ids).filter(change="split")["old_cluster_id"]) == split
