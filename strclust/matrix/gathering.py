@@ -19,8 +19,8 @@ class AllWithin:
         return len(self._codes)
 
     def reach(self) -> Floats:
-        """Return, for each row, the distance within which a pair is still wanted."""
-        return np.full(len(self._search.rows), self._search.limit)
+        """Return, for each row, the distance below which a pair is still wanted."""
+        return np.full(len(self._search.rows), np.nextafter(self._search.limit, np.inf))
 
     def add(self, pairs: Pairs) -> int:
         """Take in pairs that differ from each other, and return how many were new."""

@@ -1,4 +1,4 @@
-"""Cheap stand-ins for a metric, made from a text's pairs of adjacent letters, whatever its word order."""
+"""Cheap stand-ins for a metric, blind to word order: sort keys, and sketches of a text's letters."""
 
 from typing import Any
 

@@ -11,5 +11,6 @@ def soundex(name: str) -> str:
     >>> soundex("Ashcraft"), soundex("Van Nuys"), soundex("123")
     ('A261', 'V520', '')
     """
-    plain = type(name) is str and name.isascii() and name.isalpha()
-    return jellyfish.soundex(name if plain else latin_letters(name))
+    if type(name) is str and name.isascii() and (letters := name.replace(" ", "")).isalpha():
+        return jellyfish.soundex(letters)
+    return jellyfish.soundex(latin_letters(name))
