@@ -68,7 +68,8 @@ def zone(
 
     check_front_options(front, choose, search["seconds"], output)
     if plot:
-        from strclust.report.zones import picture_format, plot_zones, save
+        from strclust.clustering.pictures import picture_format, save
+        from strclust.report.zones import plot_zones
 
         picture_format(plot)
     table = read_table(file, reading)

@@ -1,9 +1,7 @@
 """Draw a zoning: the map beside the front that it was chosen from."""
 
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,7 +14,6 @@ from strclust.report.fronts import plot_front
 from strclust.tabu import Front
 from strclust.tabu.maps import as_columns, degree_columns
 
-FORMATS = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}  # No dates: one map, one file.
 COLOURS = np.array([
     "#4e79a7", "#f28e2b", "#59a14f", "#e15759", "#b07aa1", "#edc948",
     "#76b7b2", "#9c755f", "#ff9da7", "#2f3b73", "#a5c93d", "#8c8c8c",
@@ -52,19 +49,6 @@ def plot_zones(
     panel.set_ylabel(names[up], parse_math=False)
     plot_front(front, chosen, right)
     return figure
-
-
-def picture_format(path: str) -> str:
-    """Return the format that a picture's name asks for."""
-    if (suffix := Path(path).suffix.lower()[1:]) not in FORMATS:
-        raise StrclustError(f"Cannot draw a map as {path}. End the name in .png, .svg or .pdf.")
-    return suffix
-
-
-def save(figure: Figure, file: BinaryIO, kind: str) -> None:
-    """Write a figure in one of the `FORMATS`."""
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "strclust"}):
-        figure.savefig(file, format=kind, dpi=120, metadata=FORMATS[kind])
 
 
 def _draw_map(panel: Axes, points: Floats, labels: Indices, geographic: bool) -> None:

@@ -9,7 +9,8 @@ from strclust.evaluation.labels import Indices
 from strclust.runtime.jit import kernel, subkernel
 from strclust.tabu.state import Labels
 
-COUNT, LAST_WINNER = range(2)  # the places of `Archive.counters`
+COUNT, LAST_WINNER, BEST = range(3)  # places in `Archive.counters`; from BEST on, one an objective
+RESCALE = 0.05  # the change in a range at which all gaps are measured again: evenness against time
 
 
 class Archive(NamedTuple):
@@ -21,7 +22,8 @@ class Archive(NamedTuple):
     counters: Indices
     noise: Floats
     floors: Floats  # An objective with a floor is spaced by the logarithm of its value plus the floor.
-    ruler: Floats  # as last measured: 1 / each objective's range, and last the least squared gap
+    scales: Floats  # 1 / each objective's range
+    gaps: Floats  # by solution, the squared distance to the nearest other
 
 
 def new_archive(capacity: int, units: int, noise: Floats, floors: Floats) -> Archive:
@@ -33,10 +35,17 @@ def new_archive(capacity: int, units: int, noise: Floats, floors: Floats) -> Arc
     >>> sorted(contents(archive)[0].tolist())
     [[0.0, 9.0], [5.0, 4.0], [9.0, 0.0]]
     """
-    shape = capacity + 1, len(noise)
-    labels = np.empty((capacity + 1, units), np.int32)
-    ruler = np.zeros(len(noise) + 1)
-    return Archive(np.empty(shape), np.empty(shape), labels, np.zeros(2, np.intp), noise, floors, ruler)
+    rows, count = capacity + 1, len(noise)
+    return Archive(
+        values=np.empty((rows, count)),
+        spots=np.empty((rows, count)),
+        labels=np.empty((rows, units), np.int32),
+        counters=np.zeros(BEST + count, np.intp),
+        noise=noise,
+        floors=floors,
+        scales=np.zeros(count),
+        gaps=np.empty(rows),
+    )
 
 
 def contents(archive: Archive) -> tuple[Floats, Labels]:
@@ -73,65 +82,79 @@ def is_new(archive: Archive, values: Floats) -> bool:
 
 @subkernel
 def admit(archive: Archive, values: Floats, labels: Labels) -> None:
-    """Take in a solution that `is_new`, unless the archive is full and it is the most crowded."""
+    """Take in a solution that `is_new`, and if that overfills the archive, drop the most crowded."""
     for row in range(archive.counters[COUNT] - 1, -1, -1):
         if _covers(values, archive.values[row], archive.noise):
             _drop(archive, row)
     row, full = archive.counters[COUNT], not has_room(archive)
+    archive.counters[COUNT] += 1
     for at in range(len(archive.noise)):
         value, floor = values[at], archive.floors[at]
         archive.values[row, at], archive.spots[row, at] = value, np.log(value + floor) if floor else value
-    if full and not _is_extreme(archive, row, row + 1):
+    if _rescale(archive):
         for other in range(row):
-            if _gap(archive, row, other) < archive.ruler[-1]:
-                return
-    for unit in range(len(labels)):
+            archive.gaps[other] = _nearest(archive, other, other)[1]
+    archive.gaps[row] = np.inf
+    for other in range(row):
+        gap = _gap(archive, row, other)
+        archive.gaps[row], archive.gaps[other] = min(archive.gaps[row], gap), min(archive.gaps[other], gap)
+    crowded = _most_crowded(archive) if full else -1
+    for unit in range(len(labels) if crowded != row else 0):
         archive.labels[row, unit] = labels[unit]
-    archive.counters[COUNT] += 1
     if full:
-        _drop(archive, _most_crowded(archive))
+        _drop(archive, crowded)
+
+
+@subkernel
+def _rescale(archive: Archive) -> bool:
+    """Note each objective's best solution, and return whether some range changed enough to be taken anew."""
+    spots, changed = archive.spots, False
+    for at in range(len(archive.noise)):
+        best, worst = 0, spots[0, at]
+        for row in range(archive.counters[COUNT]):
+            best, worst = row if spots[row, at] < spots[best, at] else best, max(worst, spots[row, at])
+        archive.counters[BEST + at], span = best, worst - spots[best, at]
+        if span > 0 and abs(span * archive.scales[at] - 1) > RESCALE:
+            archive.scales[at], changed = 1 / span, True
+    return changed
 
 
 @subkernel
 def _most_crowded(archive: Archive) -> int:
     """Return the one of the closest two that is nearer to a third. Each objective's best is spared."""
-    count, spots = archive.counters[COUNT], archive.spots
-    for at in range(len(archive.noise)):
-        low = high = spots[0, at]
-        for row in range(count):
-            low, high = min(low, spots[row, at]), max(high, spots[row, at])
-        archive.ruler[at] = 1 / (high - low) if high > low else 0.0
-    crowded, least, least_second = count - 1, np.inf, np.inf
-    for row in range(count):
-        nearest = second = np.inf
-        for other in range(count):
-            gap = _gap(archive, row, other) if other != row else np.inf
-            nearest, second = min(nearest, gap), min(second, max(nearest, gap))
-        closer = nearest < least or (nearest == least and second < least_second)
-        if closer and not _is_extreme(archive, row, count):
-            crowded, least, least_second = row, nearest, second
-    archive.ruler[-1] = least
-    return int(crowded)
+    crowded, least = archive.counters[COUNT] - 1, np.inf
+    for row in range(archive.counters[COUNT]):
+        if archive.gaps[row] < least and not _is_best(archive, row):
+            crowded, least = row, archive.gaps[row]
+    twin = _nearest(archive, crowded, crowded)[0]
+    if _is_best(archive, twin) or _nearest(archive, crowded, twin)[1] <= _nearest(archive, twin, crowded)[1]:
+        return int(crowded)
+    return twin
+
+
+@subkernel(forceinline=True)
+def _is_best(archive: Archive, row: int) -> bool:
+    found = False
+    for best in archive.counters[BEST:]:
+        found |= best == row
+    return found
 
 
 @subkernel
-def _is_extreme(archive: Archive, row: int, count: int) -> bool:
-    """Return whether this is the first of the solutions that are best in some objective."""
-    for at in range(len(archive.noise)):
-        best = 0
-        for other in range(count):
-            if archive.values[other, at] < archive.values[best, at]:
-                best = other
-        if best == row:
-            return True
-    return False
+def _nearest(archive: Archive, row: int, ignored: int) -> tuple[int, float]:
+    nearest, least = row, np.inf
+    for other in range(archive.counters[COUNT]):
+        gap = _gap(archive, row, other)
+        if gap < least and other != row and other != ignored:
+            nearest, least = other, gap
+    return nearest, least
 
 
 @subkernel(forceinline=True)
 def _gap(archive: Archive, one: int, other: int) -> float:
     total = 0.0
     for at in range(len(archive.noise)):
-        total += ((archive.spots[one, at] - archive.spots[other, at]) * archive.ruler[at]) ** 2
+        total += ((archive.spots[one, at] - archive.spots[other, at]) * archive.scales[at]) ** 2
     return total
 
 
@@ -145,8 +168,12 @@ def _covers(one: Floats, other: Floats, noise: Floats) -> bool:
 
 @subkernel
 def _drop(archive: Archive, row: int) -> None:
-    last = archive.counters[COUNT] = archive.counters[COUNT] - 1
+    last = archive.counters[COUNT] - 1
+    for other in range(last + 1):
+        if other != row and _gap(archive, row, other) <= archive.gaps[other]:
+            archive.gaps[other] = _nearest(archive, other, row)[1]
+    archive.counters[COUNT], archive.gaps[row] = last, archive.gaps[last]
     for at in range(len(archive.noise)):
         archive.values[row, at], archive.spots[row, at] = archive.values[last, at], archive.spots[last, at]
-    for unit in range(archive.labels.shape[1]):
+    for unit in range(archive.labels.shape[1] if row != last else 0):
         archive.labels[row, unit] = archive.labels[last, unit]

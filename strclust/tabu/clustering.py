@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from strclust.clustering import hierarchy
+from strclust.clustering import hierarchy, partition
 from strclust.errors import StrclustError, suggest
 from strclust.evaluation import silhouette
-from strclust.evaluation.checks import as_items, check_k
+from strclust.evaluation.checks import as_items, check_count, check_k
 from strclust.evaluation.internal import NEIGHBOURS
 from strclust.evaluation.items import Items, Points
 from strclust.evaluation.labels import Indices
 from strclust.runtime import memory
 from strclust.runtime.threads import each, limited_to
+from strclust.tabu.budget import budget
 from strclust.tabu.front import Front, in_order
 from strclust.tabu.problem import (
     CLOSENESS,
@@ -26,7 +27,7 @@ from strclust.tabu.problem import (
     Problem,
     build,
 )
-from strclust.tabu.search import budget, search
+from strclust.tabu.search import search
 from strclust.tabu.state import Labels
 
 KINDS = {"intra": SCATTER, "inter": CLOSENESS, "diameter": DIAMETER, "radius": RADIUS, "connectivity": CUT}
@@ -64,7 +65,7 @@ def cluster(
     names = _checked(objectives)
     with limited_to(jobs):
         items = as_items(data, metric)
-        k = check_k(k, len(items))
+        k, seed = check_k(k, len(items)), check_count("seed", seed, 0)
         if not isinstance(items, Points) or {"diameter", "radius"} & set(names):
             _require_square(items)
         items = items if isinstance(items, Points) else items.held()
@@ -74,7 +75,7 @@ def cluster(
             names.index("intra") if "intra" in names else 0,
         )
         found = search(
-            problem, limits, seed, lambda values: int(values[:, first].argmin()), _starts(items, k)
+            problem, limits, seed, lambda values: int(values[:, first].argmin()), _starts(items, k, seed)
         )
         costs, labels = in_order(*found)
         maximised = np.array([name == "inter" for name in names])
@@ -120,12 +121,15 @@ def _problem(items: Items, k: int, names: Sequence[str]) -> Problem:
     return build(k, objectives, points, dimensions, distances=distances, links=links)
 
 
-def _starts(items: Items, k: int) -> list[Labels]:
+def _starts(items: Items, k: int, seed: int) -> list[Labels]:
     """Return what the single-objective methods find, so that the front is never behind them."""
     if not 1 < k < len(items) or (isinstance(items, Points) and len(items) > LINKAGE_LIMIT):
         return []
     held = items.held()
-    return [hierarchy(held, method).cut(k).astype(np.int32) for method in LINKAGES]
+    starts = [hierarchy(held, method).cut(k) for method in LINKAGES]
+    if not isinstance(items, Points):
+        starts.append(partition(held, "kmedoids", k, seed=seed).labels)
+    return [labels.astype(np.int32) for labels in starts if labels.max() == k - 1]
 
 
 def _best_silhouette(items: Items, labels: Indices) -> int:

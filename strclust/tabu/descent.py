@@ -1,5 +1,7 @@
 """Load a solution, and take it downhill to a local optimum."""
 
+import sys
+
 import numpy as np
 
 from strclust.runtime.jit import kernel, subkernel
@@ -16,31 +18,46 @@ VERIFY = 3  # the same, with every group as a target
 
 BORDER_SHARE = 8  # Between sweeps of all units, one in this many is swept until none of them moves.
 SETTLED = 1000  # Improving stops when fewer than one unit in this many moves: time against the last digits.
-MOST_SWEEPS = 40  # of all units, or of the border, in one descent under an aim
+BORDER_SWEEPS = 16  # the most, after each sweep of all units
 CLEAR_GAIN = 10  # times the noise; being above 1, it lets no chain of moves come round in a circle
 
 
 def load(problem: Problem, state: State, labels: Labels) -> None:
     """Make `labels` the current solution. Free units join the group with the nearest centre."""
     clear(state)
+    if problem.k == 1:  # There are no near groups to pick from.
+        labels = np.zeros_like(labels)
     _load(problem, state, Aim(np.zeros_like(state.values), np.zeros_like(state.values)), labels)
 
 
+def improve(problem: Problem, state: State, aim: Aim, rounds: int) -> None:
+    """Make moves that better the aim's score, until few are left or for so many rounds."""
+    _descend(problem, state, aim, IMPROVE, rounds, len(state.labels) // SETTLED)
+
+
+def settle(problem: Problem, state: State, aim: Aim) -> None:
+    """Make moves until none leads to a solution that dominates: a local Pareto optimum."""
+    _descend(problem, state, aim, DOMINATE, sys.maxsize, 0)
+    while _descend(problem, state, aim, VERIFY, 1, sys.maxsize):
+        _descend(problem, state, aim, DOMINATE, sys.maxsize, 0)
+
+
 @kernel
-def descend(problem: Problem, state: State, aim: Aim, mode: int) -> None:
-    """Make moves while they `IMPROVE`, or until none can `DOMINATE`: a local Pareto optimum."""
-    size, sweeps = len(state.labels), 0
-    border, few = size // BORDER_SHARE, size // SETTLED if mode == IMPROVE else 0
-    while mode != IMPROVE or sweeps < MOST_SWEEPS:
-        sweeps += 1
-        find_near_groups(problem, state)
-        if sweep(problem, state, aim, size, mode) > few:
-            shortlist(state, border)
-            for _ in range(MOST_SWEEPS):
-                if sweep(problem, state, aim, border, mode) <= few // BORDER_SHARE:
-                    break
-        elif mode == IMPROVE or not sweep(problem, state, aim, size, mode + VERIFY - DOMINATE):
-            return
+def _descend(problem: Problem, state: State, aim: Aim, mode: int, rounds: int, few: int) -> int:
+    """Sweep all units and then the border, until a round makes `few` moves. Return how many it made."""
+    size, made = len(state.labels), 0
+    border = size // BORDER_SHARE
+    for done in range(rounds):
+        if not done & (done - 1) and mode != VERIFY:  # Centres move less and less.
+            find_near_groups(problem, state)
+        made = sweep(problem, state, aim, size, mode)
+        if made <= few:
+            break
+        shortlist(state, border)
+        for _ in range(BORDER_SWEEPS):
+            if sweep(problem, state, aim, border, mode) <= few // BORDER_SHARE:
+                break
+    return made
 
 
 @subkernel

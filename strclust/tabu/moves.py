@@ -12,9 +12,13 @@ from strclust.tabu.state import State
 def list_moves(problem: Problem, state: State, first: int, last: int, everywhere: bool) -> int:
     """List the moves of the units `order[first:last]` from place 1 on, and return where they end.
 
-    They lead to the groups next door if groups are contiguous, else to the near ones or `everywhere`.
+    They lead to the groups next door if groups are contiguous, else to the near ones, or
+    `everywhere` that could be no less compact.
     """
     units, targets, links, end = state.moves.units, state.moves.targets, problem.links, 1
+    noise = 0.0
+    for amount in problem.noise:
+        noise += amount
     for unit in state.order[first:last]:
         source, start = state.labels[unit], end
         if state.groups.sizes[source] == 1:
@@ -29,10 +33,17 @@ def list_moves(problem: Problem, state: State, first: int, last: int, everywhere
                     if not known:
                         units[end], targets[end] = unit, target
                         end += 1
+        elif everywhere:
+            # Leaving saves at most twice the gap to a centre, and joining costs at least half of it.
+            limit = 4 * _gap(problem, state, unit, source) + 2 * noise if problem.compact else np.inf
+            for group in range(problem.k):
+                if group != source and _gap(problem, state, unit, group) <= limit:
+                    units[end], targets[end] = unit, group
+                    end += 1
         else:
-            for slot in range(problem.k if everywhere else state.near.shape[1]):
-                units[end], targets[end] = unit, slot if everywhere else state.near[unit, slot]
-                end += targets[end] != source
+            for group in state.near[unit]:
+                units[end], targets[end] = unit, group
+                end += group != source
     return end
 
 
@@ -53,15 +64,13 @@ def is_allowed(problem: Problem, state: State, unit: int, target: int) -> bool:
 @subkernel
 def find_near_groups(problem: Problem, state: State) -> None:
     """Note, for each unit, the other groups whose centres are nearest, in order."""
-    near, groups, width = state.near, state.groups, state.near.shape[1]
+    near, width = state.near, state.near.shape[1]
     gaps = state.moves.outcomes.reshape(-1)  # Its scores are stale by now.
     for unit in range(len(near) if width and not problem.contiguous else 0):
         for slot in range(width):
             gaps[slot] = np.inf
         for group in range(problem.k):
-            gap = 0.0 if problem.dimensions else problem.distances[groups.medoids[group], unit]
-            for column in range(np.uintp(problem.dimensions)):
-                gap += (problem.features[unit, column] - groups.means[group, column]) ** 2
+            gap = _gap(problem, state, unit, group)
             if gap < gaps[width - 1] and group != state.labels[unit]:
                 slot = width - 1
                 while slot and gap < gaps[slot - 1]:
@@ -85,3 +94,14 @@ def shortlist(state: State, count: int) -> None:
                 order[left], order[right] = order[right], order[left]
                 left, right = left + 1, right - 1
         low, high = (low, right) if count <= right else (left, high)
+
+
+@subkernel(forceinline=True)
+def _gap(problem: Problem, state: State, unit: int, group: int) -> float:
+    """Return the squared distance to a group's centroid, or else the distance to its medoid."""
+    here, there, gap = np.uintp(unit), np.uintp(group), 0.0
+    if not problem.dimensions:
+        gap = problem.distances[state.groups.medoids[there], here]
+    for column in range(np.uintp(problem.dimensions)):
+        gap += (problem.features[here, column] - state.groups.means[there, column]) ** 2
+    return gap

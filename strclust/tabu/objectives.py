@@ -109,13 +109,14 @@ def commit(problem: Problem, state: State, move: int) -> None:
 @subkernel(forceinline=True)
 def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -> None:
     """Write what `group` becomes, when `unit` leaves or joins it, into the extra rows."""
-    groups, features, after = state.groups, problem.features, problem.k + side
+    groups, features, after = state.groups, problem.features, np.uintp(problem.k + side)
+    row, own = np.uintp(unit), np.uintp(group)  # Unsigned, they are not checked for counting from the end.
     sign = 1.0 if side == JOINING else -1.0
-    mass = sign * problem.mass[unit]
-    share = mass / (groups.masses[group] + mass)
+    mass = sign * problem.mass[row]
+    share = mass / (groups.masses[own] + mass)
     cost = diameter = radius = 0.0
     if len(problem.distances):
-        members, away = state.members.lists[group, : groups.sizes[group]], problem.distances[unit]
+        members, away = state.members.lists[own, : groups.sizes[own]], problem.distances[row]
         if not problem.dimensions:
             groups.medoids[after], cost = medoid_after(
                 members, state.members.facts, away, unit, side, problem.drift
@@ -123,22 +124,22 @@ def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -
         if problem.tracks_reach:
             diameter, radius = reach_after(members, state.members.facts, away, unit, side)
     for at in range(len(state.values)):
-        kind, first, part = problem.objectives[at, 0], problem.objectives[at, 1], groups.parts[group, at]
+        kind, first, part = problem.objectives[at, 0], problem.objectives[at, 1], groups.parts[own, at]
         if kind == SCATTER:
             square = 0.0
             for column in range(np.uintp(first), np.uintp(problem.objectives[at, 2])):
-                square += (features[unit, column] - groups.means[group, column]) ** 2
-            part += groups.masses[group] * share * square
+                square += (features[row, column] - groups.means[own, column]) ** 2
+            part += groups.masses[own] * share * square
         elif kind == IMBALANCE:
-            part = abs(groups.sums[group, first] + mass * features[unit, first] - 1)
+            part = abs(groups.sums[own, np.uintp(first)] + mass * features[row, np.uintp(first)] - 1)
         elif kind == CUT:
-            for link in range(problem.links.starts[unit], problem.links.starts[unit + 1]):
+            for link in range(problem.links.starts[row], problem.links.starts[unit + 1]):
                 other = state.labels[np.uintp(problem.links.ends[link])]
                 part += sign * problem.links.strengths[link] * ((other != group) & (other != FREE))
         elif kind == CLOSENESS:
             for column in range(np.uintp(problem.dimensions)):
-                mean = groups.means[group, column]
-                groups.means[after, column] = mean + share * (features[unit, column] - mean)
+                mean = groups.means[own, column]
+                groups.means[after, column] = mean + share * (features[row, column] - mean)
         elif kind == MEDOID_SCATTER:
             part = cost
         elif kind == DIAMETER:
@@ -151,16 +152,17 @@ def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -
 @subkernel(forceinline=True)
 def _separation_gained(problem: Problem, state: State, source: int, group: int, side: int) -> float:
     """Return how much farther from the other centres that of `group` goes. The source's has gone first."""
-    means, medoids, after, gain = state.groups.means, state.groups.medoids, problem.k + side, 0.0
+    means, medoids, after, gain = state.groups.means, state.groups.medoids, np.uintp(problem.k + side), 0.0
     if not problem.dimensions and medoids[after] == medoids[group]:
         return gain
+    own = np.uintp(group)
     for each in range(problem.k):
-        other = problem.k + LEAVING if each == source else each
+        other = np.uintp(problem.k + LEAVING if each == source else each)
         if each != group and problem.dimensions:
             new = old = 0.0
             for column in range(np.uintp(problem.dimensions)):
                 new += (means[after, column] - means[other, column]) ** 2
-                old += (means[group, column] - means[other, column]) ** 2
+                old += (means[own, column] - means[other, column]) ** 2
             gain += np.sqrt(new) - np.sqrt(old)
         elif each != group:
             gain += problem.distances[medoids[after], medoids[other]]

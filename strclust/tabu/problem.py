@@ -51,6 +51,7 @@ class Problem(NamedTuple):
     mass: Floats  # how many of the caller's items each unit stands for
     features: Floats
     dimensions: int  # The leading features are the position. With none, centres are medoids.
+    compact: bool  # whether the scatter of the positions is an objective
     distances: Floats  # square
     drift: float  # how far rounding can take a running sum of squared distances
     tracks_reach: bool  # whether diameters or radii are needed
@@ -89,6 +90,7 @@ def build(
         mass=np.ones(len(features)),
         features=np.array(features, np.float64, order="C"),
         dimensions=dimensions,
+        compact=(SCATTER, 0, dimensions) in objectives,
         distances=square,
         drift=ROUNDING * widest**2,
         tracks_reach=any(objective.kind >= DIAMETER for objective in objectives),
