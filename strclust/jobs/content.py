@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from strclust.runtime.jit import kernel
-from strclust.runtime.threads import each
+from strclust.runtime.threads import each, each_span
 from strclust.tables.table import plain_name
 
 Hashes = NDArray[np.uint64]
@@ -53,42 +52,40 @@ def cell_hashes(cells: pl.Series) -> Hashes:
     return hashes
 
 
-class Content:
-    """The hashes of a frame of text. Each column is hashed once, when it is first needed."""
+def row_hashes(text: pl.DataFrame, names: Iterable[str], rows: Ints | None = None) -> Hashes:
+    """Return a hash of each row's cells in those named columns that exist; 0 if all are blank.
 
-    def __init__(self, text: pl.DataFrame) -> None:
-        self._size = text.height
-        self._columns: dict[str, Any] = {}
-        for cells in text:
-            self._columns.setdefault(plain_name(cells.name), cells)
+    The order of the columns does not count.
 
-    def __contains__(self, name: str) -> bool:
-        return plain_name(name) in self._columns
+    >>> row_hashes(pl.DataFrame({"name": ["Ann", ""], "zip": ["02134", ""]}), ["zip", "name"]).tolist()
+    [289079695191482789, 0]
+    """
+    columns = named_columns(text, names)
+    hashes = np.zeros(len(text) if rows is None else len(rows), np.uint64)
 
-    def cells(self, names: Iterable[str]) -> dict[str, Hashes]:
-        """Return the cells' hashes of those named columns that exist, by plain name."""
-        names = [name for name in dict.fromkeys(map(plain_name, names)) if name in self._columns]
-        new = [name for name in names if isinstance(self._columns[name], pl.Series)]
-        self._columns.update(zip(new, each(lambda name: cell_hashes(self._columns[name]), new), strict=True))
-        return {name: self._columns[name] for name in names}
-
-    def column(self, name: str) -> Hashes:
-        return self.cells([name])[plain_name(name)]
-
-    def rows(self, names: Iterable[str]) -> Hashes:
-        """Return a hash of each row's named cells, whatever the order of the columns; 0 if all are blank.
-
-        >>> Content(pl.DataFrame({"name": ["Ann", ""], "zip": ["02134", ""]})).rows(["zip", "name"]).tolist()
-        [289079695191482789, 0]
-        """
-        total = np.zeros(self._size, np.uint64)
-        for name, hashes in self.cells(names).items():
-            salt = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) | 1
-            mixed = hashes * np.uint64(salt)
+    def add(start: int, stop: int) -> None:
+        for name, cells in columns.items():
+            mixed = cell_hashes(cells[start:stop])
+            mixed *= np.uint64(int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) | 1)
             mixed ^= mixed >> np.uint64(32)
-            mixed *= _SPREAD
-            total += mixed
-        return total
+            hashes[start:stop] += mixed * _SPREAD
+
+    if rows is not None:
+        columns = dict(zip(columns, each(lambda c: c.rechunk().gather(rows), columns.values()), strict=True))
+    each_span(add, len(hashes), _ROWS_AT_ONCE)
+    return hashes
+
+
+def exact_hashes(text: pl.DataFrame, names: Iterable[str]) -> Hashes:
+    """Return a hash of the named cells just as they are. It is quick, but holds only within one run."""
+    columns = pl.DataFrame(named_columns(text, names))
+    return columns.hash_rows().to_numpy() if columns.width else np.zeros(len(text), np.uint64)
+
+
+def named_columns(text: pl.DataFrame, names: Iterable[str]) -> dict[str, pl.Series]:
+    """Return those named columns that exist, by plain name."""
+    known = {plain_name(cells.name): cells for cells in reversed(text.get_columns())}
+    return {name: known[name] for name in map(plain_name, names) if name in known}
 
 
 def spell(hashes: Hashes) -> pl.Series:

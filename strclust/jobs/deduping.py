@@ -5,12 +5,11 @@ from typing import Any
 
 from strclust.errors import StrclustError
 from strclust.jobs import previous as lasting
-from strclust.jobs.choices import Kinds, Names, content_names, settings_for
-from strclust.jobs.content import Content
+from strclust.jobs.choices import Kinds, Names, settings_for
 from strclust.jobs.doubts import doubtful_duplicates
 from strclust.jobs.duplicates import Duplicates
 from strclust.jobs.preferring import preference
-from strclust.jobs.review import Review, Side
+from strclust.jobs.review import Review
 from strclust.matching import find_duplicates
 from strclust.runtime import progress
 from strclust.runtime.threads import limited_to
@@ -71,16 +70,15 @@ def dedupe(
         id = None if id is None else table.find(id)
         rank = None if prefer is None else preference(table, prefer)
         earlier = None if previous is None else _read_previous(previous, table, id)
-        side = Side(table, Content(table.text))
-        answers = None if review is None else Review(review, side, side)
+        answers = None if review is None else Review(review, table)
         marks = answers.marks() if answers else None
 
         found = find_duplicates(table.text, settings, marks)
 
-        result = Duplicates(side, settings, marks, found)
+        result = Duplicates(table, settings, marks, found)
         if earlier:
             with progress.task("Keeping the earlier ids"):
-                old = lasting.earlier_ids(earlier, side.content, content_names(table), result.compared, id)
+                old = lasting.earlier_ids(earlier, table.text, result.compared, id)
                 result.keep_ids(old, earlier.last_id)
         if merge:
             result.merge(rank)
@@ -100,5 +98,5 @@ def _read_previous(previous: Any, table: Table, id_column: str | None) -> lastin
     if isinstance(previous, Duplicates):
         previous = previous.output()
     with progress.task("Reading the earlier result"):
-        earlier = load(previous, Reading.like(table.source), "the previous result")
+        earlier = load(previous, Reading.like(table.source, "cluster_id"), "the previous result")
         return lasting.read_earlier(earlier, table, id_column)

@@ -13,10 +13,9 @@ from strclust.errors import StrclustError
 from strclust.fields.recognise import BOOKKEEPING, ROW_ID, TIMESTAMP
 from strclust.jobs import merging, previous
 from strclust.jobs.choices import is_ours
-from strclust.jobs.content import Ints
+from strclust.jobs.content import Hashes, Ints, exact_hashes, row_hashes
 from strclust.jobs.explaining import Account, check_row, findings, likeliest_chain, overruling
 from strclust.jobs.members import Members, source_keys, source_rows
-from strclust.jobs.review import Side
 from strclust.jobs.summary import DOUBTFUL, PREVIEW_ROWS, describe_columns, notebook_view
 from strclust.jobs.units import find_units
 from strclust.matching import Column, Marks, ScoredPairs, Settings
@@ -38,9 +37,9 @@ class Duplicates:
     """
 
     def __init__(
-        self, side: Side, settings: Settings, marks: Marks | None, found: matching.Duplicates
+        self, table: Table, settings: Settings, marks: Marks | None, found: matching.Duplicates
     ) -> None:
-        self._input, self._content = side.table, side.content
+        self._input = table
         self._settings, self._marks, self._found = settings, marks, found
         self._cluster_sizes = np.bincount(found.labels)
         self._ids: Ints = np.arange(1, len(self._cluster_sizes) + 1)
@@ -92,21 +91,20 @@ class Duplicates:
             ours["household_id"] = self.households[rows]
         if self._merged:
             members, merged = self._merged
-            picked = [
-                column.take(merged.rows[n]) for n, column in zip(table.names, table.columns, strict=True)
-            ]
-            table = Table(tuple(picked), table.source)
+            table = table.pick(merged.rows)
             np.minimum.at(ours["confidence"], self._found.labels, self.confidence)
             ours["source_rows"] = source_rows(members, first_row)
             ours["other_values"] = merged.other_values
-            ours["source_keys"] = source_keys(members, self._content.rows(self.compared))
+            ours["source_keys"] = source_keys(
+                members, row_hashes(self._input.text, self.compared, members.rows)
+            )
         if self._last_id is not None:
             ours["last_cluster_id"] = np.full(len(table), self._last_id)
         return table.with_columns(ours)
 
     def keep_ids(self, old_ids: Ints, last_id: int) -> None:
         """Number the clusters as the rows' `old_ids` suggest; new ones from after `last_id`."""
-        overlaps = previous.count_overlaps(self._found.labels, old_ids, self._content.rows(self.compared))
+        overlaps = previous.count_overlaps(self._found.labels, old_ids, self._order())
         self._ids = previous.hand_on(overlaps, len(self._ids), last_id)
         self._last_id = max(last_id, int(self._ids.max(initial=0)))
         self.labels = self._ids[self._found.labels]
@@ -122,9 +120,9 @@ class Duplicates:
 
     def merge(self, rank: Ints | None) -> None:
         """Make the table one best row a cluster, preferring the rows of highest `rank`."""
-        members = Members(self._found.labels, self._content.rows(self.compared))
+        members = Members(self._found.labels, self._order())
         units = find_units(self._input.text, self._found.matcher.schema, self._settings)
-        merged = merging.merge(self._input.text, self._content, members, units, rank)
+        merged = merging.merge(self._input.text, members, units, rank)
         self._merged = members, merged
         # A row's own number or time of export differs as a matter of course.
         routine = {
@@ -137,6 +135,9 @@ class Duplicates:
             f"Merged into {counted(len(self._ids), 'row')}, with {counted(conflicts, 'conflict')}. "
             'The values that lost are in column "other_values".'
         )
+
+    def _order(self) -> Hashes:
+        return exact_hashes(self._input.text, self.compared)
 
     def explain(self, a: int, b: int, *, first_row: int = 0) -> Account:
         """Say why rows `a` and `b` were or were not joined, field by field."""
@@ -185,7 +186,7 @@ class Duplicates:
                 np.append(pairs.probability, np.ones(marks.same.sum())),
             )
         members = np.flatnonzero(self.labels == self.labels[a])
-        return likeliest_chain(pairs, members, self._content.rows(self.compared), (a, b))
+        return likeliest_chain(pairs, members, self._order(), (a, b))
 
     def _obstacle(self, a: int, b: int) -> str:
         clusters, marks = {self.labels[a], self.labels[b]}, self._marks

@@ -5,10 +5,9 @@ from typing import Any
 
 from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, settings_for
-from strclust.jobs.content import Content
 from strclust.jobs.doubts import doubtful_links
 from strclust.jobs.links import Links
-from strclust.jobs.review import Review, Side
+from strclust.jobs.review import Review
 from strclust.matching import find_links
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading, check_outputs, load
@@ -55,7 +54,7 @@ def link(
         for name in (*settings.within, *settings.distinct):
             if not all(name in table.names for table in tables):
                 raise StrclustError(f'--within and --distinct need a column "{name}" in both tables.')
-        answers = None if review is None else Review(review, *(Side(t, Content(t.text)) for t in tables))
+        answers = None if review is None else Review(review, *tables)
         marks = answers.marks() if answers else None
 
         found = find_links(tables[0].text, tables[1].text, settings, marks)

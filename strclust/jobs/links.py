@@ -81,9 +81,9 @@ class Links:
     def output(self, first_row: int = 1) -> Table:
         """Return the table to write, in which rows are counted from `first_row`."""
         cells = [
-            replace(column.take(self.pairs[:, at]), header=f"{SIDES[at]}_{name}")
+            replace(column, header=f"{SIDES[at]}_{name}")
             for at, table in enumerate(self._tables)
-            for name, column in zip(table.names, table.columns, strict=True)
+            for name, column in zip(table.names, table.take(self.pairs[:, at]).columns, strict=True)
         ]
         ours = {f"{side}_row": self.pairs[:, at] + first_row for at, side in enumerate(SIDES)}
         source = replace(self._tables[0].source, dialect=shared_dialect(self._tables))

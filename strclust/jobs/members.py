@@ -39,10 +39,10 @@ class Members:
         """Return, for every cluster, its `text` joined. `group` says whose each one is, in rising order."""
         starts = np.flatnonzero(np.diff(group, prepend=-1))
         joined = pl.DataFrame({"group": pl.Series(group).set_sorted(), "text": text})
-        joined = joined.group_by("group", maintain_order=True).agg(pl.col("text").str.join(separator))
+        joined = joined.group_by("group", maintain_order=True).agg("text")
         places = np.zeros(len(self.firsts), np.int64)
         places[self.labels[group[starts]]] = np.arange(1, len(starts) + 1)
-        return pl.concat([pl.Series("text", [""]), joined["text"]]).gather(places)
+        return pl.concat([pl.Series("text", [""]), joined["text"].list.join(separator)]).gather(places)
 
 
 def source_rows(members: Members, first_row: int) -> pl.Series:
@@ -58,8 +58,8 @@ def source_rows(members: Members, first_row: int) -> pl.Series:
 
 
 def source_keys(members: Members, hashes: Hashes) -> pl.Series:
-    """List the hashes of each cluster's rows, by which `--previous` will know them. A lone row needs none."""
-    _, distinct = intern(mix(hashes[members.rows], members.group.astype(np.uint64)))
+    """List the members' `hashes`, by which `--previous` will know them. A lone row needs none."""
+    _, distinct = intern(mix(hashes, members.group.astype(np.uint64)))
     group = members.group[distinct]
     kept = distinct[np.arange(len(group)) - np.searchsorted(group, group) < MOST_LISTED]
-    return members.listed(members.group[kept], spell(hashes[members.rows[kept]]), " ")
+    return members.listed(members.group[kept], spell(hashes[kept]), " ")

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.interning import intern, mix
-from strclust.jobs.content import Content, Hashes, Ints
+from strclust.jobs.content import Hashes, Ints, cell_hashes
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
 from strclust.runtime.threads import each
@@ -46,17 +46,12 @@ class _Choice(NamedTuple):
     conflicts: int
 
 
-def merge(
-    text: pl.DataFrame, content: Content, members: Members, units: Sequence[Unit], rank: Ints | None = None
-) -> Merged:
+def merge(text: pl.DataFrame, members: Members, units: Sequence[Unit], rank: Ints | None = None) -> Merged:
     """Choose each cluster's cells: from the rows of highest `rank`, then by the support that they have."""
     ranks = [] if rank is None else [rank[members.rows]]
-    content.cells(text.columns)
 
     def merge_unit(unit: Unit) -> list[_Choice]:
-        votes = [
-            _count_votes(part, text[part.name], content.column(part.name), members) for part in unit.parts
-        ]
+        votes = [_count_votes(part, text[part.name], members) for part in unit.parts]
         chosen = _choose(votes, unit.is_address, members, ranks)
         return [_settle(column, places, members) for column, places in zip(votes, chosen, strict=True)]
 
@@ -69,8 +64,9 @@ def merge(
     return Merged(rows, members.listed(group[order], pl.concat(others).gather(order), " | "), conflicts)
 
 
-def _count_votes(part: Part, cells: pl.Series, hashes: Hashes, members: Members) -> _Votes:
-    text, hashes = cells.gather(members.rows), hashes[members.rows]
+def _count_votes(part: Part, cells: pl.Series, members: Members) -> _Votes:
+    text = cells.rechunk().gather(members.rows)
+    hashes = cell_hashes(text)
     values, firsts = intern(hashes)
     distinct = text.gather(firsts)
     real, hashes = ~part.is_placeholder(distinct)[values], part.meanings(distinct, hashes[firsts])[values]

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from strclust.errors import StrclustError
+from strclust.fields.interning import intern
 from strclust.jobs.choices import content_names
-from strclust.jobs.content import Content, Hashes, Ints, unspell
+from strclust.jobs.content import Hashes, Ints, cell_hashes, exact_hashes, named_columns, row_hashes, unspell
 from strclust.tables import Table
 from strclust.tables.source import excerpt
 
@@ -20,14 +21,14 @@ NO_ID = 0
 class Earlier:
     """What is needed of an earlier result. `merged` holds the `key` and `id` of each row merged away."""
 
-    content: Content
+    text: pl.DataFrame
     ids: Ints
     last_id: int
     merged: pl.DataFrame | None
 
 
 def read_earlier(earlier: Table, table: Table, id_column: str | None) -> Earlier:
-    """Reduce an earlier result to hashes and ids, refusing one that cannot belong to `table`."""
+    """Take what is needed of an earlier result, refusing one that cannot belong to `table`."""
     name = earlier.source.name
     if "cluster_id" not in earlier.names:
         raise StrclustError(
@@ -35,12 +36,11 @@ def read_earlier(earlier: Table, table: Table, id_column: str | None) -> Earlier
         )
     if id_column is not None:
         earlier.find(id_column)
-    content = Content(earlier.text[content_names(earlier)])
-    if id_column is not None and id_column not in content:
+    text = earlier.text[content_names(earlier)]
+    if id_column is not None and not named_columns(text, [id_column]):
         raise StrclustError(f'--id takes a column of your own that names each row, not "{id_column}".')
-    if table.columns and not any(column in content for column in content_names(table)):
+    if table.columns and not named_columns(text, table.names):
         raise StrclustError(f"{name} and {table.source.name} share no column, so no row can be recognised.")
-    content.cells(content_names(earlier))  # Lets go of the text.
 
     ids = _whole_numbers(earlier, "cluster_id")
     last_id = ids.max(initial=0)
@@ -51,7 +51,7 @@ def read_earlier(earlier: Table, table: Table, id_column: str | None) -> Earlier
         keys = pl.DataFrame({"key": earlier.text["source_keys"], "id": ids}).filter(pl.col("key") != "")
         keys = keys.with_columns(pl.col("key").str.split(" ")).explode("key")
         merged = keys.with_columns(unspell(keys["key"])).drop_nulls()
-    return Earlier(content, ids, int(last_id), merged)
+    return Earlier(text, ids, int(last_id), merged)
 
 
 def _whole_numbers(table: Table, name: str) -> Ints:
@@ -68,58 +68,67 @@ def _whole_numbers(table: Table, name: str) -> Ints:
     return numbers.fill_null(NO_ID).to_numpy()
 
 
-def earlier_ids(
-    earlier: Earlier, content: Content, names: Sequence[str], compared: Sequence[str], id_column: str | None
-) -> Ints:
-    """Return the id that each row had, or `NO_ID`.
+def earlier_ids(earlier: Earlier, text: pl.DataFrame, compared: Sequence[str], id_column: str | None) -> Ints:
+    """Return the id that each row of `text` had, or `NO_ID`.
 
-    A row is known by `id_column`, or by all its cells, or by the `compared` ones, which leave out what an
-    export changes by itself, such as line numbers and timestamps.
+    A row is known by all its cells, or by `id_column`, or by the `compared` cells, which leave out what
+    an export changes by itself, such as line numbers and timestamps.
     """
-    shared = [name for name in names if name in earlier.content]
-    described = [name for name in compared if name in earlier.content]
-    tiers = [shared, described] if id_column is None else [shared, [id_column]]
-    keys = [(content.rows(tier), earlier.content.rows(tier)) for tier in dict.fromkeys(map(tuple, tiers))]
-    unnamed = True if id_column is None else content.column(id_column) == 0
+    shared, described = (list(named_columns(earlier.text, names)) for names in (text.columns, compared))
+    ids, unpaired = np.full(len(text), NO_ID), earlier.ids != NO_ID
+
+    def recognise(names: list[str], exact: bool, wanted: Any = True) -> None:
+        new, old = np.flatnonzero((ids == NO_ID) & wanted), np.flatnonzero(unpaired)
+        if len(new) and len(old):
+            sides = (text, new), (earlier.text, old)
+            keys = [
+                exact_hashes(t, names)[rows] if exact else row_hashes(t, names, rows) for t, rows in sides
+            ]
+            new_places, old_places = pair_off(*keys)
+            ids[new[new_places]], unpaired[old[old_places]] = earlier.ids[old[old_places]], False
+
+    recognise(shared, exact=True)
+    unnamed = True if id_column is None else cell_hashes(text[id_column]) == 0
     if id_column is not None:
-        keys.append((content.rows(described) * unnamed, earlier.content.rows(described)))
-    ids = recognise(keys, earlier.ids)
+        recognise([id_column], exact=False)
+    if len(described) < len(shared):
+        recognise(described, exact=True, wanted=unnamed)
+    recognise(described, exact=False, wanted=unnamed)
     if earlier.merged is not None:
         # A column that held one value then was not compared, and is in no key.
-        varied = [name for name in described if np.ptp(earlier.content.column(name)) or len(earlier.ids) < 2]
+        varied = [name for name, cells in named_columns(earlier.text, described).items() if _varies(cells)]
         known = earlier.merged.unique("key", keep="first")
-        for tier in dict.fromkeys([tuple(described), tuple(varied)]):
+        for names in dict.fromkeys([tuple(described), tuple(varied)]):
             rows = np.flatnonzero(ids == NO_ID)
-            hashes = pl.Series(content.rows(tier)[rows])
+            hashes = pl.Series(row_hashes(text, names, rows))
             ids[rows] = hashes.replace_strict(known["key"], known["id"], default=NO_ID).to_numpy()
     return ids
 
 
-def recognise(keys: Sequence[tuple[Hashes, Hashes]], old_ids: Ints) -> Ints:
-    """Pair new rows with old ones by each (new, old) key in turn, and return the new rows' old ids.
+def _varies(cells: pl.Series) -> bool:
+    return bool((cells != cells.head(1)).any())
 
-    Rows with one key pair off in order. A key of 0 pairs with nothing.
 
-    >>> recognise([(np.uint64([7, 5, 7, 9]), np.uint64([5, 7, 7]))], np.array([1, 2, 3])).tolist()
-    [2, 1, 3, 0]
+def pair_off(new: Hashes, old: Hashes) -> tuple[Ints, Ints]:
+    """Return the places of equal keys. Repeats of one key pair off in order, and 0 pairs with nothing.
+
+    >>> [places.tolist() for places in pair_off(np.uint64([7, 5, 7, 9]), np.uint64([5, 7, 7]))]
+    [[0, 1, 2], [1, 0, 2]]
     """
-    ids, unpaired = np.full(len(keys[0][0]), NO_ID), old_ids != NO_ID
-    for new_keys, old_keys in keys:
-        new, old = _turns(new_keys, ids == NO_ID, "new"), _turns(old_keys, unpaired, "old")
-        paired = new.join(old, on="key")
-        new_rows, old_rows = paired["new"].to_numpy(), paired["old"].to_numpy()
-        ids[new_rows], unpaired[old_rows] = old_ids[old_rows], False
-    return ids
+    numbers, firsts = intern(np.concatenate([_by_turn(old), _by_turn(new)]))
+    partners = firsts[numbers[len(old) :]].astype(np.int64)
+    places = np.flatnonzero((partners < len(old)) & (new != 0))
+    return places, partners[places]
 
 
-def _turns(keys: Hashes, wanted: Any, name: str) -> pl.DataFrame:
-    """Return the wanted rows, with keys that tell a key's first row from its second."""
-    rows = np.flatnonzero(wanted & (keys != 0))
-    keys = keys[rows]
-    repeats = np.flatnonzero(~pl.Series(keys).is_first_distinct().to_numpy())
+def _by_turn(keys: Hashes) -> Hashes:
+    """Return keys that tell a key's first row from its second."""
+    numbers, firsts = intern(keys)
+    repeats = np.flatnonzero(firsts[numbers] != np.arange(len(keys)))
     turns = pl.DataFrame({"key": keys[repeats]}).select(pl.col("key").cum_count().over("key"))
+    keys = keys.copy()
     keys[repeats] += turns.to_series().to_numpy()
-    return pl.DataFrame({"key": keys, name: rows})
+    return keys
 
 
 def count_overlaps(labels: Ints, old_ids: Ints, order: Hashes) -> pl.DataFrame:
@@ -168,4 +177,5 @@ def list_changes(overlaps: pl.DataFrame, ids: Ints) -> pl.DataFrame:
 
 
 def _contested(overlaps: pl.DataFrame) -> pl.Series:
-    return overlaps["label"].is_duplicated() | overlaps["old"].is_duplicated()
+    labels, (olds, _) = overlaps["label"].to_numpy(), intern(overlaps["old"].to_numpy().astype(np.uint64))
+    return pl.Series((np.bincount(labels)[labels] > 1) | (np.bincount(olds)[olds] > 1))

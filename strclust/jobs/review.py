@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -11,7 +10,7 @@ import polars as pl
 
 from strclust.errors import StrclustError
 from strclust.jobs.choices import content_names
-from strclust.jobs.content import Content, Hashes, spell
+from strclust.jobs.content import Hashes, row_hashes, spell
 from strclust.jobs.review_file import FIRST_COLUMNS, LAST_COLUMNS, Line, ReviewFile, parse_key
 from strclust.matching import Marks
 from strclust.tables import Table
@@ -26,20 +25,12 @@ SIDES = ("left", "right")
 Found = tuple[list[int], list[int]]  # the rows that a line's two keys stand for
 
 
-@dataclass(frozen=True, eq=False)
-class Side:
-    """A table under review."""
-
-    table: Table
-    content: Content
-
-
 class Review:
-    """A review file, tied to the rows of one table (given twice) or of two."""
+    """A review file, tied to the rows of one table or of two."""
 
-    def __init__(self, path: AnyPath, left: Side, right: Side) -> None:
-        self._sides, self._one_table = (left, right), left is right
-        self._file = ReviewFile.open(path, left.table.source)
+    def __init__(self, path: AnyPath, *tables: Table) -> None:
+        self._tables, self._one_table = (tables[0], tables[-1]), len(tables) == 1
+        self._file = ReviewFile.open(path, tables[0].source)
         self._hashes: dict[tuple[int, tuple[str, ...]], Hashes] = {}
         self._found = self._locate(self._file)
         answers = [self._file.answer(place) for place in range(len(self._found))]
@@ -120,21 +111,21 @@ class Review:
 
     def _cells(self, *rows: int) -> Line:
         """Return both rows' cells, like columns next to each other."""
-        names = [content_names(side.table) for side in self._sides]
+        names = [content_names(side) for side in self._tables]
         cells = {}
         for name in dict.fromkeys(names[0] + names[1]):
             for at, side in enumerate(SIDES):
                 if name in names[at]:
                     header = f"{side}_{name}"
                     header += "_value" * (header.lower() in FIRST_COLUMNS + LAST_COLUMNS)
-                    cells[header] = self._sides[at].table.text[name][rows[at]][:SHOWN_CHARACTERS]
+                    cells[header] = self._tables[at].text[name][rows[at]][:SHOWN_CHARACTERS]
         return cells
 
     def _hash(self, side: int, names: Sequence[str] | None = None) -> Hashes:
         side = 0 if self._one_table else side
-        key = side, tuple(content_names(self._sides[side].table) if names is None else names)
+        key = side, tuple(content_names(self._tables[side]) if names is None else names)
         if key not in self._hashes:
-            self._hashes[key] = self._sides[side].content.rows(key[1])
+            self._hashes[key] = row_hashes(self._tables[side].text, key[1])
         return self._hashes[key]
 
     def _locate(self, file: ReviewFile) -> list[Found]:
@@ -161,12 +152,12 @@ class Review:
     def _by_number(self, file: ReviewFile, place: int) -> Found:
         """Return the rows of a pair that the person added."""
         line, rows = file.lines[place], []
-        for name, side in zip(SIDES, self._sides, strict=True):
+        for name, side in zip(SIDES, self._tables, strict=True):
             number = line.get(f"{name}_row", "").strip()
-            if line.get(f"{name}_key") or not number.isdecimal() or not 1 <= int(number) <= len(side.table):
+            if line.get(f"{name}_key") or not number.isdecimal() or not 1 <= int(number) <= len(side):
                 raise StrclustError(
                     f"{file.where(place)} has a mark, but a damaged key or no row number from 1 to "
-                    f"{len(side.table):,}. Fill in left_row and right_row, and clear left_key and right_key."
+                    f"{len(side):,}. Fill in left_row and right_row, and clear left_key and right_key."
                 )
             rows.append([int(number) - 1])
         return rows[0], rows[1]

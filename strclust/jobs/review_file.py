@@ -42,7 +42,7 @@ class ReviewFile:
             raise StrclustError(f"The review file must end in .xlsx or .csv, which {path} does not.")
         if not file.exists() or (file.is_file() and not file.stat().st_size):
             return cls(path, like, [], [])
-        table = _load(file, like)
+        table = load(file, Reading.like(like, "same"))
         ours = {*FIRST_COLUMNS, *LAST_COLUMNS}
         names = [name.lower() if name.lower() in ours else name for name in table.names]
         if not (
@@ -85,15 +85,6 @@ class ReviewFile:
         else:
             frame = pl.DataFrame(cells, schema=dict.fromkeys(names, pl.String)).select(escape(pl.all()))
             write(Table.of(frame, self.source), self.path)
-
-
-def _load(file: Path, like: Source) -> Table:
-    """Read the sheet with the pairs, even if the person has put another before it."""
-    if file.suffix.lower() == ".xlsx":
-        from strclust.jobs.review_sheet import find_sheet
-
-        return load(file, Reading(sheet=find_sheet(file)))
-    return load(file, Reading.like(like))
 
 
 def escape(cells: pl.Expr) -> pl.Expr:

@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +14,11 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from strclust.tables import atomic_write
 from strclust.tables.atomic import AnyPath
-from strclust.tables.header import MAX_TITLE_LINES
 
 _SHEET = "Review"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _BOOKKEEPING = ("left_row", "right_row", "left_key", "right_key", "key_columns")
 _WIDEST = 36  # characters
-
-
-def find_sheet(path: Path) -> str | None:
-    """Return the title of the sheet that has a column `same`."""
-    # A broken file gets its message from the reader proper.
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True):
-            if any(_is_header(row) for row in sheet.iter_rows(max_row=MAX_TITLE_LINES)):
-                return str(sheet.title)
-    return None
 
 
 def update_sheet(

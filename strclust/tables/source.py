@@ -24,6 +24,7 @@ class Reading:
     header_line: int | None = None
     sheet: str | int | None = None
     likely: "Dialect | None" = None  # of a related file: what to assume where this one cannot be told
+    likely_header: str | None = None  # picks out the sheet of a workbook
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "Reading":
@@ -34,9 +35,9 @@ class Reading:
         return cls(**keywords)
 
     @classmethod
-    def like(cls, source: "Source") -> "Reading":
-        """Return how to read a file that we wrote for `source`, and that the user may have saved since."""
-        return cls(likely=source.dialect)
+    def like(cls, source: "Source", header: str) -> "Reading":
+        """Return how to read a file that we wrote for `source`, with a column `header`."""
+        return cls(likely=source.dialect, likely_header=header)
 
     def __post_init__(self) -> None:
         if self.header_line is not None and (self.no_header or self.header_line < 1):

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError, suggest
+from strclust.runtime.threads import each
 from strclust.tables.source import Source, counted
 from strclust.tables.text import as_text
 
@@ -30,7 +31,7 @@ class Column:
 
     def take(self, rows: Rows) -> "Column":
         return Column(
-            self.header, self.cells.gather(rows), None if self.native is None else self.native[rows]
+            self.header, self.cells.rechunk().gather(rows), None if self.native is None else self.native[rows]
         )
 
 
@@ -90,7 +91,12 @@ class Table:
 
     def take(self, rows: Rows) -> "Table":
         """Return these rows, in this order."""
-        return Table(tuple(column.take(rows) for column in self.columns), self.source)
+        return self.pick(dict.fromkeys(self.names, rows))
+
+    def pick(self, rows: Mapping[str, Rows]) -> "Table":
+        """Return a table whose every column has the rows given under its name."""
+        columns = each(lambda at: self.columns[at].take(rows[self.names[at]]), range(len(self.columns)))
+        return Table(tuple(columns), self.source)
 
     def with_columns(self, ours: Mapping[str, Any]) -> "Table":
         """Append our columns. An input column of the same name is kept as `old_NAME`."""

@@ -5,7 +5,7 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strclust.jobs.content import Content, spell, unspell
+from strclust.jobs.content import row_hashes, spell, unspell
 
 WRAP = 2**64
 
@@ -30,6 +30,6 @@ cells = st.text(alphabet="aZé00 1-\n", max_size=8)
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.fixed_dictionaries({"First_Name": cells, "zip": cells}), min_size=1, max_size=5))
 def test_hashes_follow_their_documented_definition(rows):
-    hashes = Content(pl.DataFrame(rows)).rows(["zip", "first name"])
+    hashes = row_hashes(pl.DataFrame(rows), ["zip", "first name"])
     assert hashes.tolist() == [documented_hash(row) for row in rows]
     assert unspell(spell(hashes)).to_list() == hashes.tolist()

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import strclust
-from strclust.jobs.content import Content
 from strclust.jobs.members import Members
 from strclust.jobs.merging import merge
 from strclust.jobs.preferring import preference
@@ -20,9 +19,8 @@ NAME = Unit((Part("first", "given name"), Part("last", "family name")))
 def merged(unit, rows, rank=None):
     """Return the best row of one cluster, its other values, and its conflicts."""
     text = pl.DataFrame(rows, schema=[part.name for part in unit.parts], orient="row")
-    content = Content(text)
-    members = Members(np.zeros(len(rows), np.int64), content.rows(text.columns))
-    result = merge(text, content, members, [unit], rank and np.array(rank))
+    members = Members(np.zeros(len(rows), np.int64), text.hash_rows().to_numpy())
+    result = merge(text, members, [unit], rank and np.array(rank))
     best = tuple(text[name][int(result.rows[name][0])] for name in text.columns)
     return best, result.other_values[0], sum(result.conflicts.values())
 

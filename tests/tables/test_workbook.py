@@ -105,6 +105,19 @@ def test_a_formula_that_was_never_calculated_is_not_lost(tmp_path):
     assert load(tmp_path / "list.xlsx").text.rows() == [("=Ann",)]
 
 
+def test_cells_are_those_that_openpyxl_reads(tmp_path):
+    for name, options in {"a": {}, "b": {"constant_memory": True, "date_1904": True}}.items():
+        with xlsxwriter.Workbook(path := tmp_path / f"{name}.xlsx", options) as book:
+            sheet, day = book.add_worksheet(), book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+            sheet.write_row(0, 0, ["name", *[""] * 26, "note"])
+            sheet.write_rich_string(1, 0, "Zoë ", book.add_format({"bold": True}), "<&> 😀")
+            sheet.write(1, 27, -1.5e-7)
+            sheet.write(2, 3, datetime.datetime(1999, 12, 31, 23, 59, 59), day)
+            sheet.write_formula(2, 27, "=A1", value="name")
+        expected = openpyxl.load_workbook(path, data_only=True).active.iter_rows(min_row=2, values_only=True)
+        assert load(path).text.rows() == [tuple(str(cell or "") for cell in row) for row in expected]
+
+
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path):
     with pytest.raises(StrclustError, match="32,767 characters"):
         write(Table.of({"note": ["x" * 40_000]}), tmp_path / "out.xlsx")
