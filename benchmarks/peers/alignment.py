@@ -1,6 +1,8 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["abydos==0.5.0", "biopython==1.89", "numpy==2.4.6", "parasail==1.3.4", "stringzillas-cpus==5.3.2"]
+# dependencies = [
+#     "abydos==0.5.0", "biopython==1.89", "numpy==2.4.6", "parasail==1.3.4", "stringzillas-cpus==5.3.2",
+# ]
 # ///
 """Time the peers of Gotoh and Phonix on one thread: `alignment.py WORK STRINGS.json`.
 

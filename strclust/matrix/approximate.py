@@ -35,18 +35,25 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
     gathered = Nearest(search, search.k) if search.k else AllWithin(search, len(texts))
     if search.within:
         gathered.add(passes.scored(search.rows, search.rows, gathered.reach()))
+    # A short list is spread thin among a long one, and needs a wider window.
+    stretch = (
+        1 if search.within else round((len(texts) / min(len(search.rows), len(search.columns)) / 2) ** 0.5)
+    )
     with progress.task("Finding neighbours", recall) as advance:
         reached = 0.0
         for done in range(MOST_PASSES):
             # The first passes are narrow: until the lists of the nearest fill, no pair can be ruled out.
             window = min(4 << done, WINDOW) << done // PASSES_TO_DOUBLE
             salt = np.uint64(rng.integers(1 << 63))
-            gain = gathered.add(passes.run(salt, window, gathered.reach())) / max(len(gathered), 1)
+            gain = gathered.add(passes.run(salt, window * stretch, gathered.reach())) / max(len(gathered), 1)
             before, reached = reached, gathered.hits(truth) / len(truth.rows) if len(truth.rows) else 1.0
             advance(reached - before)
             spent = window >= WINDOW and gain <= LAST_GAIN * (1 - recall)
             if reached >= recall and (spent or len(truth.rows) >= TRUSTED_PAIRS):
                 break
+    if search.k and search.limit == np.inf:  # Every row is owed its k, even one that is like no other.
+        short = np.flatnonzero(gathered.reach() == np.inf)
+        gathered.add(Search(search.scorer, short, search.columns, search.limit, search.k).exactly())
     report = f"The search for neighbours found {reached:.1%} of a sample of {len(truth.rows):,} true pairs."
     if reached < recall:
         warnings.warn(f"{report} Pass recall=1 to score every pair.", stacklevel=3)

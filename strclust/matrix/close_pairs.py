@@ -14,6 +14,8 @@ from strclust.runtime.threads import each_span
 
 BYTES_A_PAIR = 80  # at the peak, while pairs are sorted
 FIRST_TILE = 1024  # narrow, since the k nearest in it give a cheap bound for the rest
+PAIRS_THAT_FIT = 10**7  # beyond this, the size of the answer is first estimated from a few rows
+PROBED_ROWS = 32
 TOO_MANY = "Lower max_distance, give k to keep only the nearest, or use dedupe to find the duplicates."
 
 
@@ -87,6 +89,9 @@ class Search:
     def exactly(self) -> Pairs:
         """Score every pair."""
         halved = self.within and self.k is None
+        if self.k is None and len(self.rows) * len(self.columns) > PAIRS_THAT_FIT:
+            probe = self.rows[:: len(self.rows) // PROBED_ROWS + 1]
+            require_pairs(len(self.scan(probe, self.columns).rows) * len(self.rows) / len(probe))
 
         def strip(start: int, stop: int) -> Pairs:
             rows = self.rows[start:stop]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from numbers import Integral
 from typing import Any
 
@@ -109,7 +109,8 @@ def embed_with(
     marks = np.sort(np.random.default_rng(seed).choice(count, size, replace=False))
     among = between(marks, marks)
     np.fill_diagonal(among, 0)
-    embedding = _scale(among, marks, dimensions)
+    with _one_blas_thread():
+        embedding = _scale(among, marks, dimensions)
     points = np.empty((count, embedding.points.shape[1]))
     points[marks] = embedding.points
     rest = np.delete(np.arange(count), marks)
@@ -117,8 +118,21 @@ def embed_with(
     def place(start: int, stop: int) -> None:
         points[rest[start:stop]] = embedding.place_by_distances(between(rest[start:stop], marks))
 
-    each_span(place, len(rest), ITEMS_AT_ONCE, "Placing items")
+    with _one_blas_thread():
+        each_span(place, len(rest), ITEMS_AT_ONCE, "Placing items")
     return replace(embedding, points=points)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _one_blas_thread() -> Any:
+    """BLAS's own threads would change the last digits, and stall on a busy machine."""
+    return _blas().limit(limits=1, user_api="blas")
 
 
 def _scale(distances: Floats, landmarks: Indices, dimensions: int | None) -> Embedding:

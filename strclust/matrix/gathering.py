@@ -41,7 +41,8 @@ class AllWithin:
         return found.mirrored() if self._search.within else found
 
     def _code(self, pairs: Pairs) -> Indices:
-        return np.minimum(pairs.rows, pairs.columns) * self._count + np.maximum(pairs.rows, pairs.columns)
+        low, high = np.minimum(pairs.rows, pairs.columns), np.maximum(pairs.rows, pairs.columns)
+        return np.asarray(low * self._count + high)
 
     def _find(self, codes: Indices) -> tuple[Indices, NDArray[np.bool_]]:
         places = np.searchsorted(self._codes, codes)

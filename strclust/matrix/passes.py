@@ -74,7 +74,8 @@ class Passes:
 
         each_span(fill, count, KEYS_AT_ONCE)
         index_bits = np.uint64((1 << count.bit_length()) - 1)  # Keys that carry their index need no argsort.
-        return (np.sort(keys & ~index_bits | np.arange(count, dtype=np.uint64)) & index_bits).view(np.int64)
+        keys = np.sort(keys & ~index_bits | np.arange(count, dtype=np.uint64))
+        return np.asarray(keys & index_bits, np.int64)
 
     def _candidates(
         self, order: Indices, window: int, allowances: Floats, start: int, stop: int

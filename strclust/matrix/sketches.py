@@ -25,7 +25,7 @@ _ODD_NIBBLES, _EACH_BYTE = np.uint64(0x0F0F0F0F0F0F0F0F), np.uint64(0x0101010101
 @subkernel
 def _hash(before: int, letter: int, salt: np.uint64) -> Any:
     """Return 16 well-mixed bits."""
-    mixed = (np.uint64(before << 21 | letter) ^ salt) * _MIX
+    mixed = (np.uint64(np.int64(before) << 21 | letter) ^ salt) * _MIX
     return (mixed ^ mixed >> np.uint64(29)) * _MIX >> np.uint64(48)
 
 
@@ -44,7 +44,7 @@ def fill_keys(letters: NDArray[np.int32], offsets: Indices, salt: np.uint64, key
         first = second = third = fourth = np.uint64(0xFFFF)
         before = _SPACE
         for at in range(offsets[text], offsets[text + 1] + 1):
-            letter = np.int64(letters[at]) if at < offsets[text + 1] else _SPACE
+            letter = int(letters[at]) if at < offsets[text + 1] else _SPACE
             value, before = _hash(before, letter, salt), letter
             first, value = min(first, value), max(first, value)
             second, value = min(second, value), max(second, value)

@@ -58,7 +58,8 @@ def neighbours(
         texts, columns = texts + more, len(texts) + np.arange(len(more))
     limit = np.inf if max_distance is None else max_distance + ROUNDING
     kept = None if k is None else int(k) + within  # A string finds itself too, at first.
-    search = Search(chosen.scorer(texts), rows, columns, limit, kept)
+    with limited_to(jobs):
+        search = Search(chosen.scorer(texts), rows, columns, limit, kept)
     if kept and max_distance is None:
         require_pairs(len(row_ids) * min(kept, len(column_ids)))
     with limited_to(jobs), threads_for(search.scorer):

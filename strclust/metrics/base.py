@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import product, starmap
 from numbers import Real
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from strclust.errors import StrclustError
 from strclust.metrics.tokens import Indices as Indices
 from strclust.metrics.tokens import intern
+from strclust.metrics.workers import Caller
 
 Floats = NDArray[np.float64]
 Processor = Callable[[str], str]
@@ -100,15 +100,14 @@ class PairByPair(Scorer):
     strip = 1  # so that no pair is scored in vain
 
     def __init__(self, distance: Callable[[str, str], float], texts: Sequence[str]) -> None:
-        self._distance, self._texts = distance, np.array(texts, object)
+        self._call, self._texts = Caller(distance), np.array(texts, object)
 
     def block(self, rows: Indices, columns: Indices) -> Floats:
-        pairs = product(self._texts[rows], self._texts[columns])
-        distances = np.fromiter(starmap(self._distance, pairs), np.float64, len(rows) * len(columns))
+        distances = self.pairs(rows.repeat(len(columns)), np.tile(columns, len(rows)))
         return distances.reshape(len(rows), len(columns))
 
     def pairs(self, left: Indices, right: Indices) -> Floats:
-        return np.fromiter(map(self._distance, self._texts[left], self._texts[right]), np.float64, len(left))
+        return np.array(self._call(self._texts[left].tolist(), self._texts[right].tolist()), np.float64)
 
 
 def is_number(value: object) -> bool:

@@ -28,7 +28,7 @@ class Levenshtein(Metric):
         return Levenshtein
 
     @cached_property
-    def _similarity(self) -> Callable[[str, str], float]:  # type: ignore[override]
+    def _similarity(self) -> Callable[[str, str], float]:
         return self._library.normalized_similarity  # type: ignore[no-any-return]
 
     def score(self, left: str, right: str) -> int:
@@ -54,7 +54,7 @@ class JaroWinkler(Metric):
             raise StrclustError(f"prefix_weight must be from 0 to 0.25, not {self.prefix_weight!r}.")
 
     @cached_property
-    def _similarity(self) -> Callable[[str, str], float]:  # type: ignore[override]
+    def _similarity(self) -> Callable[[str, str], float]:
         from rapidfuzz.distance.JaroWinkler import similarity
 
         usual = self.prefix_weight == USUAL_PREFIX_WEIGHT  # A keyword costs as much as the work.

@@ -72,7 +72,7 @@ class Gotoh(Metric):
         return aligner(self._scoring, self._kin, normalised=False)
 
     @cached_property
-    def _similarity(self) -> Callable[[str, str], float]:  # type: ignore[override]
+    def _similarity(self) -> Callable[[str, str], float]:
         from strclust.metrics.gotoh_pair import aligner
 
         return aligner(self._scoring, self._kin, normalised=True)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from strclust.metrics.simd import LANES
 from strclust.metrics.tokens import code_points
 
 _NARROW = int(np.iinfo(np.int16).max)
+OUTLIER = 4  # times the length of the rest of its batch, whose lanes would idle while it runs
 
 
 class GotohScorer(Scorer):
@@ -21,19 +23,28 @@ class GotohScorer(Scorer):
         letters, self._offsets = code_points(texts)
         self._sizes = np.diff(self._offsets)
         symbol_of, self._class_size = _symbols(letters, kin)
-        whole = _in_whole_numbers(scoring)
-        steps = 2 * int(self._sizes.max(initial=0)) + 2  # the most that one path can gain or pay for
-        narrow = whole and max(steps * max(map(abs, whole[:5])), 2 * symbol_of.max(initial=0)) < _NARROW
-        self._scoring = whole if whole and narrow else scoring
-        self._symbols = symbol_of.astype(np.int16 if narrow else np.float64)[letters]
+        whole = _in_whole_numbers(scoring) if 2 * symbol_of.max() < _NARROW else None
+        self._scoring = whole or scoring
+        self._symbols = symbol_of.astype(np.int16 if whole else np.float64)[letters]
+        # A path gains or pays at most the largest score for each letter, and a gap beyond its end.
+        self._narrow_letters = _NARROW // max(map(abs, whole[:5])) - 3 if whole else -1
+
+    @cached_property
+    def _wide_symbols(self) -> Floats:
+        return self._symbols.astype(np.float64, copy=False)
 
     def block(self, rows: Indices, columns: Indices) -> Floats:
         if len(columns) < min(LANES, len(rows)):  # too few to fill the lanes
             return np.ascontiguousarray(self.block(columns, rows).T)
         sizes = self._sizes[columns]
         order = np.argsort(sizes, kind="stable")
+        usual = len(order)
+        if usual > LANES:
+            usual -= int(np.count_nonzero(sizes > OUTLIER * (sizes[order[-LANES // 2]] + 1)))
         distances = np.empty((len(rows), len(columns)))
-        self._run(fill_block, rows, columns[order], distances)
+        self._run(fill_block, rows, columns[order[:usual]], distances)
+        if usual < len(order):
+            distances[:, usual:] = self.block(rows, columns[order[usual:]])
         return distances if (sizes[1:] >= sizes[:-1]).all() else distances.take(np.argsort(order), axis=1)
 
     def pairs(self, left: Indices, right: Indices) -> Floats:
@@ -47,8 +58,9 @@ class GotohScorer(Scorer):
     def _run(self, fill: Callable[..., None], inner: Indices, outer: Indices, distances: Floats) -> None:
         sizes = self._sizes[outer]
         longest = self._sizes[inner].max(initial=0), sizes.max(initial=0)
-        lanes = Lanes.of(self._symbols.dtype.type, self._class_size, *longest)
-        fill(self._symbols, self._offsets, inner, outer, sizes, self._scoring, lanes, distances)
+        symbols = self._symbols if sum(longest) <= self._narrow_letters else self._wide_symbols
+        lanes = Lanes.of(symbols.dtype.type, self._class_size, *longest)
+        fill(symbols, self._offsets, inner, outer, sizes, self._scoring, lanes, distances)
 
 
 def _symbols(letters: NDArray[np.int32], kin: NDArray[np.int32]) -> tuple[Indices, int]:

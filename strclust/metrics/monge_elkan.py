@@ -59,7 +59,7 @@ class MongeElkan(Metric):
         return MongeElkanScorer(self, texts)
 
     @cached_property
-    def _similarity(self) -> Callable[[str, str], float]:  # type: ignore[override]
+    def _similarity(self) -> Callable[[str, str], float]:
         from strclust.metrics.monge_elkan_pair import matcher
 
         return matcher(self)

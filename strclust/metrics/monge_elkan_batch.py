@@ -15,6 +15,7 @@ from strclust.metrics.monge_elkan_kernels import (
     reduce_pairs,
 )
 from strclust.metrics.tokens import Tokens
+from strclust.runtime import memory
 
 if TYPE_CHECKING:
     from strclust.metrics.monge_elkan import MongeElkan
@@ -43,6 +44,10 @@ class MongeElkanScorer(Scorer):
             if len(rows) > len(columns):
                 return np.vstack([self.block(half, columns) for half in np.array_split(rows, 2)])
             return np.hstack([self.block(rows, half) for half in np.array_split(columns, 2)])
+        what = f"Comparing texts of {len(row_tokens):,} and {len(column_tokens):,} different words"
+        memory.require(
+            24 * len(row_tokens) * len(column_tokens), what, "Shorten them, or use Dice or Jaccard."
+        )
         losses = self._raised(self._base.block(row_tokens, column_tokens), self._power)
         distances = np.zeros((len(rows), len(columns)))
         holders = np.argsort(left.places, kind="stable")
@@ -61,7 +66,9 @@ class MongeElkanScorer(Scorer):
     def pairs(self, left: Indices, right: Indices) -> Floats:
         offsets = self._tokens.offsets
         count = int((offsets[left + 1] - offsets[left]) @ (offsets[right + 1] - offsets[right]))
-        if count > TOKEN_PAIRS // 16 and len(left) > 1:
+        if count > TOKEN_PAIRS // 16:
+            if len(left) == 1:
+                return self.block(left, right).reshape(1)
             half = len(left) // 2
             return np.concatenate(
                 (self.pairs(left[:half], right[:half]), self.pairs(left[half:], right[half:]))

@@ -37,8 +37,8 @@ def add_forward(
             loss = losses[current]
             _fill(least, 1.0)
             for other in range(len(right.places)):
-                column = np.uint64(right.owners[other])
-                least[column] = min(least[column], loss[np.uint64(right.places[other])])
+                owner = np.uint64(right.owners[other])  # Unsigned, it needs no check for a negative index.
+                least[owner] = min(least[owner], loss[np.uint64(right.places[other])])
         row, share = distances[left.owners[token]], left.shares[token]
         for column in range(len(least)):
             row[column] += share * least[column]

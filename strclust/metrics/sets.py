@@ -99,5 +99,5 @@ class _Overlap(Scorer):
         return np.asarray(1 - self._measure(shared, self._sizes[rows, None] + self._sizes[columns]))
 
     def pairs(self, left: Indices, right: Indices) -> Floats:
-        shared = self._members[left].multiply(self._members[right]).sum(axis=1)
+        shared: Floats = self._members[left].multiply(self._members[right]).sum(axis=1)
         return np.asarray(1 - self._measure(shared, self._sizes[left] + self._sizes[right]))

@@ -4,6 +4,15 @@ from anyascii import anyascii
 
 from strclust.errors import StrclustError
 
+
+class _Spellings(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        spelled = anyascii(chr(code)) if chr(code).isalpha() else ""  # or symbols would be spelled out
+        self[code] = letters = "".join(filter(str.isalpha, spelled))
+        return letters
+
+
+_SPELLINGS = _Spellings()
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
@@ -15,6 +24,6 @@ def latin_letters(name: str) -> str:
     """
     if not isinstance(name, str):
         raise StrclustError(f'A phonetic code needs a string, not {name!r}. Give "" for a missing name.')
-    if not name.isascii():
-        name = anyascii("".join(filter(str.isalpha, name)))  # or symbols would be spelled out
-    return name.encode().translate(None, _NOT_LETTERS).decode()
+    return (
+        name.encode().translate(None, _NOT_LETTERS).decode() if name.isascii() else name.translate(_SPELLINGS)
+    )

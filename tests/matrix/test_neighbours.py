@@ -6,6 +6,7 @@ import pytest
 
 from strclust import StrclustError, distance_matrix, neighbours
 from strclust.matrix import approximate, close_pairs, sparse
+from strclust.runtime import memory
 
 
 def names(count, seed=0):
@@ -83,7 +84,8 @@ def test_approximate_search_does_not_depend_on_threads(wanted):
 def test_a_search_that_falls_short_says_so(monkeypatch):
     monkeypatch.setattr(approximate, "MOST_PASSES", 1)
     with pytest.warns(UserWarning, match="recall=1"):
-        neighbours(names(3000), metric="levenshtein", max_distance=0.5)
+        found = neighbours(names(3000), metric="levenshtein", k=12)
+    assert set(np.diff(found.indptr)) == {12}
 
 
 @pytest.mark.parametrize("wanted", [{"max_distance": 0.2}, {"k": 2}])
@@ -100,6 +102,12 @@ def test_many_copies_are_cheap_by_count_and_refused_by_distance():
     assert neighbours(["ann"] * 500_000, k=2).nnz == 1_000_000
     with pytest.raises(StrclustError, match=r"250,000,000,000 pairs.*give k"):
         neighbours(["ann"] * 500_000, max_distance=0.1)
+
+
+def test_too_many_distinct_pairs_are_refused_before_the_search(monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 10**9)
+    with pytest.raises(StrclustError, match="400,000,000 pairs"):
+        neighbours([str(number) for number in range(20_000)], metric="levenshtein", max_distance=1)
 
 
 @pytest.mark.parametrize(

@@ -105,3 +105,10 @@ def test_an_alphabet_too_large_for_narrow_lanes_stays_apart():
 def test_refusals(wrong, cause):
     with pytest.raises(StrclustError, match=cause):
         Gotoh(**wrong)
+
+
+def test_a_few_long_texts_among_short_ones():
+    rng = random.Random(0)
+    texts = ["".join(rng.choices("ab", k=400 if number % 30 == 7 else 5)) for number in range(90)]
+    expected = [[Gotoh().distance(a, b) for b in texts] for a in texts]
+    np.testing.assert_allclose(distance_matrix(texts, texts, metric="gotoh"), expected)
