@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.interning import intern, mix
-from strclust.jobs.content import Hashes, Ints, cell_hashes
+from strclust.jobs.content import Hashes, Ints
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
 from strclust.runtime.threads import each
@@ -31,10 +31,11 @@ class _Votes:
     """One column's cells among the members, and what speaks for each."""
 
     text: pl.Series
-    hashes: Hashes
+    spellings: Hashes  # 0 for a blank
+    meanings: Hashes
     real: Flags  # neither blank nor a placeholder
-    support: Ints
-    quality: Ints
+    support: NDArray[np.int32]
+    quality: NDArray[np.int32]
 
 
 class _Choice(NamedTuple):
@@ -66,18 +67,26 @@ def merge(text: pl.DataFrame, members: Members, units: Sequence[Unit], rank: Int
 
 def _count_votes(part: Part, cells: pl.Series, members: Members) -> _Votes:
     text = cells.rechunk().gather(members.rows)
-    hashes = cell_hashes(text)
-    values, firsts = intern(hashes)
-    distinct = text.gather(firsts)
-    real, hashes = ~part.is_placeholder(distinct)[values], part.meanings(distinct, hashes[firsts])[values]
-    ballots, _ = intern(mix(hashes, members.group.astype(np.uint64)))
-    support = np.bincount(ballots)[ballots] * real
+    length = np.minimum(text.str.len_bytes().to_numpy(), 255).astype(np.int32)
+    spellings = text.hash().to_numpy() * (length > 0)
+    real, meanings = length > 0, spellings.copy()
+    support = np.add.reduceat(real, members.starts, dtype=np.int32)[members.group] * real
+    quality = length.copy()
+
+    # Only the clusters that hold two spellings need a closer look.
+    highest = np.maximum.reduceat(spellings, members.starts)[members.group]
+    divided = np.logical_or.reduceat(real & (spellings != highest), members.starts)
+    places = np.flatnonzero(real & divided[members.group])
+    values, _ = intern(spellings)
+    rivals = text.gather(places)
+    real[places], meanings[places] = ~part.is_placeholder(rivals), part.meanings(rivals)
+    ballots, _ = intern(mix(meanings[places], members.group[places].astype(np.uint64)))
+    support[places] = np.bincount(ballots)[ballots] * real[places]
     # Between equals: no initial, a value that other clusters have too (so no typo), mixed case, length.
-    length = text.str.len_bytes().to_numpy().astype(np.int64)
-    known = np.bincount(values)[values] > support
-    mixed_case = text.str.contains(r"[A-Z][a-z]").to_numpy()
-    quality = ((length > 2) * 4 + known * 2 + mixed_case << 12) + np.minimum(length, 255)
-    return _Votes(text, hashes, real, support, quality * real + (hashes != 0))
+    known = np.bincount(values)[values[places]] > support[places]
+    mixed_case = rivals.str.contains(r"\p{Lu}\p{Ll}").to_numpy()
+    quality[places] += ((length[places] > 2) * 4 + known * 2 + mixed_case) << 12
+    return _Votes(text, spellings, meanings, real, support, quality * real + (length > 0))
 
 
 def _choose(votes: Sequence[_Votes], is_address: bool, members: Members, ranks: list[Ints]) -> list[Ints]:
@@ -100,7 +109,7 @@ def _choose(votes: Sequence[_Votes], is_address: bool, members: Members, ranks: 
 def _is_new(column: _Votes, votes: Sequence[_Votes], donors: Ints, held: Sequence[Ints]) -> Flags:
     """Say which donors offer more than what another column of the unit holds, as a swapped name would."""
     new: Flags = np.all(
-        [column.hashes[donors] != v.hashes[h] for v, h in zip(votes, held, strict=True)], axis=0
+        [column.spellings[donors] != v.spellings[h] for v, h in zip(votes, held, strict=True)], axis=0
     )
     return new
 
@@ -110,7 +119,7 @@ def _same_home(votes: Sequence[_Votes], donors: Ints, held: Sequence[Ints]) -> F
     agree, shared = votes[0].real[donors] == votes[0].real[held[0]], np.zeros(len(donors), bool)
     for column, places in zip(votes, held, strict=True):
         both = column.real[donors] & column.real[places]
-        agree &= ~both | (column.hashes[donors] == column.hashes[places])
+        agree &= ~both | (column.meanings[donors] == column.meanings[places])
         shared |= both
     return np.asarray(agree & shared)
 
@@ -118,11 +127,11 @@ def _same_home(votes: Sequence[_Votes], donors: Ints, held: Sequence[Ints]) -> F
 def _settle(column: _Votes, chosen: Ints, members: Members) -> _Choice:
     rows, kept = members.firsts.copy(), chosen[members.group]
     rows[members.labels] = members.rows[chosen]
-    places = np.flatnonzero((column.text != column.text.gather(kept)).to_numpy() & (column.hashes != 0))
+    places = np.flatnonzero((column.spellings != column.spellings[kept]) & (column.spellings != 0))
     lost, groups = column.text.gather(places), members.group[places]
-    _, distinct = intern(mix(lost.hash().to_numpy(), groups.astype(np.uint64)))
+    _, distinct = intern(mix(column.spellings[places], groups.astype(np.uint64)))
     # Another spelling of the value that was kept is listed, but is no conflict.
-    contested = members.group[column.real & (column.hashes != column.hashes[kept])]
+    contested = members.group[column.real & (column.meanings != column.meanings[kept])]
     return _Choice(
         rows, lost.gather(distinct), groups[distinct], int(np.count_nonzero(np.bincount(contested)))
     )

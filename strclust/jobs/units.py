@@ -38,8 +38,8 @@ class Part(NamedTuple):
         listed = np.isin(gists(to_ascii(cells)), known[known != gists(pl.Series([""]))])
         return np.asarray(listed | cells.str.contains(r"^[\s?.*-]*$").to_numpy())
 
-    def meanings(self, cells: pl.Series, hashes: Hashes) -> Hashes:
-        """Return the cells' `hashes`, made equal for the spellings of one phone number, date or address."""
+    def meanings(self, cells: pl.Series) -> Hashes:
+        """Return a hash of each cell, equal for the spellings of one phone number, date or address."""
         if self.kind == "phone":
             plain = cell_hashes(cells.str.replace_all(r"[^0-9]+", "").str.tail(PHONE_DIGITS))
         elif self.kind in ("date", "birth date"):
@@ -47,8 +47,10 @@ class Part(NamedTuple):
         elif self.kind in ("address", "place", "unit"):
             plain = cell_hashes(_spelled_out(cells))
         else:
-            return hashes
-        return np.where(plain != 0, plain, hashes)
+            return cell_hashes(cells)
+        unread = np.flatnonzero(plain == 0)
+        plain[unread] = cell_hashes(cells.gather(unread))
+        return plain
 
 
 @dataclass(frozen=True)

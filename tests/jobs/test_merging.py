@@ -34,7 +34,7 @@ def merged(unit, rows, rank=None):
         (
             ADDRESS,
             [("1 Elm St", "Salem", ""), ("1 Elm Street", "", "01970")],
-            ("1 Elm St", "Salem", "01970"),
+            ("1 Elm Street", "Salem", "01970"),
         ),
         (
             ADDRESS,
