@@ -19,6 +19,7 @@ MISSING = 0  # the level of every attribute that one of the two rows lacks
 # How many imagined records stand beside the real ones when a word's frequency is judged. More keeps a
 # short list from finding its own words common; fewer lets a list speak for itself sooner.
 IMAGINED_RECORDS = 300
+EMPHASIS = 1.5  # a word weighs its rarity, from 0 to about 1, to this power
 RARE_WORD = 1e-4  # how common a word is among the imagined records
 
 # How hard the data may pull at the beliefs about matches, companions and namesakes: the imagined pairs that
@@ -124,7 +125,10 @@ class Field(ABC):
         # The two records under comparison say nothing of how common their own word is.
         words["share"] = share = np.maximum(counts - 1.7, 0) / (records + IMAGINED_RECORDS)
         imagined = self.prior_shares(words) * IMAGINED_RECORDS
-        words["weight"] = -np.log(share + (imagined + 0.3) / (records + IMAGINED_RECORDS))
+        rarity = np.log(share + (imagined + 0.3) / (records + IMAGINED_RECORDS)) / -np.log(
+            records + IMAGINED_RECORDS
+        )
+        words["weight"] = np.maximum(rarity, 0.01) ** EMPHASIS
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
         """Return a column in ASCII, ready to be split."""

@@ -58,6 +58,8 @@ def _is_personal(column: Profile, given: float) -> bool:
         return False
     sized = column.mean(lambda words: 2 <= len(words) <= 4)
     named = given_share(column)
+    if column.alone and len(column.values) >= 30:
+        given = max(given, 0.15)
     return (named >= 0.35 and sized >= 0.6) or (
         named >= given and sized >= 0.85 and business_share(column) < 0.1
     )

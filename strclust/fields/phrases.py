@@ -14,10 +14,11 @@ from strclust.runtime.jit import subkernel
 MOST_WORDS = 40  # of a cell, that are compared
 UNLIKE = 0.62  # words that align worse than this are simply different
 SHORTENED = 0.85  # Univ for University
+SAME_STEM = 0.7  # Sweden and Swedish
 INITIAL = 0.6  # R for Robert
 ACRONYM = 0.9
 PART_OF_CODE = 0.85  # S210 in COOLPIXS210P
-_SMALL_WORDS = sum(1 << (letter - 97) for letter in b"adfot")  # initials that an acronym may add
+_O = ord("o")
 
 
 def workspace() -> tuple[Any, Any, Any]:
@@ -41,9 +42,12 @@ def _word_likeness(a: Any, b: Any, text: Bytes, scratch: Any) -> float:
         inside = shorter >= 4 and max(shared_start(a, b, text), shared_end(a, b, text)) == shorter
         return PART_OF_CODE if inside and a.role + b.role != 2 * NUMBER else 0.0
     if shorter >= 3 and is_slip(a, b, text):
-        return float(1.0 - 0.8 / longer) if longer > 3 else 0.0
-    if text[a.start] == text[b.start] and shared_start(a, b, text) == shorter:
+        return float(1.0 - 0.6 / longer) if longer > 3 else 0.0
+    start = shared_start(a, b, text)
+    if start == shorter:
         return SHORTENED if shorter >= 3 else INITIAL
+    if start >= 4 and start >= shorter - 2:
+        return SAME_STEM
     likeness = aligned(a, b, text, scratch) if shorter >= 4 else 0.0
     return likeness * likeness if likeness > UNLIKE else 0.0
 
@@ -51,15 +55,15 @@ def _word_likeness(a: Any, b: Any, text: Bytes, scratch: Any) -> float:
 @subkernel
 def _spells(whole: Any, parts: Ids, first: int, words: Words, text: Bytes, initials: bool) -> int:
     """Count the words from `first` on that spell `whole` when joined, or by their initials; 0 if none do."""
-    done, part = 0, first
+    done, part, spare = 0, first, initials
     while done < whole.length and part < len(parts):
         word = words[parts[part]]
         size = 1 if initials else word.length
         if done + size > whole.length:
             return 0
         letter = text[whole.start + done]
-        if initials and letter != text[word.start] and letter >= 97 and _SMALL_WORDS >> (letter - 97) & 1:
-            done += 1
+        if spare and letter != text[word.start] and letter == _O:  # DoJ
+            done, spare = done + 1, False
             continue
         for offset in range(size):
             if text[whole.start + done + offset] != text[word.start + offset]:

@@ -17,8 +17,8 @@ LONGEST_INSPECTED = 300  # characters
 class Profile:
     """Measures of a column's filled cells, each taken on first use."""
 
-    def __init__(self, cells: pl.Series, rows: int) -> None:
-        self.header, self.rows = cells.name, rows
+    def __init__(self, cells: pl.Series, rows: int, alone: bool = False) -> None:
+        self.header, self.rows, self.alone = cells.name, rows, alone  # alone: it is the table's only column
         cells = cells.str.strip_chars().drop_nulls()
         gist = cells.str.to_lowercase().str.replace_all(r"[\s\p{P}\p{S}&&[^/]]", "")
         self.cells = cells.filter((gist != "") & ~gist.is_in([*words_of("placeholders", "always"), "null"]))

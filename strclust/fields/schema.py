@@ -46,7 +46,7 @@ class Column(NamedTuple):
 class Schema:
     columns: tuple[Column, ...]
     fields: tuple[Field, ...]
-    head: Field | None  # the field that names the entity
+    head: Field | None  # the field that names the entity; it comes first
 
 
 def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
@@ -137,4 +137,5 @@ def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: M
     }
     homes = {name: group for group, names in groups.items() for name in names}
     columns = tuple(Column(name, compared.get(name, kind), homes.get(name)) for name, kind in kinds.items())
-    return Schema(columns, tuple(fields.values()), fields[homes[head]] if head else None)
+    first = fields[homes[head]] if head else None
+    return Schema(columns, tuple(sorted(fields.values(), key=lambda field: field is not first)), first)

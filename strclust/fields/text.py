@@ -8,11 +8,21 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level
-from strclust.fields.interning import Ids, mix
+from strclust.fields.interning import Hashes, Ids, mix
 from strclust.fields.phrases import MOST_WORDS, workspace
 from strclust.fields.splitting import Splitter
 from strclust.fields.text_levels import COMPASS_WORD, GENERIC, LEGAL_FORM, ROLES, STOP_WORD, compare_texts
-from strclust.fields.vocabulary import LETTER, NO_WORD, NUMBER, Lexicon, Vocabulary, Words, gather, tokenise
+from strclust.fields.vocabulary import (
+    LETTER,
+    NO_WORD,
+    NUMBER,
+    PLAIN,
+    Lexicon,
+    Vocabulary,
+    Words,
+    gather,
+    tokenise,
+)
 
 COMMON_WORD = 0.05  # how common a generic word, a letter or a small number is among the imagined records
 CLUES = 6  # a record's rarest words, by which it is found
@@ -32,6 +42,17 @@ LEVELS = (
     Level("another number or side", 1e-4, 1e-4, companions=0.05, namesakes=0.08),
     Level("different", 0.01, 0.93),
 )
+
+
+def _ends(vocabulary: Vocabulary) -> list[Hashes]:
+    """Return a hash of each word's first four letters and of its last four; 0 for a short word."""
+    starts, lengths = vocabulary.words["start"], vocabulary.words["length"]
+    long, ends = (lengths > 4) & (vocabulary.words["role"] == PLAIN), []
+    for side, first in enumerate((starts[long], starts[long] + lengths[long] - 4)):
+        letters = vocabulary.text[first[:, None] + np.arange(4)].view(np.uint32)[:, 0]
+        ends.append(np.zeros(len(starts), np.uint64))
+        ends[-1][long] = mix(letters.astype(np.uint64), side)
+    return ends
 
 
 @dataclass(frozen=True)
@@ -62,15 +83,17 @@ class Text(Field):
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         tokens = tokenise(list(self.columns(cells)), Splitter(join_initials=True), Lexicon.of("text", ROLES))
-        roles = tokens.vocabulary.words["role"]
-        slots = gather(tokens, (roles != STOP_WORD) & (roles != LEGAL_FORM), len(cells), self.width + 1)
-        if (bare := slots[:, 0] == NO_WORD).any():  # The Limited is a name.
-            slots[bare] = gather(tokens, np.ones_like(roles, np.bool_), len(cells), self.width + 1)[bare]
-        whole = np.zeros(len(cells), np.uint64)
-        for slot in range(self.width):
-            whole += tokens.vocabulary.hashes.take(slots[:, slot])
-        vocabulary, (slots[:, -1],) = tokens.vocabulary.with_keys(mix(whole, 0))
-        return Encoded(slots, vocabulary)
+        roles, rows = tokens.vocabulary.words["role"], len(cells)
+        words = gather(tokens, (roles != STOP_WORD) & (roles != LEGAL_FORM), rows, self.width)
+        if (bare := words[:, 0] == NO_WORD).any():  # The Limited is a name.
+            words[bare] = gather(tokens, np.ones_like(roles, np.bool_), rows, self.width)[bare]
+        whole = np.zeros(rows, np.uint64)
+        for column in words.T:
+            whole += tokens.vocabulary.hashes.take(column)
+        vocabulary, ends = tokens.vocabulary.with_keys(*_ends(tokens.vocabulary))
+        vocabulary, keys = vocabulary.with_keys(mix(whole, 0))
+        leading = words[np.arange(rows), np.argmax((roles == PLAIN).take(words), axis=1)]
+        return Encoded(np.column_stack([words, *(end[leading] for end in ends), *keys]), vocabulary)
 
     def prior_shares(self, words: Words) -> NDArray[np.float64]:
         small_number = (words["role"] == NUMBER) & (words["length"] <= 2)
@@ -86,8 +109,8 @@ class Text(Field):
         order = np.lexsort((hashes, np.where(words["share"] > 0, words["share"], np.inf))).astype(np.int32)
         ranks: Any = np.empty_like(order)
         ranks[order] = np.arange(len(order))
-        rarest = np.sort(ranks[encoded.slots[:, :-1]], axis=1)[:, :CLUES]
-        return np.column_stack([order[rarest], encoded.slots[:, -1]])
+        rarest = np.sort(ranks[encoded.slots[:, : self.width]], axis=1)[:, :CLUES]
+        return np.column_stack([order[rarest], encoded.slots[:, self.width :]])
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         compare_texts(left, right, vocabulary.words, vocabulary.text, workspace(), tuple(out))

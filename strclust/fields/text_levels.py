@@ -19,26 +19,32 @@ ROLES = (
 )
 
 EQUAL, NEARLY_EQUAL, CONTAINED, OVERLAPPING, SIBLINGS, DIFFERENT = 1, 2, 3, 6, 11, 12
+ENDS = 2  # slots between the words and the key: the two ends of a word, one of which survives a slip
 COVERED = 0.84  # a text is taken as wholly covered from here, which allows for a slip in most words
+# Likeness leans this far to the better covered text, once the shared words weigh enough to name something.
+LENIENCE, TELLING = 0.75, 1.05
+OTHER_START = 0.95  # what is left of it when the first words differ
+WORD_APART = 0.94  # and when a whole word finds no match, however common that word is
 CONTAINED_STEPS = (0.6, 0.35)
 OVERLAPPING_STEPS = (0.7, 0.55, 0.4, 0.25, 0.1)
 
 
 @subkernel
-def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, int]:
-    """Return how often a stranger holds the matched words, and a bit for each kind of marker unmatched."""
+def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, float, int]:
+    """Return how often a stranger holds the matched words, their weight, and a bit for each kind of marker unmatched."""
     rarest = second = 1.0
-    markers = 0
+    mass, markers = 0.0, 0
     for index in range(len(ids)):
         word = words[ids[index]]
         if matched[index] > 0.5:
+            mass += word.weight
             rarest, second = min(rarest, word.share), min(second, max(rarest, word.share))
         elif word.role in (COMPASS_WORD, LETTER) or (word.role == NUMBER and word.length <= 4):
             markers |= 1 << word.role
         else:
             markers |= 1 << PLAIN
     # Words come in phrases, so the second counts for less than it would alone.
-    return rarest * (second + 1e-3) ** 0.5, markers
+    return rarest * (second + 1e-3) ** 0.5, mass, markers
 
 
 @kernel
@@ -49,15 +55,18 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
         a, b = lefts[pair], rights[pair]
         if a[key] == NO_WORD or b[key] == NO_WORD:
             continue
-        left, right = a[0 : filled_to(a, 0, key)], b[0 : filled_to(b, 0, key)]
+        left, right = a[0 : filled_to(a, 0, key - ENDS)], b[0 : filled_to(b, 0, key - ENDS)]
         forward, backward = cover(left, right, words, text, work)
-        left_chance, left_markers = _survey(left, work[1][2], words)
-        right_chance, right_markers = _survey(right, work[1][3], words)
+        left_chance, left_mass, left_markers = _survey(left, work[1][2], words)
+        right_chance, right_mass, right_markers = _survey(right, work[1][3], words)
         less, more, mean = min(forward, backward), max(forward, backward), (forward + backward) / 2
+        lenience = LENIENCE * min(1.0, min(left_mass, right_mass) / TELLING)
+        alike = (lenience * more + (1 - lenience) * less) * (1.0 if work[0][0, 0] else OTHER_START)
+        alike *= WORD_APART if left_markers or right_markers else 1.0
         if a[key] == b[key]:
-            level = EQUAL
+            level, alike = EQUAL, 1.0
         elif left_markers & right_markers & ~(1 << PLAIN) and less > 0.5:
-            level, mean = SIBLINGS, mean / 2
+            level, alike = SIBLINGS, alike * 0.7
         elif less >= COVERED and not (left_markers and right_markers):
             level = NEARLY_EQUAL
         elif more >= COVERED and not (left_markers and right_markers):
@@ -70,4 +79,4 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
         chance = max(left_chance, right_chance)
         if level <= NEARLY_EQUAL:
             chance = max(words[a[key]].share, words[b[key]].share) + 0.1 * chance
-        levels[0, pair], chances[0, pair], likeness[0, pair] = level, chance, mean
+        levels[0, pair], chances[0, pair], likeness[0, pair] = level, chance, alike

@@ -23,6 +23,7 @@ ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
 # A clue is rare if no more than EFFORT / records hold it. More effort finds fainter duplicates, slower.
 EFFORT, RARE_RANGE = 300_000, (4, 120)
 PAIRED_STRANGERS = 0.25  # strangers expected to share two clues, for each that may share one
+SOLE_FIELD = 8  # times as many, where no other field can find what this one misses
 PAIRED_FIELDS = 6  # only the most telling fields are combined
 WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
 
@@ -95,7 +96,7 @@ def pass_keys(clues: Sequence[Clues], plan: Plan, first: int, second: int | None
     a, b = clues[first], clues[first if second is None else second]
     mode = 0 if second is None else 1 if second == first else 2
     keys = np.empty(a.ids.size * (b.ids.shape[1] if mode else 1), np.uint64)
-    limit = PAIRED_STRANGERS * plan.rare * plan.records
+    limit = PAIRED_STRANGERS * plan.rare * plan.records * (SOLE_FIELD if len(clues) == 1 else 1)
     return keys[: _keys(a, b, mode, plan.whole_keys[first], float(plan.rare), limit, np.uint64(shift), keys)]
 
 
@@ -143,6 +144,19 @@ def pack(left: NDArray[np.integer], right: NDArray[np.integer]) -> Pairs:
 
 def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def weigh_words(fields: Sequence[Field], encoded: Sequence[Encoded]) -> list[Clues]:
+    """Count and weigh each field's words over a whole list, and return its clues."""
+    return each(lambda i: weighed_clues(fields[i], encoded[i], *encoded[i].tally()), range(len(fields)))
+
+
+def weighed_clues(field: Field, encoded: Encoded, counts: NDArray[np.integer], filled: int) -> Clues:
+    """Weigh a batch's words by their `counts` among the `filled` records of the list, and return its clues."""
+    field.weigh(encoded.vocabulary.words, counts, filled)
+    return Clues(
+        np.ascontiguousarray(field.clues(encoded)), encoded.vocabulary.hashes, counts.astype(np.float32)
+    )
 
 
 def find_candidates(clues: Sequence[Clues], plan: Plan, sides: NDArray[np.uint8]) -> Pairs:

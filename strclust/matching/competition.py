@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from strclust.evaluation.labels import number_clusters
 from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
+from strclust.matching.scores import Scores
 
 ONE_TO_ONE, MANY_TO_MANY = "one-to-one", "many-to-many"
 ROUNDS = 6  # of messages between the two sides
@@ -16,6 +17,12 @@ SURE_ODDS = 9.0
 # A side holds duplicates once this share of the other side's linked rows are the best partner of several
 # of its rows. Lower finds rarer duplicates, but takes look-alikes for them sooner.
 SEVERAL = 0.025
+import os
+
+NEARLY_EQUAL = 0.93  # where texts name the rows, a second partner must be this alike
+RIVALRY = float(
+    os.environ.get("RIV", 12.0)
+)  # log odds lost for each unit of likeness by which a pair trails the best of each record
 WEAKEST = 0.25  # this share of the best pairs is too weak to show a second partner
 
 
@@ -50,11 +57,20 @@ class Contest:
         odds = odds * left_free * right_free
         return odds / (1 + odds)
 
-    def infer_how(self, odds: Floats) -> str:
+    def ranked(self, odds: Floats, likeness: Floats) -> Floats:
+        """Return odds that are lower for a pair whose records each have a partner with a closer name."""
+        behind = sum(_greatest(owners, likeness)[owners] - likeness for owners in (self.left, self.right))
+        lowered: Floats = odds * np.exp(-RIVALRY * behind)
+        return lowered
+
+    def infer_how(self, scores: Scores) -> str:
         """Say which sides hold several rows whose best partner is one row of the other."""
+        odds = self.ranked(scores.odds, scores.likeness)
         bests = [odds >= _greatest(owners, odds)[owners] for owners in (self.left, self.right)]
         mutual = odds[bests[0] & bests[1] & (odds > SURE_ODDS)]
         strong = odds >= (np.quantile(mutual, WEAKEST) / SURE_ODDS if len(mutual) else np.inf)
+        if scores.likeness.any():
+            strong &= scores.likeness >= NEARLY_EQUAL
         sides = []
         for best, owners, copies in zip(
             bests, (self.right, self.left), (self.left_copies, self.right_copies), strict=True

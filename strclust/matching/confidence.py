@@ -4,7 +4,7 @@ import numpy as np
 
 from strclust.matching.candidates import unpack
 from strclust.matching.linkage import Floats, Nodes
-from strclust.matching.resolution import Scores
+from strclust.matching.scores import Scores
 
 
 def record_confidence(labels: Nodes, scores: Scores) -> tuple[Floats, Floats]:

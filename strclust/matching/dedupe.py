@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from strclust.evaluation.labels import number_clusters
 from strclust.fields.schema import draw_sample
-from strclust.matching.candidates import distinct, find_candidates, pack, plan, unpack
+from strclust.matching.candidates import distinct, find_candidates, pack, plan, unpack, weigh_words
 from strclust.matching.comparison import compare
 from strclust.matching.confidence import record_confidence
 from strclust.matching.explanation import Explanation, explain
 from strclust.matching.households import address_row, choose_homes, find_homes
 from strclust.matching.layout import table_schema
-from strclust.matching.matcher import Matcher, fit_matcher, weigh_words
+from strclust.matching.matcher import Matcher, fit_matcher
 from strclust.matching.records import Records, collapse, encode
-from strclust.matching.resolution import resolve
+from strclust.matching.resolution import Cuts, resolve
 from strclust.matching.rules import allowed, distinguished, record_rules, rule_codes
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import draw_training
@@ -67,17 +67,16 @@ def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None
     records = collapse(encoded, distinguished(digests, codes, marks))
     del encoded
     rules = record_rules(records, codes, marks)
-    clues = weigh_words(schema, records.fields)
+    clues = weigh_words(schema.fields, records.fields)
     candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), NO_SIDES)
     del clues
     copied = np.flatnonzero(records.copies > 1)
     candidates = distinct(np.concatenate([candidates, pack(copied, copied)]))
     matcher = fit_matcher(schema, draw_training(schema.fields, records, candidates, rules))
-    scores = matcher.score(records.fields, candidates[allowed(rules.codes, candidates)], "Comparing")
-    scores = scores.only(scores.probability > min(WORTH_KEEPING, settings.threshold / 2))
-    clusters = resolve(
-        len(records), scores, partial(matcher.score, records.fields), settings.threshold, rules
-    )
+    least = min(WORTH_KEEPING, settings.threshold / 2)
+    scores = matcher.score(records.fields, candidates[allowed(rules.codes, candidates)], least, "Comparing")
+    cuts = Cuts(settings.threshold, matcher.affinity_cut(settings.threshold), len(records))
+    clusters = resolve(len(records), scores, partial(matcher.score, records.fields), cuts, rules)
 
     left, right = unpack(scores.pairs)
     belongs, unrivalled = record_confidence(clusters, scores)

@@ -38,11 +38,10 @@ def _attributes(schema: Schema) -> Iterator[tuple[Field, Attribute]]:
 
 def _running_log_odds(model: Model, comparisons: Comparisons) -> Floats:
     """Return the log odds of each pair before any attribute, and after each in turn."""
-    levels, likeness = np.zeros_like(comparisons.levels), np.full_like(comparisons.likeness, model.pivot)
-    steps = []
+    levels, steps = np.zeros_like(comparisons.levels), []
     for shown in range(len(levels) + 1):
-        levels[:shown], likeness[:shown] = comparisons.levels[:shown], comparisons.likeness[:shown]
-        odds = model.odds(Comparisons(levels, comparisons.chances, likeness))
+        levels[:shown] = comparisons.levels[:shown]
+        odds = model.odds(comparisons._replace(levels=levels))
         steps.append(np.log2(odds[MATCH] + 1e-300) - np.log2(1 + odds[COMPANION] + odds[NAMESAKE]))
     return np.array(steps)
 
@@ -68,13 +67,13 @@ def explain(schema: Schema, model: Model, comparison: Comparisons) -> Explanatio
 def importance(schema: Schema, model: Model, comparisons: Comparisons) -> dict[str, float]:
     """Return the mean bits by which each field raised the likely matches above unrelated records."""
     likely = np.flatnonzero(posteriors(model.odds(comparisons))[MATCH] > 0.5)[:SAMPLE]
-    levels, chances, likeness = (np.ascontiguousarray(part[:, likely]) for part in comparisons)
-    blank = Comparisons(np.zeros_like(levels), chances, np.full_like(likeness, model.pivot))
+    shown = Comparisons(*(np.ascontiguousarray(part[:, likely]) for part in comparisons))
+    model = model if len(schema.fields) == 1 else Model(model.tables)
+    prior = model.odds(shown._replace(levels=np.zeros_like(shown.levels)))[MATCH]
     bits, start = {}, 0
     for field in schema.fields:
-        own = slice(start, start := start + len(field.attributes))
-        alone = Comparisons(blank.levels.copy(), chances, blank.likeness.copy())
-        alone.levels[own], alone.likeness[own] = levels[own], likeness[own]
-        gains = np.log2(model.odds(alone)[MATCH] / model.tables.priors[MATCH])
+        own, levels = slice(start, start := start + len(field.attributes)), np.zeros_like(shown.levels)
+        levels[own] = shown.levels[own]
+        gains = np.log2(model.odds(shown._replace(levels=levels))[MATCH] / prior)
         bits[field.name] = float(gains.mean()) if len(likely) else 0.0
     return bits

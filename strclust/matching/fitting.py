@@ -100,10 +100,15 @@ def fit(
     model = Model(
         believed._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))
     )
+    ranks = (
+        training.contest.ranked(np.ones(len(yes)), training.candidates.likeness[0])
+        if training.contest and attributes
+        else 1.0
+    )
     for _ in range(ROUNDS):
         classes = model.odds(training.candidates)
         others = 1 + classes[COMPANION] + classes[NAMESAKE]
-        odds = np.where(yes, GREATEST_ODDS, classes[MATCH] / others * ~no)
+        odds = np.where(yes, GREATEST_ODDS, classes[MATCH] / others * ~no * ranks)
         classes[MATCH] = training.contest.settle(odds, how) if training.contest else odds / (1 + odds)
         classes[[COMPANION, NAMESAKE]] *= (1 - classes[MATCH]) / others
         found = classes.sum(axis=1) / training.share

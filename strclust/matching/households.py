@@ -14,7 +14,8 @@ from strclust.matching.comparison import BATCH, compare
 from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.matcher import Matcher
 from strclust.matching.model import COMPANION, MATCH, posteriors
-from strclust.matching.resolution import Rules, Scores, resolve
+from strclust.matching.resolution import Cuts, Rules, resolve
+from strclust.matching.scores import Scores
 from strclust.runtime.threads import each_span
 
 # The least chance that two records in one building share a home: with the same flat, or with no flat named.
@@ -61,14 +62,14 @@ def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) 
             chances[start:stop] = shares_home(matcher, compare(fields, encoded, left, right), flats)
 
         each_span(work, len(pairs), BATCH)
-        return Scores(pairs, chances / (1 + 1e-12 - chances), chances)
+        return Scores(pairs, chances / (1 + 1e-12 - chances), chances, np.zeros(len(pairs), np.float32))
 
     nothing = np.zeros(0, np.int64)
     return resolve(
         len(has_flat),
         score(candidates),
         score,
-        0.5,
+        Cuts(0.5, 0.5, len(has_flat)),
         Rules(nothing, nothing, np.zeros((0, len(has_flat)), np.int64)),
     )
 

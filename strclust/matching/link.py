@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from strclust.fields.interning import mix
 from strclust.fields.schema import Column, Schema, draw_sample
-from strclust.matching.candidates import find_candidates, pack, plan
+from strclust.matching.candidates import find_candidates, pack, plan, weigh_words
 from strclust.matching.comparison import compare
 from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
 from strclust.matching.explanation import Explanation, explain
 from strclust.matching.layout import link_schema
-from strclust.matching.matcher import Matcher, fit_matcher, weigh_words
+from strclust.matching.matcher import Matcher, fit_matcher
 from strclust.matching.records import Records, collapse, encode
 from strclust.matching.rules import allowed, distinguished, record_rules, rule_codes
 from strclust.matching.settings import NO_MARKS, Marks, Settings
@@ -60,19 +60,21 @@ def find_links(
     records = collapse(encoded, distinguished(mix(digests, row_sides.astype(np.uint64)), codes, marks))
     sides = row_sides[records.rows].view(np.uint8)
     rules = record_rules(records, codes, marks)
-    clues = weigh_words(schema, records.fields)
+    clues = weigh_words(schema.fields, records.fields)
     candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), sides)
     matcher, how = fit_linker(
         schema, draw_training(schema.fields, records, candidates, rules, sides), settings.how
     )
     candidates = candidates[allowed(rules.codes, candidates) & ~np.isin(candidates, rules.apart)]
-    scores = matcher.score(
-        records.fields, np.setdiff1d(candidates, rules.together, assume_unique=True), "Comparing"
-    )
-    scores = scores.only(scores.odds > FAINTEST)
+    candidates = np.setdiff1d(candidates, rules.together, assume_unique=True)
+    scores = matcher.score(records.fields, candidates, FAINTEST, "Comparing")
     a, b = oriented(np.concatenate([scores.pairs, rules.together]), sides)
     odds = np.concatenate([scores.odds, np.full(len(rules.together), np.inf)])
-    probability = Contest.among(a, b, records.copies).settle(odds, how)
+    likeness = np.concatenate([scores.likeness, np.zeros(len(rules.together))])
+    contest = Contest.among(a, b, records.copies)
+    probability = contest.settle(
+        odds if matcher.by_likeness and how == ONE_TO_ONE else contest.ranked(odds, likeness), how
+    )
 
     # A tie at the threshold is no link.
     linked = (probability >= settings.threshold + TIE * (settings.threshold <= 0.5)) & np.isfinite(odds)
@@ -103,6 +105,6 @@ def fit_linker(schema: Schema, training: Training, how: str | None) -> tuple[Mat
     matcher = fit_matcher(schema, training, how or ONE_TO_ONE)
     if how is None:
         assert training.contest
-        how = training.contest.infer_how(matcher.judge(training.candidates)[0])
+        how = training.contest.infer_how(matcher.judge(training.pairs, training.candidates))
         matcher = matcher if how == ONE_TO_ONE else fit_matcher(schema, training, how)
     return matcher, how

@@ -1,27 +1,28 @@
 """A fitted matcher: all that is needed to score any pair of records, and of a bounded size."""
 
+# How much likelier a match is between two records that both match a third. More lets a sparse record
+# into its cluster sooner, and chains look-alikes sooner.
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strclust.fields.field import Comparisons, Encoded
+from strclust.fields.field import LOOSE, Comparisons, Encoded
 from strclust.fields.schema import Column, Schema
-from strclust.matching.candidates import Clues, Pairs, unpack
+from strclust.fields.text import Text
+from strclust.matching.by_likeness import estimate_cut, fit_sole_field
+from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.comparison import BATCH, compare
 from strclust.matching.competition import MANY_TO_MANY
 from strclust.matching.explanation import importance
 from strclust.matching.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED, fit
-from strclust.matching.model import COMPANION, MATCH, NAMESAKE, Floats, Model
-from strclust.matching.resolution import Scores
-from strclust.matching.sole_field import fit_sole_field
+from strclust.matching.model import COMPANION, MATCH, NAMESAKE, SLOPE, Model
+from strclust.matching.scores import Scores
 from strclust.matching.training import Training
-from strclust.runtime.threads import each, each_span
+from strclust.runtime.threads import each_span
 
-TIED = float(
-    os.environ.get("TIED", 300.0)
-)  # how much likelier a match is between two records that both match a third
+TIED = float(os.environ.get("TIED", 300.0))
 
 
 @dataclass(frozen=True)
@@ -34,45 +35,50 @@ class Matcher:
     def columns(self) -> tuple[Column, ...]:
         return self.schema.columns
 
-    def judge(self, comparisons: Comparisons) -> tuple[Floats, Floats]:
-        """Return each pair's odds of a match, and its affinity."""
-        odds = self.model.odds(comparisons)
+    @property
+    def by_likeness(self) -> bool:
+        """Whether the likeness of one text is all that it goes by."""
+        return self.model.cut is not None and len(self.schema.fields) == 1
+
+    def affinity_cut(self, threshold: float) -> float:
+        """Return the mean affinity at which groups merge, when pairs match at this probability."""
+        if self.model.cut is None or not self.by_likeness:
+            return threshold
+        return float(self.model.cut + np.log(threshold / (1 + 1e-9 - threshold)) / SLOPE)
+
+    def judge(self, pairs: Pairs, comparisons: Comparisons) -> Scores:
+        """Score pairs that have been compared."""
+        odds, likeness = self.model.odds(comparisons), comparisons.likeness[0]
         rivals = odds[COMPANION] + odds[NAMESAKE]
-        tied = 1.0 if len(self.schema.fields) == 1 else TIED
-        return odds[MATCH] / (rivals + 1), odds[MATCH] / (odds[MATCH] + rivals + 1 / tied)
+        tied = TIED if len(self.schema.fields) > 1 and self.model.cut is None else 1.0
+        affinity = likeness if self.by_likeness else odds[MATCH] / (odds[MATCH] + rivals + 1 / tied)
+        return Scores(pairs, odds[MATCH] / (rivals + 1), affinity, likeness)
 
-    def score(self, encoded: Sequence[Encoded], pairs: Pairs, label: str | None = None) -> Scores:
-        """Score pairs of records, on all cores."""
-        scores = Scores(pairs, np.empty(len(pairs)), np.empty(len(pairs)))
+    def score(
+        self, encoded: Sequence[Encoded], pairs: Pairs, least: float = 0.0, label: str | None = None
+    ) -> Scores:
+        """Score pairs of records on all cores, and keep those whose odds are at `least` this."""
 
-        def work(start: int, stop: int) -> None:
-            comparisons = compare(self.schema.fields, encoded, *unpack(pairs[start:stop]))
-            scores.odds[start:stop], scores.affinity[start:stop] = self.judge(comparisons)
+        def work(start: int, stop: int) -> Scores:
+            batch = pairs[start:stop]
+            scores = self.judge(batch, compare(self.schema.fields, encoded, *unpack(batch)))
+            return scores.only(scores.odds >= least)
 
-        each_span(work, len(pairs), BATCH, label)
-        return scores
-
-
-def weigh_words(schema: Schema, encoded: Sequence[Encoded]) -> list[Clues]:
-    """Count and weigh each field's words over a whole list, and return its clues."""
-
-    def weigh(index: int) -> Clues:
-        field, records = schema.fields[index], encoded[index]
-        counts, filled = records.tally()
-        field.weigh(records.vocabulary.words, counts, filled)
-        return Clues(
-            np.ascontiguousarray(field.clues(records)), records.vocabulary.hashes, counts.astype(np.float32)
-        )
-
-    return each(weigh, range(len(encoded)))
+        return Scores.joined(each_span(work, len(pairs), BATCH, label))
 
 
 def fit_matcher(schema: Schema, training: Training, how: str = MANY_TO_MANY) -> Matcher:
     """Fit the model that suits the schema. `how` says how many partners a row may have."""
     if len(schema.fields) == 1:
-        model = fit_sole_field(schema.fields[0], training, how)
+        model = fit_sole_field(schema.fields[0], training)
     else:
         attributes = [attribute for field in schema.fields for attribute in field.attributes]
         partners = OF_UNNAMED if schema.head is None else OF_PEOPLE if schema.head.of_people else OF_OTHERS
+        # Things with only a name and a description: every attribute of a sibling product is alike too.
+        things = isinstance(schema.head, Text) and all(attribute.descriptive for attribute in attributes[1:])
+        if things and training.contest:  # Competition tells siblings apart, so the data may be trusted.
+            attributes[0], partners = replace(attributes[0], firmness=LOOSE), OF_UNNAMED
         model = fit(attributes, training, partners, how)
+        if things and not training.contest:
+            model = replace(model, cut=estimate_cut(training))
     return Matcher(schema, model, importance(schema, model, training.candidates))

@@ -18,6 +18,8 @@ MATCH, COMPANION, NAMESAKE = CLASSES = range(3)
 BY_CHANCE = 0  # in place of a level: the class leaves this attribute to chance
 HOUSEHOLD = 4.0  # records at one address or phone beyond which companions grow likelier
 LARGEST_CROWD = 100.0  # ... and by at most this factor, or one large entity would pass for a crowd
+SLOPE = 20.0  # log odds for each unit of likeness between two names
+UNNAMED = 1e-3  # the odds that are warranted where a name is missing
 
 Floats = NDArray[np.float64]
 
@@ -93,17 +95,17 @@ def _tally(tables: Tables, levels: Any, chances: Any, posteriors: Floats, counts
 @dataclass(frozen=True)
 class Model:
     tables: Tables
-    head: int | None = None  # the attribute whose likeness is weighed finer than its levels
-    slope: float = 0.0  # log odds of a match gained for each unit of that likeness
-    pivot: float = 0.0  # the likeness at which it adds nothing
+    cut: float | None = None  # where set, the odds are no higher than the likeness of the names warrants
 
     def odds(self, comparisons: Comparisons) -> Floats:
         """Return each class's odds against "unrelated", one column a pair."""
         odds = np.empty((len(CLASSES), comparisons.levels.shape[1]))
         _weigh(self.tables, comparisons.levels, comparisons.chances, odds)
-        if self.slope:
-            odds[MATCH] *= np.exp(
-                self.slope * (comparisons.likeness[self.head].astype(np.float64) - self.pivot)
+        if self.cut is not None:
+            named = comparisons.levels[0] != MISSING
+            warranted = np.exp(SLOPE * named * (comparisons.likeness[0].astype(np.float64) - self.cut))
+            odds[MATCH] = np.minimum(
+                odds[MATCH], (1 + odds[COMPANION] + odds[NAMESAKE]) * warranted * np.where(named, 1, UNNAMED)
             )
         return odds
 
