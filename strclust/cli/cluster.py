@@ -152,5 +152,6 @@ def _chosen(result: "Partition", given: dict[str, Any]) -> str:
         or result.radius == 0
     ):
         return ""
-    setting = f"--radius {result.radius:.6g}" if result.radius else "k"
-    return f", with {f'--cell-size {result.cell_size:.6g}' if result.cell_size else setting} chosen from the data"
+    if result.cell_size:
+        return f", with --cell-size {result.cell_size:.6g} chosen from the data"
+    return f", with {f'--radius {result.radius:.6g}' if result.radius else 'k'} chosen from the data"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from strclust.clustering.copies import Copies
+from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.internal import silhouette_widths
 from strclust.evaluation.items import Floats, Indices, Items, Points
@@ -16,6 +17,8 @@ SAMPLE = 3_000  # items clustered for each k that is tried: more can show more c
 START_WORK, MOST_STARTS = 40_000_000, 20  # distances read, over all starts: a better optimum against time
 MOST_CLOUDS = 100  # of points, or a tenth of the sample: trying more would take most of the time
 LONE, LONE_REPEATED = 0.25, 0.5  # the silhouettes at which structure is commonly called weak, and fair
+SPARSE = 0.1  # If this share of a sample is alone, the whole list has more clusters than the sample.
+MOST_WORK = 400_000_000  # items x clusters, past which a k of our own choosing would run for many minutes
 FINEST = 0.02  # The search ends when its neighbours are within this share of the best k.
 ALL_UP_TO, GROWTH = 8, 1.5  # The first search tries every small k, then steps up by this factor.
 
@@ -64,7 +67,7 @@ class Jury:
 def lone_widths(copies: Copies) -> Floats:
     """Return what each item should score by itself.
 
-    Many strings in a list have no kin. At the plain silhouette's 0, any pairing of them would count as a gain.
+    Many strings have no kin in a list. At the plain silhouette's 0, any pairing of them would be a gain.
     """
     if isinstance(copies.items, Points):
         return np.zeros(len(copies.items))
@@ -82,7 +85,20 @@ def k_by_silhouette(
     sample = (items if len(rows) == len(items) else items.take(rows)).held()
     labels_for, jury = fitter(rows, sample), Jury(sample, seed, lone_widths(copies)[rows])
     most = len(rows) if not isinstance(items, Points) else min(len(rows), max(MOST_CLOUDS, len(rows) // 10))
-    return best_k(lambda k: jury.silhouette(number_clusters(labels_for(k))), 2, most)
+    k = best_k(lambda k: jury.silhouette(number_clusters(labels_for(k))), 2, most)
+    if (
+        len(rows) == len(items)
+        or (alone := np.mean(np.bincount(labels_for(k)) == 1) * k / len(rows)) < SPARSE
+    ):
+        return k
+    # As often as a sampled item is alone, one outside the sample starts a new cluster (Good and Turing).
+    k += round(alone * (len(items) - len(rows)))
+    if k * len(items) > MOST_WORK:
+        raise StrclustError(
+            f"These {len(items):,} items seem to form about {k:,} tiny clusters, too many for this method. "
+            "Give a smaller k, or use the threshold method, or dedupe."
+        )
+    return k
 
 
 def sample_rows(size: int, seed: int) -> Indices:

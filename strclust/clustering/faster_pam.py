@@ -70,7 +70,7 @@ def _swap(
         candidate, idle = (candidate + 1) % size, idle + 1
         if medoids[first[candidate]] == candidate:
             continue
-        # Only the few items that the candidate would serve first or second matter: list them without a branch.
+        # Only the few items that the candidate would serve first or second matter: list them, branch-free.
         row, count = table[candidate], np.uintp(0)
         for item in range(size):
             found[count] = item

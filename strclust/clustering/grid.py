@@ -18,7 +18,10 @@ from strclust.evaluation.labels import number_clusters
 from strclust.matrix.close_pairs import Pairs
 from strclust.runtime import memory
 
-DIMENSIONS = 32  # of an embedding: with fewer, unlike strings land in cells that touch; more are slower
+# Of an embedding. With fewer, unlike strings land in cells that touch; but in many, finding the cells
+# that touch takes quadratic time, which a long list cannot afford.
+DIMENSIONS, LONG_LIST, LONG_DIMENSIONS = 32, 5_000, 6
+STRIDE = 3  # Where that search is slow, only one in so many cell sizes is tried.
 # Cells fill up only in a few dimensions, and with enough points. Otherwise any occupied cell is dense.
 MIN_SIZE, CROWDED_DIMENSIONS, CROWDED_FROM = 3, 3, 200
 
@@ -34,7 +37,7 @@ def grid(
     """A cell is dense if it holds `min_size` items. Cells touch by a side or a corner."""
     items, weights = copies.items, copies.weights
     if dimensions is None and not isinstance(items, Points):
-        dimensions = DIMENSIONS
+        dimensions = DIMENSIONS if len(items) <= LONG_LIST else LONG_DIMENSIONS
     points = Space.of(items, dimensions, seed).points
     if min_size is None:
         min_size = MIN_SIZE if points.shape[1] <= CROWDED_DIMENSIONS and len(points) >= CROWDED_FROM else 1
@@ -43,6 +46,8 @@ def grid(
     if cell_size is None:
         jury = Jury(items, seed, lone_widths(copies))
         sizes = scales(np.asarray(cdist(points, points[jury.rows], "chebyshev")), min_size)
+        if points.shape[1] > CROWDED_DIMENSIONS and len(points) > CROWDED_FROM:
+            sizes = sizes[::STRIDE]
         cell_size = best_scale(
             sizes, lambda size: _regions(points, weights, size, min_size).labels, jury, items
         )

@@ -48,9 +48,11 @@ def _linkage(items: Items, method: str | Coefficients) -> Floats:
     if len(items) > FASTCLUSTER_ABOVE and find_spec("fastcluster"):
         import fastcluster
 
-        distances = items.condensed()
+        distances, merges = items.condensed(), np.empty((len(items) - 1, 4))
         with progress.task("Building the tree"):
-            return np.asarray(fastcluster.linkage(distances, method, preserve_input=False))
+            # fastcluster.linkage copies the matrix first, even when told that it need not.
+            fastcluster.linkage_wrap(len(items), distances, merges, fastcluster.mthidx[method])
+        return merges
     from scipy.cluster.hierarchy import linkage
 
     items.require_matrices(2)

@@ -26,6 +26,7 @@ BLOCK_CELLS = 1 << 16  # distances at a time, few enough to stay in the cache
 SEEDING_POINTS = 20_000  # or four a cluster: k-means++ on more would cost more than the iterations
 STEPS_A_START = 30  # about what one start costs, in passes over the points
 FEW = 30  # clusters, up to which one bad start could mislead the choice of k
+MANY = 1_000  # clusters, past which fewer candidates are tried for each seed
 ROUGH_ITERATIONS = 20  # enough to judge a k
 MAX_ITERATIONS = 300
 
@@ -65,7 +66,9 @@ def kmeans(
         check_amount("intra_bound", intra_bound),
     )
     space = Space.of(copies.items, dimensions, seed, k)
-    k = k or choose_k(space, copies, seed)
+    if k is None:
+        k = choose_k(space, copies, seed)
+        space = space.widened(dimensions, seed, k)
     best = best_run(space.points, copies.weights, k, seed, starts, rules)
     order, ranks = by_first_appearance(best.labels, len(best.centres))
     centres = best.centres[order[: len(np.unique(best.labels))]]
@@ -137,7 +140,15 @@ def _seeds(points: Floats, weights: Floats, k: int, random: np.random.Generator)
 
     rows = random.choice(len(points), min(len(points), max(SEEDING_POINTS, 4 * k)), replace=False)
     state = int(random.integers(2**32))
-    return np.asarray(kmeans_plusplus(points[rows], k, sample_weight=weights[rows], random_state=state)[0])
+    return np.asarray(
+        kmeans_plusplus(
+            points[rows],
+            k,
+            sample_weight=weights[rows],
+            random_state=state,
+            n_local_trials=None if k <= MANY else 2,
+        )[0]
+    )
 
 
 def _lloyd(points: Floats, weights: Floats, centres: Floats, rules: Rules) -> Run:

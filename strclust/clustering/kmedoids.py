@@ -58,7 +58,7 @@ def _search(table: Table, weights: Floats, k: int, seed: int, starts: int | None
 
 
 def _table(items: Items) -> Table:
-    """Return all distances as a square: each swap reads a whole row, and single precision halves the reading."""
+    """Return all distances as a square, since a swap reads a row; single precision halves the reading."""
     size, halves = len(items), isinstance(items, Strings)  # A metric is too dear to run both ways round.
     needed = (8 if halves else 4) * size**2
     memory.require(

@@ -24,6 +24,8 @@ FULL_DIMENSIONS = 20  # Up to here a component has its own shape; beyond, there 
 FLOOR, EMBEDDED_FLOOR = 1e-6, 0.1
 STEPS_A_START = 300  # about what one start costs, in passes over the points
 PATIENCE = 5  # values of k tried past the best BIC
+ROUGH_TOLERANCE = 1e-3  # enough to judge a k
+ITEMS_A_DIMENSION = 8  # An embedding with fewer is of scattered strings, not of a cloud.
 TABLES_HELD = 5  # of items x components, during a step
 
 
@@ -41,53 +43,24 @@ def mixture(
     """Stop when the log-likelihood of an item gains less than `tolerance`, or after `max_iterations`."""
     if covariance is not None and covariance not in COVARIANCES:
         raise StrclustError(f'There is no covariance "{covariance}". {suggest(str(covariance), COVARIANCES)}')
-    limits = {
+    given = {
         "max_iter": check_count("max_iterations", max_iterations),
         "tol": check_amount("tolerance", tolerance),
-    }
+        "random_state": seed,
+    } | ({"covariance_type": covariance} if covariance else {})
     space = Space.of(copies.items, dimensions, seed, k)
-    points = space.points[copies.ids]  # scikit-learn's EM takes no weights.
-    shaped = points.shape[1] <= min(FULL_DIMENSIONS, len(space.points) // 8) or space.embedding is None
-    spreads = points.var(axis=0)
-    floor = (
-        FLOOR * spreads[spreads > 0].min(initial=spreads.max()) if shaped else EMBEDDED_FLOOR * spreads.mean()
-    )
-    covariance = covariance or (
-        ("full" if points.shape[1] <= FULL_DIMENSIONS else "diag") if shaped else "spherical"
-    )
+    if k is None and _is_cloud(space):
+        k = _k_by_bic(space.points[sample_rows(len(space.points), seed)], _shape(space) | given)
+    elif k is None:
+        k = kmeans.choose_k(space, copies, seed)
+        space = space.widened(dimensions, seed, k)
 
-    def fitted(some: Floats, components: int, shape: str, tries: int = 1) -> Any:
-        model = GaussianMixture(
-            components,
-            covariance_type=shape,
-            reg_covar=floor or FLOOR,
-            n_init=tries,
-            random_state=seed,
-            **limits,
-        )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)  # `stopped_by` tells.
-            try:
-                return model.fit(some if len(some) > 1 else some.repeat(2, axis=0))
-            except ValueError:
-                raise StrclustError(
-                    'A component has no spread in some direction. Use a smaller k, or covariance="spherical".'
-                ) from None
-
-    if k is None and shaped:
-        sample = space.points[sample_rows(len(space.points), seed)]
-        shapes = {covariance, "spherical"}  # Where clouds are round, the BIC of shaped ones asks for too few.
-        k = best_k(
-            lambda k: -min(fitted(sample, k, shape).bic(sample) for shape in shapes),
-            1,
-            int(len(sample) ** 0.5),
-            PATIENCE,
-        )
-    k = min(k or kmeans.choose_k(space, copies, seed), len(space.points))
-    what = f"A mixture of {k:,} components for {len(points):,} items"
-    memory.require(8 * TABLES_HELD * k * len(points), what, "Give a smaller k, or use kmeans.")
+    k, size = min(k, len(space.points)), len(copies.ids)
+    what = f"A mixture of {k:,} components for {size:,} items"
+    memory.require(8 * TABLES_HELD * k * size, what, "Give a smaller k, or use kmeans.")
+    settings = _shape(space) | given | {"n_init": affordable_starts(starts, STEPS_A_START * size * k)}
     with progress.task("Fitting the mixture"):
-        model = fitted(points, k, covariance, affordable_starts(starts, STEPS_A_START * len(points) * k))
+        model = _fitted(space.points[copies.ids], k, settings)  # scikit-learn's EM takes no weights.
 
     memberships = model.predict_proba(space.points)
     labels = memberships.argmax(axis=1)
@@ -101,3 +74,43 @@ def mixture(
         memberships=memberships[:, order],
         log_likelihood=float(copies.weights @ model.score_samples(space.points)),
     )
+
+
+def _is_cloud(space: Space) -> bool:
+    """Say whether these are points, or distances that a few dimensions hold as they would points."""
+    size, width = space.points.shape
+    return space.embedding is None or width <= min(FULL_DIMENSIONS, size // ITEMS_A_DIMENSION)
+
+
+def _shape(space: Space) -> dict[str, Any]:
+    """Return the kind of covariance that suits the space, and its floor."""
+    spreads = space.points.var(axis=0)
+    if not _is_cloud(space):
+        return {"covariance_type": "spherical", "reg_covar": EMBEDDED_FLOOR * spreads.mean() or FLOOR}
+    return {
+        "covariance_type": "full" if len(spreads) <= FULL_DIMENSIONS else "diag",
+        "reg_covar": FLOOR * spreads[spreads > 0].min(initial=spreads.max()) or FLOOR,
+    }
+
+
+def _k_by_bic(points: Floats, settings: dict[str, Any]) -> int:
+    # Where the clouds are round, the BIC of shaped components asks for too few.
+    shapes = settings, settings | {"covariance_type": "spherical"}
+
+    def score(k: int) -> float:
+        return -min(
+            float(_fitted(points, k, shape | {"tol": ROUGH_TOLERANCE}).bic(points)) for shape in shapes
+        )
+
+    return best_k(score, 1, int(len(points) ** 0.5), PATIENCE) if len(points) > 1 else 1
+
+
+def _fitted(points: Floats, k: int, settings: dict[str, Any]) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # `stopped_by` tells.
+        try:
+            return GaussianMixture(k, **settings).fit(points if len(points) > 1 else points.repeat(2, axis=0))
+        except ValueError:
+            raise StrclustError(
+                'A component has no spread in some direction. Use a smaller k, or covariance="spherical".'
+            ) from None

@@ -34,7 +34,7 @@ def scales(distances: Floats, min_size: int) -> Floats:
 
 
 def best_scale(candidates: Floats, labels_at: Callable[[float], Indices], jury: Jury, items: Items) -> float:
-    """Return the scale amid the steadiest clusters, whatever their shape; if none are, the best silhouette."""
+    """Return the scale of the steadiest clusters, of any shape; if none are, of the best silhouette."""
     tried: list[Indices] = []
     with progress.task("Choosing the scale", len(candidates)) as advance:
         for scale in candidates.tolist():

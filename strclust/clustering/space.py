@@ -36,6 +36,10 @@ class Space:
         filled = max(1, int(embedding.points[embedding.landmarks].any(axis=0).sum()))
         return cls(items, np.ascontiguousarray(embedding.points[:, :filled]), embedding)
 
+    def widened(self, dimensions: int | None, seed: int, k: int) -> "Space":
+        """Return the space that `k` would have got, had it been known from the start."""
+        return self if dimensions or k <= LEAST_DIMENSIONS else self.of(self.items, None, seed, k)
+
     def place(self, data: Any) -> Floats:
         """Return the coordinates of new items."""
         new = checked_new(self.items, data)

@@ -14,7 +14,7 @@ from strclust.metrics.base import check_threshold
 def threshold(
     copies: Copies, seed: int, *, radius: float | None = None, threshold: float | None = None
 ) -> Partition:
-    """Items are alike within `radius`, at a similarity of `threshold` or more, or where a comparator says so."""
+    """Items are alike within `radius`, from a similarity of `threshold`, or where a comparator says so."""
     if threshold is not None:
         if radius is not None:
             raise StrclustError("Give a radius (a distance) or a threshold (a similarity), not both.")

@@ -86,7 +86,8 @@ def check_table(distances: Floats) -> None:
     if not (distances.min(initial=0) >= 0 and distances.max(initial=0) < np.inf):
         row, column = np.argwhere(~((distances >= 0) & (distances < np.inf)))[0]
         raise StrclustError(
-            f"The distance at [{row}, {column}] is {distances[row, column]:g}. None may be NaN, negative or infinite."
+            f"The distance at [{row}, {column}] is {distances[row, column]:g}. "
+            "None may be NaN, negative or infinite."
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strclust.matrix import distance_matrix, require_matrix
+from strclust.matrix.close_pairs import Pairs, smallest
 from strclust.matrix.dense import refuse_one_way, threads_for
 from strclust.metrics import Metric, Scorer
 from strclust.runtime.threads import each_span
@@ -77,10 +78,8 @@ class Items(ABC):
 
         def pick(rows: Indices, block: Floats) -> Indices:
             block[np.arange(len(rows)), rows] = np.inf
-            limits = np.partition(block, count - 1, axis=1)[:, count - 1]
-            row, column = np.nonzero(block <= limits[:, None])
-            ranked = column[np.lexsort((block[row, column], row))]
-            return ranked[np.searchsorted(row, np.arange(len(rows)))[:, None] + np.arange(count)]
+            found = Pairs.marked(smallest(block, count), block, rows, np.arange(len(self)))
+            return found.nearest(count).columns.reshape(len(rows), count)
 
         return np.concatenate(self.scan(pick, label="Finding neighbours"))
 

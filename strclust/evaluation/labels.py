@@ -60,7 +60,7 @@ def _first_with_same_label(labels: Iterable[Any]) -> Indices:
             if span < min(DENSE_RANGE * values.size, np.iinfo(values.dtype).max):
                 slots, first = values - values.min(), np.full(span, values.size)
                 np.minimum.at(first, slots, np.arange(values.size))
-                return first[slots]
+                return np.asarray(first[slots])
         # A column's own list keeps the long integers that a gap would turn into rounded floats.
         own_list = getattr(labels, "to_list", None) or getattr(labels, "to_pylist", values.tolist)
         labels = own_list()

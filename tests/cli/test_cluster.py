@@ -108,7 +108,7 @@ def test_tabu_writes_its_front():
         (NAMES, "--column name --front f.csv", "use tabu"),
         (NAMES, "--column name --method tabu", "Add -k"),
         (NAMES, "--column name --dendrogram t.doc", ".svg"),
-        (NAMES, "--column name --relation r.doc", ".npy"),
+        (NAMES, "--column name --relation r.xls", ".npy"),
         (NAMES, "--column name --relation in.csv", "also an input"),
         (NAMES, "--column name --column id", "for strings, give one --column"),
         (SIX, "--column x --column y --metric gotoh", "not for numeric points"),
