@@ -18,6 +18,8 @@ SAME_STEM = 0.7  # Sweden and Swedish
 INITIAL = 0.6  # R for Robert
 ACRONYM = 0.9
 PART_OF_CODE = 0.85  # S210 in COOLPIXS210P
+SAME_SERIES = 0.55  # RXV863BK and RXV863BL
+LEAD = 1.6  # a name tends to start with its most telling word, which weighs this much more
 _O = ord("o")
 
 
@@ -40,7 +42,15 @@ def _word_likeness(a: Any, b: Any, text: Bytes, scratch: Any) -> float:
     if a.role == NUMBER or b.role == NUMBER or a.role == CODE or b.role == CODE:
         # In a code every character counts.
         inside = shorter >= 4 and max(shared_start(a, b, text), shared_end(a, b, text)) == shorter
-        return PART_OF_CODE if inside and a.role + b.role != 2 * NUMBER else 0.0
+        if a.role == b.role == NUMBER:
+            return 0.0
+        return (
+            PART_OF_CODE
+            if inside
+            else SAME_SERIES
+            if shared_start(a, b, text) >= max(5, shorter - 2)
+            else 0.0
+        )
     if shorter >= 3 and is_slip(a, b, text):
         return float(1.0 - 0.6 / longer) if longer > 3 else 0.0
     start = shared_start(a, b, text)
@@ -80,9 +90,9 @@ def cover(left: Ids, right: Ids, words: Words, text: Bytes, work: Any) -> tuple[
     """
     block, rows, scratch = work
     for i in range(len(left)):
-        rows[0, i], rows[2, i] = words[left[i]].weight, 0.0
+        rows[0, i], rows[2, i] = words[left[i]].weight * (1.0 if i else LEAD), 0.0
     for j in range(len(right)):
-        rows[1, j], rows[3, j] = words[right[j]].weight, 0.0
+        rows[1, j], rows[3, j] = words[right[j]].weight * (1.0 if j else LEAD), 0.0
         for i in range(len(left)):
             block[i, j] = left[i] == right[j]
             if left[i] == right[j]:

@@ -44,6 +44,19 @@ LEVELS = (
 )
 
 
+# The name's own level already counts a code as one rare word, so this adds only a little.
+MODEL_CODE = Attribute(
+    "model code",
+    (
+        Level("shared", 0.8, 0.01, measured=False),
+        Level("of one series", 0.1, 0.03, measured=False),
+        Level("different", 0.1, 0.96, measured=False),
+    ),
+    namesakes=0.1,
+    descriptive=True,
+)
+
+
 def _ends(vocabulary: Vocabulary) -> list[Hashes]:
     """Return a hash of each word's first four letters and of its last four; 0 for a short word."""
     starts, lengths = vocabulary.words["start"], vocabulary.words["length"]
@@ -65,9 +78,7 @@ class Text(Field):
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         if self.head:
-            return (
-                Attribute(self.name, LEVELS, companions=0.03, namesakes=1.0, firmness=FIRM, commonest=0.05),
-            )
+            return Attribute(self.name, LEVELS, 0.03, 1.0, firmness=FIRM, commonest=0.05), MODEL_CODE
         loose = tuple(
             level._replace(match=level.match**0.5, companions=None, namesakes=None) for level in LEVELS[:-1]
         )

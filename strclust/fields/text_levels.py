@@ -3,9 +3,9 @@
 from typing import Any
 
 from strclust.fields.interning import Ids
-from strclust.fields.phrases import cover, filled_to
+from strclust.fields.phrases import PART_OF_CODE, cover, filled_to
 from strclust.fields.splitting import Bytes
-from strclust.fields.vocabulary import LETTER, LISTED, NO_WORD, NUMBER, PLAIN, Words
+from strclust.fields.vocabulary import CODE, LETTER, LISTED, NO_WORD, NUMBER, PLAIN, Words
 from strclust.runtime.jit import kernel, subkernel
 
 STOP_WORD, LEGAL_FORM, COMPASS_WORD, GENERIC = range(LISTED, LISTED + 4)
@@ -25,6 +25,7 @@ COVERED = 0.84  # a text is taken as wholly covered from here, which allows for 
 LENIENCE, TELLING = 0.75, 1.05
 OTHER_START = 0.95  # what is left of it when the first words differ
 WORD_APART = 0.94  # and when a whole word finds no match, however common that word is
+RARE_CODE = 0.002  # a commoner one is a size or a standard, such as 1080p
 CONTAINED_STEPS = (0.6, 0.35)
 OVERLAPPING_STEPS = (0.7, 0.55, 0.4, 0.25, 0.1)
 
@@ -45,6 +46,17 @@ def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, float, int]:
             markers |= 1 << PLAIN
     # Words come in phrases, so the second counts for less than it would alone.
     return rarest * (second + 1e-3) ** 0.5, mass, markers
+
+
+@subkernel
+def _best_code(ids: Ids, matched: Any, words: Words) -> float:
+    """Return how well a text's best model code was matched, or -1 if it holds none."""
+    best = -1.0
+    for index in range(len(ids)):
+        word = words[ids[index]]
+        if (word.role == CODE and word.length >= 4) or (word.role == NUMBER and word.length >= 6):
+            best = max(best, matched[index] if word.share < RARE_CODE else -1.0)
+    return best
 
 
 @kernel
@@ -80,3 +92,7 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
         if level <= NEARLY_EQUAL:
             chance = max(words[a[key]].share, words[b[key]].share) + 0.1 * chance
         levels[0, pair], chances[0, pair], likeness[0, pair] = level, chance, alike
+        if len(levels) > 1:
+            mine, theirs = _best_code(left, work[1][2], words), _best_code(right, work[1][3], words)
+            if max(mine, theirs) > 0 or min(mine, theirs) == 0:
+                levels[1, pair] = 1 + (max(mine, theirs) < PART_OF_CODE) + (max(mine, theirs) == 0)

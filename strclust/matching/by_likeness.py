@@ -11,7 +11,8 @@ from strclust.matching.model import BY_CHANCE, MATCH, SLOPE, Model
 from strclust.matching.training import Training
 
 ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip costs most of this
-DOUBT = 0.05  # how far off an estimated cut is thought to be, when a person's answers say otherwise
+# How far answers may move an estimated cut. Little, since the pairs that are asked about are the exceptions.
+DOUBT = 0.008
 
 
 def _taught(cut: float, training: Training) -> float:

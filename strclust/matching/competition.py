@@ -17,12 +17,9 @@ SURE_ODDS = 9.0
 # A side holds duplicates once this share of the other side's linked rows are the best partner of several
 # of its rows. Lower finds rarer duplicates, but takes look-alikes for them sooner.
 SEVERAL = 0.025
-import os
 
 NEARLY_EQUAL = 0.93  # where texts name the rows, a second partner must be this alike
-RIVALRY = float(
-    os.environ.get("RIV", 12.0)
-)  # log odds lost for each unit of likeness by which a pair trails the best of each record
+RIVALRY = 12.0  # log odds lost for each unit of likeness by which a pair trails the best of each record
 WEAKEST = 0.25  # this share of the best pairs is too weak to show a second partner
 
 

@@ -1,19 +1,32 @@
-"""The chance that each record is in the right cluster."""
+"""What becomes of a record's rows, and how sure that is."""
+
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from strclust.matching.candidates import unpack
+from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.scores import Scores
 
 
-def record_confidence(labels: Nodes, scores: Scores) -> tuple[Floats, Floats]:
-    """Return each record's chance of belonging where it is, and of having no duplicate outside."""
-    left, right = unpack(scores.pairs)
-    inside = labels[left] == labels[right]
-    own, rival = np.zeros(len(labels)), np.zeros(len(labels))
+class Verdicts(NamedTuple):
+    clusters: Nodes  # the least record of each record's cluster
+    lone: NDArray[np.bool_]  # the record matches nothing, not even itself, so each of its rows is alone
+    confidence: Floats  # that its rows belong where they are, or if lone, that they have no duplicate
+
+
+def judge_clusters(clusters: Nodes, scores: Scores, threshold: float, together: Pairs) -> Verdicts:
+    """Return the verdict on each record. `scores` holds each record that has copies, paired with itself."""
+    (left, right), odds, size = unpack(scores.pairs), scores.odds, len(clusters)
+    inside, itself = clusters[left] == clusters[right], left == right
+    own, rival = np.zeros(size), np.zeros(size)
     for side in (left, right):
-        np.maximum.at(own, side[inside], scores.probability[inside])
-        np.maximum.at(rival, side[~inside], scores.probability[~inside])
-    own_odds, rival_odds = own / (1 + 1e-9 - own), rival / (1 + 1e-9 - rival)
-    return own_odds / (1 + own_odds + rival_odds), 1 - rival
+        np.maximum.at(own, side[inside], odds[inside])
+        np.maximum.at(rival, side[~inside], odds[~inside])
+    lone = np.bincount(clusters, minlength=size)[clusters] == 1
+    lone[left[itself][scores.probability[itself] >= threshold]] = False
+    confidence = np.where(lone, 1, own) / (1 + own + rival)
+    marked = np.concatenate(unpack(together))
+    lone[marked], confidence[marked] = False, 1
+    return Verdicts(clusters, lone, confidence)

@@ -43,7 +43,7 @@ def cut_across(likeness: Floats, owners: Nodes, rows: int) -> float:
     null = second[best >= np.median(best)]
     low = max(np.median(null), FAINT)
     absent = min(1.0, (np.count_nonzero(best <= low) + 1) / (len(best) * np.mean(null <= low) + 1))
-    cuts = np.arange(STRICTEST, LAXEST, -STEP)
+    cuts = np.arange(STRICTEST + STEP, LAXEST, -STEP)
     found = (best >= cuts[:, None]).mean(axis=1)
     right = found - absent * (null >= cuts[:, None]).mean(axis=1)
     f1 = 2 * right / (found + 1 - absent + 1e-9)

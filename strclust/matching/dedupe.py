@@ -1,5 +1,6 @@
 """Find the duplicates in one table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -9,17 +10,21 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.evaluation.labels import number_clusters
-from strclust.fields.schema import draw_sample
-from strclust.matching.candidates import distinct, find_candidates, pack, plan, unpack, weigh_words
+from strclust.fields.field import Encoded
+from strclust.fields.schema import Schema, draw_sample
+from strclust.matching.candidates import Pairs, distinct, find_candidates, pack, plan, unpack, weigh_words
 from strclust.matching.comparison import compare
-from strclust.matching.confidence import record_confidence
+from strclust.matching.confidence import Verdicts, judge_clusters
+from strclust.matching.cuts import IMAGINED
 from strclust.matching.explanation import Explanation, explain
 from strclust.matching.households import address_row, choose_homes, find_homes
 from strclust.matching.layout import table_schema
 from strclust.matching.matcher import Matcher, fit_matcher
-from strclust.matching.records import Records, collapse, encode
-from strclust.matching.resolution import Cuts, resolve
-from strclust.matching.rules import allowed, distinguished, record_rules, rule_codes
+from strclust.matching.records import Records
+from strclust.matching.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
+from strclust.matching.resolution import Cuts, Rules, resolve
+from strclust.matching.rules import allowed, prepare, rule_codes
+from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import draw_training
 
@@ -54,45 +59,56 @@ class Duplicates:
         )
 
 
+def _candidates(schema: Schema, records: Records, rules: Rules) -> Pairs:
+    """Return the pairs to compare. A record with copies meets itself, to see whether they may be joined."""
+    clues = weigh_words(schema.fields, records.fields)
+    found = find_candidates(clues, plan(schema.fields, records.fields, len(records)), NO_SIDES)
+    copied = np.flatnonzero(records.copies > 1)
+    found = distinct(np.concatenate([found, pack(copied, copied)]))
+    return found[allowed(rules.codes, found)]
+
+
+def cluster_records(
+    matcher: Matcher, encoded: Sequence[Encoded], scores: Scores, threshold: float, rules: Rules, total: int
+) -> Verdicts:
+    """Cluster records, which may be any whole components of a list of `total`, from their sorted scores."""
+    cuts = Cuts(threshold, matcher.affinity_cut(threshold), total)
+    clusters = resolve(rules.codes.shape[1], scores, partial(matcher.score, encoded), cuts, rules)
+    return judge_clusters(clusters, scores, threshold, rules.together)
+
+
 def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None = None) -> Duplicates:
     """Cluster the rows of a table of text."""
-    marks = marks or NO_MARKS
     schema = table_schema(draw_sample(cells), len(cells), settings)
     if settings.households and len(cells):
         address_row(schema)
-    encoded, digests = encode(schema.fields, cells)
-    codes = rule_codes(
-        [cells[name] for name in settings.within], [cells[name] for name in settings.distinct], len(cells)
-    )
-    records = collapse(encoded, distinguished(digests, codes, marks))
-    del encoded
-    rules = record_rules(records, codes, marks)
-    clues = weigh_words(schema.fields, records.fields)
-    candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), NO_SIDES)
-    del clues
-    copied = np.flatnonzero(records.copies > 1)
-    candidates = distinct(np.concatenate([candidates, pack(copied, copied)]))
+    within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
+    codes = rule_codes(within, apart, len(cells))
+    records, rules = prepare(schema, cells, codes, marks or NO_MARKS)
+    candidates = _candidates(schema, records, rules)
     matcher = fit_matcher(schema, draw_training(schema.fields, records, candidates, rules))
-    least = min(WORTH_KEEPING, settings.threshold / 2)
-    scores = matcher.score(records.fields, candidates[allowed(rules.codes, candidates)], least, "Comparing")
-    cuts = Cuts(settings.threshold, matcher.affinity_cut(settings.threshold), len(records))
-    clusters = resolve(len(records), scores, partial(matcher.score, records.fields), cuts, rules)
 
-    left, right = unpack(scores.pairs)
-    belongs, unrivalled = record_confidence(clusters, scores)
-    sizes = np.bincount(clusters, minlength=len(records))
-    itself = np.zeros(len(records))
-    itself[left[left == right]] = scores.probability[left == right]
-    scattered = (sizes[clusters] == 1) & (itself < settings.threshold)
-    scattered[unpack(rules.together)[0]] = False
-    confidence = np.where(scattered, np.minimum(unrivalled, 1 - itself), belongs)
-    confidence[np.concatenate(unpack(rules.together))] = 1
-    rows = np.where(scattered[records.of_row], len(records) + np.arange(len(cells)), clusters[records.of_row])
-    labels = number_clusters(rows)
+    def cluster() -> tuple[Scores, Verdicts]:
+        scores = matcher.score(
+            records.fields, candidates, min(WORTH_KEEPING, settings.threshold / 2), "Comparing"
+        )
+        return scores, cluster_records(
+            matcher, records.fields, scores, settings.threshold, rules, len(records)
+        )
+
+    scores, verdicts = cluster()
+    if matcher.by_likeness and IMAGINED < len(records) <= LONGEST_RECOUNTED:
+        reweigh_by_clusters(schema.fields[0], records.fields[0], verdicts.clusters)
+        scores, verdicts = cluster()
+
+    alone = len(records) + np.arange(len(cells))
+    labels = number_clusters(
+        np.where(verdicts.lone[records.of_row], alone, verdicts.clusters[records.of_row])
+    )
     households = None
     if settings.households:
-        homes = find_homes(matcher, records.fields, candidates)[records.of_row] if len(cells) else rows
-        households = number_clusters(choose_homes(labels, homes))
-    kept = left != right
-    pairs = ScoredPairs(records.rows[left[kept]], records.rows[right[kept]], scores.probability[kept])
-    return Duplicates(labels, confidence[records.of_row], households, pairs, matcher, records)
+        homes = find_homes(matcher, records.fields, candidates)[records.of_row] if len(cells) else labels
+        households = number_clusters(choose_homes(labels, np.where(homes < 0, alone, homes)))
+    scores = scores.only(np.not_equal(*unpack(scores.pairs)))
+    pairs = ScoredPairs(*(records.rows[side] for side in unpack(scores.pairs)), scores.probability)
+    return Duplicates(labels, verdicts.confidence[records.of_row], households, pairs, matcher, records)

@@ -47,7 +47,7 @@ def shares_home(matcher: Matcher, comparisons: Comparisons, flats: Floats) -> Fl
 
 
 def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) -> Nodes:
-    """Return the least record at the same home as each record."""
+    """Return the least record at the same home as each record, or -1 if it shares one with no row."""
     fields = matcher.schema.fields
     has_flat = next(
         field.has_flat(own) for field, own in zip(fields, encoded, strict=True) if isinstance(field, Address)
@@ -64,14 +64,14 @@ def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) 
         each_span(work, len(pairs), BATCH)
         return Scores(pairs, chances / (1 + 1e-12 - chances), chances, np.zeros(len(pairs), np.float32))
 
-    nothing = np.zeros(0, np.int64)
-    return resolve(
-        len(has_flat),
-        score(candidates),
-        score,
-        Cuts(0.5, 0.5, len(has_flat)),
-        Rules(nothing, nothing, np.zeros((0, len(has_flat)), np.int64)),
+    size, nothing = len(has_flat), np.zeros(0, np.int64)
+    scores = score(candidates)
+    homes = resolve(
+        size, scores, score, Cuts(0.5, 0.5, size), Rules(nothing, nothing, np.zeros((0, size), np.int64))
     )
+    housed = np.zeros(size, np.bool_)
+    housed[np.concatenate(unpack(candidates[scores.odds >= 1]))] = True
+    return np.where(housed, homes, -1)
 
 
 def choose_homes(clusters: Nodes, homes: Nodes) -> Nodes:

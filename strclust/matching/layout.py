@@ -1,6 +1,6 @@
 """Decide which columns are compared, and as what, for one table or for two."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -50,6 +50,20 @@ class Stacking:
 
     def stack(self, left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
         return _stack(left, right, self.right_names)
+
+    def rule_columns(self, left: pl.DataFrame, right: pl.DataFrame, names: Sequence[str]) -> list[pl.Series]:
+        """Return these columns of both tables, stacked. One table may know a column by another name."""
+        aliases = {**self.right_names, **{stacked: name for name, stacked in self.right_names.items()}}
+        columns = []
+        for name in names:
+            found = [
+                next((table[n] for n in (name, aliases.get(name)) if n in table.columns), None)
+                for table in (left, right)
+            ]
+            if found[0] is None or found[1] is None:
+                raise StrclustError(f'A rule needs its column in both files, and only one has "{name}".')
+            columns.append(pl.concat([found[0].alias(name), found[1].alias(name)]))
+        return columns
 
 
 def _stack(left: pl.DataFrame, right: pl.DataFrame, right_names: Mapping[str, str]) -> pl.DataFrame:

@@ -6,17 +6,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.interning import mix
 from strclust.fields.schema import Column, Schema, draw_sample
-from strclust.matching.candidates import find_candidates, pack, plan, weigh_words
+from strclust.matching.candidates import Pairs, find_candidates, pack, plan, weigh_words
 from strclust.matching.comparison import compare
 from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
 from strclust.matching.explanation import Explanation, explain
 from strclust.matching.layout import link_schema
+from strclust.matching.linkage import Floats
 from strclust.matching.matcher import Matcher, fit_matcher
-from strclust.matching.records import Records, collapse, encode
-from strclust.matching.rules import allowed, distinguished, record_rules, rule_codes
+from strclust.matching.records import Records
+from strclust.matching.resolution import Rules
+from strclust.matching.rules import allowed, prepare, rule_codes
+from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import Training, draw_training
 
@@ -43,41 +45,48 @@ class Links:
         return explain(schema, self.matcher.model, compare(schema.fields, records.fields, a, b))
 
 
+def link_probabilities(matcher: Matcher, contest: Contest, scores: Scores, how: str) -> Floats:
+    """Return each pair's probability once its rivals have competed. Infinite odds stand for a marked pair."""
+    plain = matcher.by_likeness and how == ONE_TO_ONE  # the odds already are the likeness
+    return contest.settle(scores.odds if plain else contest.ranked(scores.odds, scores.likeness), how)
+
+
+def is_link(probability: Floats, threshold: float) -> NDArray[np.bool_]:
+    """Say which pairs are linked. Two equal rivals, at a half each, are not."""
+    return probability >= threshold + TIE * (abs(threshold - 0.5) < TIE)
+
+
+def _scores(matcher: Matcher, records: Records, candidates: Pairs, rules: Rules) -> Scores:
+    marked = np.isin(candidates, np.concatenate([rules.together, rules.apart]))
+    scores = matcher.score(records.fields, candidates[~marked], FAINTEST, "Comparing")
+    sure = np.ones(len(rules.together), np.float32)
+    return Scores.joined([scores, Scores(rules.together, np.inf * sure.astype(np.float64), sure, 0 * sure)])
+
+
 def find_links(
     left: pl.DataFrame, right: pl.DataFrame, settings: Settings, marks: Marks | None = None
 ) -> Links:
     """Pair the rows of two tables of text."""
     marks = Marks(marks.left, marks.right + len(left), marks.same) if marks else NO_MARKS
     stacking = link_schema(draw_sample(left), draw_sample(right), (len(left), len(right)), settings)
-    schema, cells = stacking.schema, stacking.stack(left, right)
-    encoded, digests = encode(schema.fields, cells)
-    row_sides = np.arange(len(cells)) >= len(left)
+    schema, row_sides = stacking.schema, np.arange(len(left) + len(right)) >= len(left)
     within, apart = (
-        [pl.concat([left[name], right[name]]) for name in names]
-        for names in (settings.within, settings.distinct)
+        stacking.rule_columns(left, right, names) for names in (settings.within, settings.distinct)
     )
-    codes = rule_codes(within, apart, len(cells))
-    records = collapse(encoded, distinguished(mix(digests, row_sides.astype(np.uint64)), codes, marks))
+    codes = rule_codes(within, apart, len(row_sides))
+    records, rules = prepare(schema, stacking.stack(left, right), codes, marks, row_sides.astype(np.uint64))
     sides = row_sides[records.rows].view(np.uint8)
-    rules = record_rules(records, codes, marks)
     clues = weigh_words(schema.fields, records.fields)
     candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), sides)
-    matcher, how = fit_linker(
-        schema, draw_training(schema.fields, records, candidates, rules, sides), settings.how
-    )
-    candidates = candidates[allowed(rules.codes, candidates) & ~np.isin(candidates, rules.apart)]
-    candidates = np.setdiff1d(candidates, rules.together, assume_unique=True)
-    scores = matcher.score(records.fields, candidates, FAINTEST, "Comparing")
-    a, b = oriented(np.concatenate([scores.pairs, rules.together]), sides)
-    odds = np.concatenate([scores.odds, np.full(len(rules.together), np.inf)])
-    likeness = np.concatenate([scores.likeness, np.zeros(len(rules.together))])
-    contest = Contest.among(a, b, records.copies)
-    probability = contest.settle(
-        odds if matcher.by_likeness and how == ONE_TO_ONE else contest.ranked(odds, likeness), how
-    )
+    del clues
+    candidates = candidates[allowed(rules.codes, candidates)]
+    training = draw_training(schema.fields, records, candidates, rules, sides)
+    matcher, how = fit_linker(schema, training, settings.how)
+    scores = _scores(matcher, records, candidates, rules)
+    a, b = oriented(scores.pairs, sides)
+    probability = link_probabilities(matcher, Contest.among(a, b, records.copies), scores, how)
 
-    # A tie at the threshold is no link.
-    linked = (probability >= settings.threshold + TIE * (settings.threshold <= 0.5)) & np.isfinite(odds)
+    linked = is_link(probability, settings.threshold) & np.isfinite(scores.odds)
     rows, edges = records.row_pairs(a[linked], b[linked])
     answered = np.isin(pack(*rows.T), pack(marks.left, marks.right))
     rows = np.concatenate(

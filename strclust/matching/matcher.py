@@ -2,7 +2,6 @@
 
 # How much likelier a match is between two records that both match a third. More lets a sparse record
 # into its cluster sooner, and chains look-alikes sooner.
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -22,7 +21,7 @@ from strclust.matching.scores import Scores
 from strclust.matching.training import Training
 from strclust.runtime.threads import each_span
 
-TIED = float(os.environ.get("TIED", 300.0))
+TIED = 50.0
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
 from strclust.fields.interning import Hashes, mix
+from strclust.fields.schema import Schema
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.wordlists import words_of
 from strclust.matching.candidates import Pairs, distinct, pack, unpack
 from strclust.matching.linkage import components
-from strclust.matching.records import Records
+from strclust.matching.records import Records, collapse, encode
 from strclust.matching.resolution import Rules
 from strclust.matching.settings import Marks
 
@@ -66,3 +67,14 @@ def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks) -> Ru
                     "--distinct keeps it from. Change the mark, or drop the rule."
                 )
     return rules
+
+
+def prepare(
+    schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
+) -> tuple[Records, Rules]:
+    """Clean and collapse the rows, and state the rules on the records. Rows on different `sides` stay apart."""
+    encoded, digests = encode(schema.fields, cells)
+    records = collapse(
+        encoded, distinguished(digests if sides is None else mix(digests, sides), codes, marks)
+    )
+    return records, record_rules(records, codes, marks)

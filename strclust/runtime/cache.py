@@ -22,10 +22,13 @@ def fingerprint(function: FunctionType) -> str:
     while pending:
         current = pending.pop()
         code = current.__code__
-        digest.update(code.co_code + repr((code.co_consts, code.co_names, current.__defaults__)).encode())
+        digest.update(
+            code.co_code
+            + repr((current.__module__, code.co_consts, code.co_names, current.__defaults__)).encode()
+        )
         values = [current.__globals__.get(name) for name in code.co_names]
         for value in values + [cell.cell_contents for cell in current.__closure__ or ()]:
-            value = getattr(value, "py_func", value)
+            value = getattr(value, "py_func", getattr(value, "_defn", value))  # kernels and intrinsics
             if isinstance(value, FunctionType) and value.__module__.startswith("strclust"):
                 if value not in seen:
                     seen.add(value)
