@@ -45,11 +45,11 @@ def measure(strings: list[str], field: str, metric: str, wanted: dict[str, float
         seconds,
         exact * len(set(strings)) / len(strings),
         note=f"recall {hits / total:.3f} of {total:,} pairs",
-        holds=hits >= 0.9 * total,
+        holds=bool(hits >= 0.9 * total),
     )
 
 
-def rows(seed: int, count: int = 200_000) -> Iterator[Row]:
+def rows(seed: int, count: int = 100_000) -> Iterator[Row]:
     for field, metric, wanted in CASES:
         yield measure(column(field, count, seed), field, metric, wanted, seed)
 

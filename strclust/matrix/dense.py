@@ -16,6 +16,7 @@ from strclust.runtime.threads import each, each_span, limited_to
 
 SCORING = "Scoring pairs"
 TILE_WIDTH = 8192  # columns to a block: more share the set-up, fewer stay in the cache
+MOSTLY_DISTINCT = 0.96  # above this share, scoring the repeats again costs less than copying their rows
 
 
 def distance_matrix(
@@ -94,8 +95,15 @@ def _condensed(metric: Metric, texts: list[str], dtype: np.dtype[Any]) -> NDArra
         for row, text in zip(rows.tolist(), (ids[rows] - start).tolist(), strict=True):
             block[text].take(places[row - first :], None, matrix[starts[row] : starts[row + 1]], "clip")
 
+    def fill_in_order(start: int, stop: int) -> None:
+        """Score some rows against the later ones, repeats and all."""
+        np.concatenate(scorer.triangle(ids[start:stop], ids[stop:]), out=matrix[starts[start] : starts[stop]])
+
     with threads_for(scorer):
-        each_span(fill, len(distinct), scorer.strip, SCORING)
+        if len(distinct) < MOSTLY_DISTINCT * count or scorer.holds_gil:
+            each_span(fill, len(distinct), scorer.strip, SCORING)
+        else:
+            each_span(fill_in_order, count, scorer.strip, SCORING)
     return matrix
 
 

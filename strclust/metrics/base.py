@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -33,6 +34,11 @@ class Scorer(ABC):
     @abstractmethod
     def pairs(self, left: Indices, right: Indices) -> Floats:
         """Return the distance from each of `left` to its partner in `right`."""
+
+    def triangle(self, rows: Indices, later: Indices) -> list[Floats]:
+        """Return, in pieces, the distances from each of `rows` to the rows after it and then to `later`."""
+        block = self.block(rows, np.concatenate((rows[1:], later)))
+        return [distances[row:] for row, distances in enumerate(block)]
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,10 @@ class Metric(ABC):
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the settings, and not what was compiled or cached for them."""
-        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
+        kept = (
+            name for name in vars(self) if not isinstance(getattr(type(self), name, None), cached_property)
+        )
+        return {name: vars(self)[name] for name in kept}
 
 
 class PairByPair(Scorer):

@@ -79,3 +79,8 @@ class _RapidFuzz(Scorer):
 
     def pairs(self, left: Indices, right: Indices) -> Floats:
         return np.asarray(self._pairs(self._texts[left].tolist(), self._texts[right].tolist()))
+
+    def triangle(self, rows: Indices, later: Indices) -> list[Floats]:
+        texts = self._texts[rows].tolist()
+        among, beyond = self._block(texts, texts), self.block(rows, later)  # One list twice is half the work.
+        return [piece for row in range(len(rows)) for piece in (among[row, row + 1 :], beyond[row])]

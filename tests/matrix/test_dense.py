@@ -28,11 +28,12 @@ def test_both_shapes_hold_the_metrics_distances(name, monkeypatch):
     np.testing.assert_allclose(distance_matrix(strings, others, metric=metric), expected, atol=1e-12)
 
 
-def test_many_strips_agree_with_the_rectangle_on_any_thread_count():
-    strings = texts(1500)
-    condensed = distance_matrix(strings, jobs=1)
-    assert np.array_equal(condensed, distance_matrix(strings, jobs=3))
-    square = distance_matrix(strings, strings)
+@pytest.mark.parametrize("strings", [texts(1500), [f"a{number % 700} b" for number in range(710)]])
+@pytest.mark.parametrize("metric", ["monge-elkan", "levenshtein", "jaro-winkler"])
+def test_many_strips_agree_with_the_rectangle_on_any_thread_count(strings, metric):
+    condensed = distance_matrix(strings, metric=metric, jobs=1)
+    assert np.array_equal(condensed, distance_matrix(strings, metric=metric, jobs=3))
+    square = distance_matrix(strings, strings, metric=metric)
     np.testing.assert_allclose(dense.square_form(condensed, len(strings)), square, atol=1e-12)
 
 
