@@ -22,7 +22,7 @@ def u_shape(seed: int) -> tuple[np.ndarray, np.ndarray, coo_array]:
 
 
 def addresses(size: int, seed: int, towns: int = 30) -> tuple[np.ndarray, np.ndarray]:
-    """Return longitudes and latitudes in towns of very different sizes and between them, and their parcels."""
+    """Return longitudes and latitudes in and between towns of very different sizes, and their parcels."""
     random = np.random.default_rng(seed)
     shares = 1 / np.arange(1, towns + 1)
     town = random.choice(towns, size, p=shares / shares.sum())

@@ -6,7 +6,6 @@
 
 import json
 import random
-import time
 import warnings
 
 import geopandas
@@ -35,19 +34,17 @@ def solve(file, columns, k):
         model.solve()
         return model.labels_
 
+    def geoda_labels(starts, seed):
+        options = {"tabu_length": 10, "inits": starts, "random_seed": seed + 1}
+        return pygeoda.azp_tabu(k, geoda_queen, areas[columns], **options)["Clusters"]
+
     peers = {
         "spopt AZP": lambda seed: spopt_labels(AZP(areas, queen, columns, k, random_state=seed), seed),
         "spopt SKATER": lambda seed: spopt_labels(Skater(areas, queen, columns, k), seed),
-        "pygeoda tabu": lambda seed: pygeoda.azp_tabu(
-            k, geoda_queen, areas[columns], tabu_length=10, inits=100, random_seed=seed + 1
-        )["Clusters"],
+        "pygeoda tabu": lambda seed: geoda_labels(0, seed),
+        "pygeoda tabu, 100 starts": lambda seed: geoda_labels(100, seed),
     }
-    runs = {name: [] for name in peers}
-    for name, peer in peers.items():
-        for seed in SEEDS:
-            start = time.perf_counter()
-            labels = [int(label) for label in peer(seed)]
-            runs[name].append({"labels": labels, "seconds": time.perf_counter() - start})
+    runs = {name: [[int(label) for label in peer(seed)] for seed in SEEDS] for name, peer in peers.items()}
     return {
         "k": k,
         "points": areas.centroid.get_coordinates().to_numpy().tolist(),

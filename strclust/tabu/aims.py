@@ -64,7 +64,7 @@ def aim_from(
         if leap or pushed:
             levels *= np.where(balanced, np.minimum(1, EVEN_ENOUGH / (levels + 1e-9)) ** random.random(), 1)
         if pushed:
-            levels[alone] *= random.random()
+            levels[alone] *= random.random() ** 4
         a_zone = weights[~balanced] @ (here + problem.noise)[~balanced] / problem.k
         weights[balanced] = (luck * STIFFNESS * a_zone / (levels + EVEN_ENOUGH))[balanced]
     if alone is not None and not balanced[alone]:  # Balance alone would tear the zones to shreds.

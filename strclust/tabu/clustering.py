@@ -7,7 +7,7 @@ import numpy as np
 
 from strclust.clustering import hierarchy, partition
 from strclust.errors import StrclustError, suggest
-from strclust.evaluation import silhouette
+from strclust.evaluation import intra, silhouette
 from strclust.evaluation.checks import as_items, check_count, check_k
 from strclust.evaluation.internal import NEIGHBOURS
 from strclust.evaluation.items import Items, Points
@@ -34,6 +34,9 @@ KINDS = {"intra": SCATTER, "inter": CLOSENESS, "diameter": DIAMETER, "radius": R
 DEFAULT_OBJECTIVES = ("intra", "connectivity")
 LINKAGES = ("ward", "average", "complete", "single")  # Their cuts are starts near the ends of a front.
 LINKAGE_LIMIT = 3_000  # points; past this their matrix would cost more than the search
+# The silhouette flatters a split that only sets some outliers apart. So the default choice must explain
+# this share of the scatter that the tightest solution explains.
+TIGHT = 0.95
 SILHOUETTE_CELLS = 1 << 22  # distances read to judge a solution: a steadier default choice against time
 
 
@@ -54,7 +57,7 @@ def cluster(
     `data` is strings (compared by `metric`), points or condensed distances. The objectives are `intra`,
     `inter`, `diameter`, `radius` and `connectivity`, as in `strclust.evaluation`. The search stops after
     `iterations` tabu walks or `seconds`, and keeps at most `size` solutions; the defaults suit the data.
-    The default choice is the solution with the best silhouette.
+    The default choice has the best silhouette of those that are nearly the tightest.
 
     >>> front = cluster([[0], [1], [2], [8], [9], [20]], k=2, objectives=("intra", "diameter"))
     >>> front.objectives.round(1).tolist()
@@ -136,5 +139,8 @@ def _best_silhouette(items: Items, labels: Indices) -> int:
     if len(items) ** 2 > SILHOUETTE_CELLS:
         rows = np.sort(np.random.default_rng(0).permutation(len(items))[: int(SILHOUETTE_CELLS**0.5)])
         items, labels = items.take(rows), labels[:, rows]
-    items = items.held()
-    return int(np.argmax(each(lambda row: silhouette(items, row), labels)))
+    held = items.held()
+    items = items if isinstance(items, Points) else held
+    explained = intra(items, np.zeros(len(items), int)) - np.array([intra(items, row) for row in labels])
+    tight = np.flatnonzero(explained >= explained.max() - (1 - TIGHT) * abs(explained.max()))
+    return int(tight[np.argmax(each(lambda row: silhouette(held, row), labels[tight]))])

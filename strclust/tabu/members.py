@@ -1,4 +1,4 @@
-"""The medoid, diameter and radius of a group that one unit leaves or joins, in one pass over its members."""
+"""The medoid, diameter and radius of a group that one unit leaves or joins."""
 
 import numpy as np
 
@@ -7,81 +7,87 @@ from strclust.runtime.jit import subkernel
 from strclust.tabu.problem import ROUNDING
 from strclust.tabu.state import JOINING, Labels
 
-COST, FARTHEST, RUNNER_UP = range(3)  # the columns of `Members.facts`
+FARTHEST, RUNNER_UP = range(2)  # the columns of `Members.reaches`
 
 
 @subkernel
 def medoid_after(
-    members: Labels, facts: Floats, away: Floats, unit: int, side: int, drift: float
+    members: Labels, costs: Floats, away: Floats, unit: int, side: int, widest: float
 ) -> tuple[int, float]:
-    """Return the new medoid and its cost. `away` holds the distances from `unit`.
+    """Return the new medoid and its cost. `away` holds the distances from `unit`, none over `widest`.
 
-    Of members that tie it is the earliest, as in `evaluation.medoids`; running sums may be `drift` off.
+    The members are in order of cost, so only the first few can win. Of those that tie it is the
+    earliest, as in `evaluation.medoids`.
     """
-    sign = 1.0 if side == JOINING else -1.0
-    medoid, least, own, slack = -1, np.inf, 0.0, 0.0
-    for at in range(len(members) + side):
-        if at < len(members):
-            member = members[at]
-            if member == unit:
-                continue
-            square = away[member] ** 2
-            own += square
-            cost = facts[member, COST] + sign * square
-            slack = ROUNDING * cost + drift
-        else:
-            member, cost = unit, own
-        if cost <= least + slack and (cost < least - slack or member < medoid):
+    medoid, least, sign = (unit, costs[unit], 1.0) if side == JOINING else (-1, np.inf, -1.0)
+    most_saved = 0.0 if side == JOINING else widest**2
+    for member in members:
+        slack = ROUNDING * (costs[member] + widest**2)
+        if costs[member] - most_saved > least + slack:
+            break
+        cost = costs[member] + sign * away[member] ** 2
+        if member != unit and cost <= least + slack and (cost < least - slack or member < medoid):
             medoid, least = member, cost
     return medoid, least
 
 
 @subkernel
-def reach_after(members: Labels, facts: Floats, away: Floats, unit: int, side: int) -> tuple[float, float]:
+def update_costs(members: Labels, costs: Floats, away: Floats, sign: int) -> None:
+    """Add or take away one unit's squared distances, and put the members back in order of cost."""
+    for unit in range(len(costs)):
+        costs[unit] += sign * away[unit] ** 2
+    for at in range(1, len(members)):
+        member, place = members[at], at
+        while place and costs[members[place - 1]] > costs[member]:
+            members[place] = members[place - 1]
+            place -= 1
+        members[place] = member
+
+
+@subkernel
+def reach_after(members: Labels, reaches: Floats, away: Floats, unit: int, side: int) -> tuple[float, float]:
     """Return the new diameter and radius."""
     diameter, radius, own = 0.0, np.inf, 0.0
     for member in members:
         if member != unit:
-            reach = facts[member, FARTHEST]
+            reach = reaches[member, FARTHEST]
             own = max(own, away[member])
             if side == JOINING:
                 reach = max(reach, away[member])
             elif away[member] == reach:
-                reach = facts[member, RUNNER_UP]
+                reach = reaches[member, RUNNER_UP]
             diameter, radius = max(diameter, reach), min(radius, reach)
     return diameter, min(radius, own) if side == JOINING else radius
 
 
 @subkernel
-def add_member(members: Labels, facts: Floats, distances: Floats, unit: int) -> None:
-    """Put `unit` in the last place of `members`."""
-    facts[unit, COST] = facts[unit, FARTHEST] = facts[unit, RUNNER_UP] = 0.0
-    for member in members[:-1]:
+def update_reaches(members: Labels, reaches: Floats, distances: Floats, unit: int, side: int) -> None:
+    """Follow a move of `unit`. `members` are those after it."""
+    reaches[unit, FARTHEST] = reaches[unit, RUNNER_UP] = 0.0
+    for member in members:
         distance = distances[unit, member]
-        for one in (np.intp(member), unit):
-            facts[one, COST] += distance**2
-            _note_distance(facts, one, distance)
-    members[-1] = unit
-
-
-@subkernel
-def drop_member(members: Labels, facts: Floats, distances: Floats, unit: int, tracks_reach: bool) -> None:
-    """Free the last place of `members` by taking `unit` out."""
-    for at in range(len(members)):
-        if members[at] == unit:
-            members[at] = members[-1]
-    for member in members[:-1]:
-        facts[member, COST] -= distances[unit, member] ** 2
-        if tracks_reach and distances[unit, member] >= facts[member, RUNNER_UP]:
-            before = facts[member, FARTHEST]
-            facts[member, FARTHEST] = facts[member, RUNNER_UP] = 0.0
-            for other in members[:-1]:
-                _note_distance(facts, np.intp(member), distances[member, other])
-                if facts[member, RUNNER_UP] == before:  # Strings often tie at the greatest distance.
+        if side == JOINING:
+            _note_distance(reaches, np.intp(member), distance)
+            _note_distance(reaches, unit, distance)
+        elif distance >= reaches[member, RUNNER_UP]:
+            before = reaches[member, FARTHEST]
+            reaches[member, FARTHEST] = reaches[member, RUNNER_UP] = 0.0
+            for other in members:
+                _note_distance(reaches, np.intp(member), distances[member, other])
+                if reaches[member, RUNNER_UP] == before:  # Strings often tie at the greatest distance.
                     break
 
 
 @subkernel
-def _note_distance(facts: Floats, unit: int, distance: float) -> None:
-    facts[unit, RUNNER_UP] = max(facts[unit, RUNNER_UP], min(facts[unit, FARTHEST], distance))
-    facts[unit, FARTHEST] = max(facts[unit, FARTHEST], distance)
+def take_out(members: Labels, unit: int) -> None:
+    """Free the last place of `members`, keeping the others' order."""
+    place = 0
+    for member in members:
+        members[place] = member
+        place += member != unit
+
+
+@subkernel
+def _note_distance(reaches: Floats, unit: int, distance: float) -> None:
+    reaches[unit, RUNNER_UP] = max(reaches[unit, RUNNER_UP], min(reaches[unit, FARTHEST], distance))
+    reaches[unit, FARTHEST] = max(reaches[unit, FARTHEST], distance)

@@ -6,7 +6,7 @@ import numpy as np
 
 from strclust.evaluation.items import Floats
 from strclust.runtime.jit import subkernel
-from strclust.tabu.members import add_member, drop_member, medoid_after, reach_after
+from strclust.tabu.members import medoid_after, reach_after, take_out, update_costs, update_reaches
 from strclust.tabu.problem import (
     CLOSENESS,
     CUT,
@@ -84,12 +84,16 @@ def commit(problem: Problem, state: State, move: int) -> None:
     for side in range(JOINING if source == FREE else LEAVING, JOINING + 1):
         group, sign = (target, 1) if side == JOINING else (source, -1)
         size, mass = groups.sizes[group], sign * problem.mass[unit]
-        if len(problem.distances) and side == JOINING:
-            add_member(members.lists[group, : size + 1], members.facts, problem.distances, unit)
-        elif len(problem.distances):
-            drop_member(
-                members.lists[group, :size], members.facts, problem.distances, unit, problem.tracks_reach
-            )
+        if len(problem.distances):
+            if side == JOINING:
+                members.lists[group, size] = unit
+            else:
+                take_out(members.lists[group, :size], unit)
+            after = members.lists[group, : size + sign]
+            if not problem.dimensions:
+                update_costs(after, members.costs[group], problem.distances[unit], sign)
+            if problem.tracks_reach:
+                update_reaches(after, members.reaches, problem.distances, unit, side)
         groups.sizes[group] += sign
         groups.masses[group] += mass
         groups.medoids[group] = groups.medoids[k + side]
@@ -119,10 +123,10 @@ def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -
         members, away = state.members.lists[own, : groups.sizes[own]], problem.distances[row]
         if not problem.dimensions:
             groups.medoids[after], cost = medoid_after(
-                members, state.members.facts, away, unit, side, problem.drift
+                members, state.members.costs[own], away, unit, side, problem.widest
             )
         if problem.tracks_reach:
-            diameter, radius = reach_after(members, state.members.facts, away, unit, side)
+            diameter, radius = reach_after(members, state.members.reaches, away, unit, side)
     for at in range(len(state.values)):
         kind, first, part = problem.objectives[at, 0], problem.objectives[at, 1], groups.parts[own, at]
         if kind == SCATTER:

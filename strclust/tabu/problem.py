@@ -53,7 +53,7 @@ class Problem(NamedTuple):
     dimensions: int  # The leading features are the position. With none, centres are medoids.
     compact: bool  # whether the scatter of the positions is an objective
     distances: Floats  # square
-    drift: float  # how far rounding can take a running sum of squared distances
+    widest: float  # of those distances
     tracks_reach: bool  # whether diameters or radii are needed
     links: Links
     contiguous: bool  # whether links must hold each group together
@@ -92,7 +92,7 @@ def build(
         dimensions=dimensions,
         compact=(SCATTER, 0, dimensions) in objectives,
         distances=square,
-        drift=ROUNDING * widest**2,
+        widest=widest,
         tracks_reach=any(objective.kind >= DIAMETER for objective in objectives),
         links=graph,
         contiguous=contiguous,

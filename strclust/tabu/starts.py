@@ -8,7 +8,6 @@ from strclust.tabu.levels import bisect, seeds_on_every_island
 from strclust.tabu.problem import IMBALANCE, SCATTER, Problem
 from strclust.tabu.state import FREE, Labels
 
-CALM = 0.0
 LONE_SHARE = 0.25  # of relocations, which found the new group on one remote unit and not on half a group
 NEXT_DOOR_SHARE = 0.3  # of relocations, which redraw the border with a neighbour and go no farther
 
@@ -51,7 +50,7 @@ class Starts:
             odds = nearest * problem.mass
         return labels
 
-    def relocate(self, start: Labels, moved: Floats, random: np.random.Generator) -> Labels:
+    def relocate(self, start: Labels, random: np.random.Generator) -> Labels:
         """Dissolve one group into its neighbours, and found it again inside another."""
         problem, labels, follows_links = self.problem, start.copy(), self._follows_links(random)
         lone, odds, group = random.random() < LONE_SHARE, problem.mass, int(random.integers(problem.k))
@@ -62,7 +61,7 @@ class Starts:
         elif self.loads is not None and random.random() < 0.5:  # from the lightest to the heaviest
             carried = np.bincount(start, self.loads) + 1e-9
             odds, group = self.loads * (carried / carried.max())[start] ** 4, _draw(carried**-4, random)
-        seed = _draw(odds * (1 + moved) ** -CALM, random)
+        seed = _draw(odds, random)
         labels[start == group] = FREE
         if follows_links:
             flood(problem.links, labels, np.flatnonzero(labels != FREE))

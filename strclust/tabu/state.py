@@ -32,10 +32,11 @@ class Groups(NamedTuple):
 
 
 class Members(NamedTuple):
-    """What each unit knows of the others in its group. Kept only where there is a distance matrix."""
+    """Who is in each group, and how far apart. Kept only where there is a distance matrix."""
 
     lists: Labels  # by group
-    facts: Floats  # by unit: its squared distances summed, its greatest distance, and the next greatest
+    costs: Floats  # by group and unit, the sum of its squared distances to the members; only for medoids
+    reaches: Floats  # by unit, its greatest distance to another member, and the next greatest
 
 
 class Moves(NamedTuple):
@@ -76,7 +77,11 @@ def new_state(problem: Problem) -> State:
             medoids=np.empty(k + 2, np.intp),
             parts=np.empty((k + 2, count)),
         ),
-        members=Members(np.empty((k, tracked), np.int32), np.empty((tracked, 3))),
+        members=Members(
+            np.empty((k, tracked), np.int32),
+            np.empty((k, 0 if problem.dimensions else size)),
+            np.empty((tracked, 2)),
+        ),
         moves=Moves(np.empty(moves, np.intp), np.empty(moves, np.intp), np.empty((moves, count + 1))),
         near=np.empty((size, near), np.int32),
         order=np.arange(size),
@@ -88,7 +93,7 @@ def new_state(problem: Problem) -> State:
 def clear(state: State) -> None:
     """Empty every group."""
     state.labels.fill(FREE)
-    for totals in (state.values, *state.groups):
+    for totals in (state.values, state.members.costs, *state.groups):
         totals.fill(0)
 
 

@@ -29,7 +29,8 @@ FREQUENCY_PENALTY = 4.0  # on an uphill move of the unit that has moved most, in
 FRESH_SHARE = 0.05  # of walks, which start from nothing
 RELOCATE_SHARE = 0.7  # of walks, which first move a group elsewhere
 EASING = (0.004, 0.03, 0.2)  # A disturbed solution meets the weight on balance by stages, to keep its shape.
-ROUNDS, REFINING_ROUNDS = 6, 2  # of a descent before a walk: a better start against more walks
+ROUNDS = 6  # of a descent before a walk: a better start against more walks
+LARGE = 30_000  # units; a finer level has its shapes from the one before, and gets a third of the rounds
 
 
 class Team:
@@ -91,21 +92,21 @@ class Team:
         problem, (values, labels) = self.problem, contents(archive)
         if not self.starts and turn < len(self.inherited[0]):  # Each solution of the outline has a turn.
             start, aim = self.inherited[1][turn], aim_from(problem, self.inherited[0], turn, random)
+        elif not self.starts and (end := turn - len(self.inherited[0])) < values.shape[1]:  # Then each end.
+            row = int(values[:, end].argmin())
+            start, aim = labels[row], aim_from(problem, values, row, random, alone=end)
         else:
             row, aim = next_aim(problem, values, self.favourite, random)
             start = labels[row]
-        draw, balanced = 0.0 if turn < WALKERS else random.random(), problem.objectives[:, 0] == IMBALANCE
-        if self.starts and draw < FRESH_SHARE + RELOCATE_SHARE:
-            start = (
-                self.starts.fresh(random)
-                if draw < FRESH_SHARE
-                else self.starts.relocate(start, self.moved, random)
-            )
-            stages = (*EASING, 1.0) if balanced.any() else (1.0,)
-        else:
-            stages = (1.0,) if balanced.any() or not self.starts else ()
+        draw = 1.0 if not self.starts else 0.0 if turn < WALKERS else random.random()
+        disturbed = draw < FRESH_SHARE + RELOCATE_SHARE
+        if self.starts and disturbed:
+            start = self.starts.fresh(random) if draw < FRESH_SHARE else self.starts.relocate(start, random)
         load(problem, state, start)
-        for share in stages:
-            eased = Aim(aim.weights * np.where(balanced, share, 1), aim.levels)
-            improve(problem, state, eased, ROUNDS if self.starts else REFINING_ROUNDS)
+        balanced, small = problem.objectives[:, 0] == IMBALANCE, len(start) <= LARGE
+        if balanced.any() and (disturbed if self.starts else small):
+            for share in EASING:
+                improve(problem, state, Aim(aim.weights * np.where(balanced, share, 1), aim.levels), ROUNDS)
+        if disturbed or balanced.any() or not self.starts:
+            improve(problem, state, aim, ROUNDS if small else ROUNDS // 3)
         return aim

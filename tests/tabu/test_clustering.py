@@ -96,7 +96,16 @@ def test_the_default_choice_on_iris_is_as_good_as_k_means():
     points, species = load_iris(return_X_y=True)
     front = tabu.cluster(points, k=3)
     assert evaluate(front.choose(), species).adjusted_rand >= 0.73
-    assert front.default == np.argmax([evaluation.silhouette(points, labels) for labels in front.labels])
+    assert evaluation.silhouette(points, front.choose()) > evaluation.silhouette(points, front.labels[0])
+
+
+def test_the_default_choice_is_not_a_split_of_a_few_outliers():
+    points, blob = make_blobs(300, centers=[[0, 0], [4, 0]], random_state=0)
+    points[:2] = [[2, 14], [2, 15]]
+    front = tabu.cluster(points, 2)
+    widest = max(front.labels, key=lambda labels: evaluation.silhouette(points, labels))
+    assert np.bincount(widest).min() == 2
+    assert evaluate(front.choose(), blob).adjusted_rand > 0.8
 
 
 @pytest.mark.parametrize("noise", [0.05, 0.08])
