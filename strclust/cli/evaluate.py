@@ -71,6 +71,10 @@ def _labels(table: "Table", name: str) -> "NDArray[np.int64]":
 
     cells = table.column(name).str.strip_chars()
     blank = (cells == "").to_numpy()
+    if blank.all():
+        raise StrclustError(
+            f'"{table.find(name)}" has no values in {table.source.name}: there is nothing to score.'
+        )
     if blank.any():
         progress.note(
             f'"{table.find(name)}" is blank in {counted(int(blank.sum()), "row")}; each counts as alone.'

@@ -3,6 +3,7 @@
 import warnings
 from typing import Any
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
@@ -24,7 +25,6 @@ FULL_DIMENSIONS = 20  # Up to here a component has its own shape; beyond, there 
 FLOOR, EMBEDDED_FLOOR = 1e-6, 0.1
 STEPS_A_START = 300  # about what one start costs, in passes over the points
 PATIENCE = 5  # values of k tried past the best BIC
-ROUGH_TOLERANCE = 1e-3  # enough to judge a k
 ITEMS_A_DIMENSION = 8  # An embedding with fewer is of scattered strings, not of a cloud.
 TABLES_HELD = 5  # of items x components, during a step
 
@@ -36,7 +36,7 @@ def mixture(
     k: int | None = None,
     starts: int | None = None,
     max_iterations: int = 200,
-    tolerance: float = 1e-4,
+    tolerance: float = 1e-3,
     covariance: str | None = None,
     dimensions: int | None = None,
 ) -> Partition:
@@ -58,9 +58,13 @@ def mixture(
     k, size = min(k, len(space.points)), len(copies.ids)
     what = f"A mixture of {k:,} components for {size:,} items"
     memory.require(8 * TABLES_HELD * k * size, what, "Give a smaller k, or use kmeans.")
-    settings = _shape(space) | given | {"n_init": affordable_starts(starts, STEPS_A_START * size * k)}
+    points, settings = space.points[copies.ids], _shape(space) | given  # scikit-learn's EM takes no weights.
+    seeds = np.random.default_rng(seed).integers(
+        2**32, size=affordable_starts(starts, STEPS_A_START * size * k)
+    )
     with progress.task("Fitting the mixture"):
-        model = _fitted(space.points[copies.ids], k, settings)  # scikit-learn's EM takes no weights.
+        models = (_fitted(points, k, settings | {"random_state": start}) for start in seeds.tolist())
+        model = max(models, key=lambda model: model.lower_bound_)
 
     memberships = model.predict_proba(space.points)
     labels = memberships.argmax(axis=1)
@@ -98,18 +102,20 @@ def _k_by_bic(points: Floats, settings: dict[str, Any]) -> int:
     shapes = settings, settings | {"covariance_type": "spherical"}
 
     def score(k: int) -> float:
-        return -min(
-            float(_fitted(points, k, shape | {"tol": ROUGH_TOLERANCE}).bic(points)) for shape in shapes
-        )
+        return -min(float(_fitted(points, k, shape).bic(points)) for shape in shapes)
 
     return best_k(score, 1, int(len(points) ** 0.5), PATIENCE) if len(points) > 1 else 1
 
 
 def _fitted(points: Floats, k: int, settings: dict[str, Any]) -> Any:
+    """Start at the centres of k-means. scikit-learn's own start is much slower for thousands of clusters."""
+    rules = kmeans.Rules(kmeans.ROUGH_ITERATIONS)
+    centres = kmeans.best_run(points, np.ones(len(points)), k, settings["random_state"], 1, rules).centres
+    model = GaussianMixture(k, init_params="random_from_data", means_init=centres, **settings)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # `stopped_by` tells.
         try:
-            return GaussianMixture(k, **settings).fit(points if len(points) > 1 else points.repeat(2, axis=0))
+            return model.fit(points if len(points) > 1 else points.repeat(2, axis=0))
         except ValueError:
             raise StrclustError(
                 'A component has no spread in some direction. Use a smaller k, or covariance="spherical".'

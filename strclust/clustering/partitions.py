@@ -7,6 +7,7 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from strclust.clustering.copies import Copies
 from strclust.clustering.groups import Partition
@@ -59,7 +60,9 @@ def partition(
         int(np.random.SeedSequence().generate_state(1)[0]) if seed is None else check_count("seed", seed, 0)
     )
 
-    with limited_to(jobs):
+    # The products here are many and small, and our own threads share them out. With threads of its own
+    # as well, BLAS spins: tens of times slower on a busy machine.
+    with limited_to(jobs), threadpool_limits(1, "blas"):
         copies = Copies.of(items)
         found: Partition = fit(copies, seed % 2**32, **given)
     by_item = {

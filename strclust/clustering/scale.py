@@ -25,12 +25,15 @@ def scales(distances: Floats, min_size: int) -> Floats:
     """Return the scales worth trying, given a column of distances to all items for each of a sample."""
     size, sample = distances.shape
     reach = min(max(REACH, 4 * min_size), size - 1)
-    nearest = np.sort(np.partition(distances, reach, axis=0)[: reach + 1], axis=0)
-    if not (apart := nearest[nearest > 0]).size:
-        return np.array([distances[distances > 0].min(initial=2.0) / 2])
+    nearest = np.partition(distances, reach, axis=0)[reach]
     affordable = min(distances.size - 1, sample * max(2 * MOST_PAIRS // size, 2 * min_size))
-    largest = min(np.quantile(nearest[-1], 0.75), np.partition(distances.ravel(), affordable)[affordable])
-    return np.linspace(0, max(largest, apart.min()), STEPS + 1)[1:]
+    # Stop short of that distance: nearly all pairs of unrelated strings may tie at it.
+    ceiling = np.partition(distances.ravel(), affordable)[affordable]
+    least = distances.min(where=distances > 0, initial=np.inf)
+    if least >= ceiling:
+        return np.array([min(least, 2.0) / 2])
+    largest = np.clip(np.quantile(nearest, 0.75), least, distances.max(where=distances < ceiling, initial=0))
+    return np.linspace(0, largest, STEPS + 1)[1:]
 
 
 def best_scale(candidates: Floats, labels_at: Callable[[float], Indices], jury: Jury, items: Items) -> float:

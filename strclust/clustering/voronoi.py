@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import as_values, check_points, check_table
@@ -46,7 +47,8 @@ class ByCoordinates:
 
     def __call__(self, data: Any) -> Indices:
         points = self.place(data)
-        return self.labels[self.predict(points)] if len(points) else np.empty(0, np.intp)
+        with threadpool_limits(1, "blas"):  # as when it was fitted
+            return self.labels[self.predict(points)] if len(points) else np.empty(0, np.intp)
 
 
 def checked_new(items: Items, data: Any) -> Any:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from strclust.errors import StrclustError
 
@@ -45,6 +44,8 @@ def members(labels: Indices) -> list[Indices]:
 
 def membership(labels: Indices, weights: NDArray[Any] | None = None) -> Any:
     """Return the sparse items x clusters table that has a 1, or its weight, in each item's cluster."""
+    from scipy import sparse
+
     size = len(labels)
     values = np.ones(size, np.int64) if weights is None else weights
     return sparse.csr_array(

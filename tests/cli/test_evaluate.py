@@ -31,9 +31,13 @@ def test_blanks_are_alone_and_other_cells_are_text():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("cluster_id,entiti\n1,1\n", 'Did you mean "entiti"'), ("group,entity\n1,1\n", "--labels")],
+    [
+        ("cluster_id,entiti\n1,1\n", 'Did you mean "entiti"'),
+        ("group,entity\n1,1\n", "--labels"),
+        ("cluster_id,entity\n", "nothing to score"),
+    ],
 )
-def test_missing_columns(text, message):
+def test_missing_and_empty_columns(text, message):
     result = run(text, "--truth", "entity")
     assert result.exit_code == 2
     assert message in result.stderr

@@ -11,6 +11,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris, make_blobs, make_moons
 
 from strclust import StrclustError, distance_matrix, evaluate, hierarchy, partition
+from strclust.clustering import choice
 from strclust.clustering.methods import PARTITIONS
 from strclust.evaluation import intra
 from strclust.metrics import Comparator, Levenshtein
@@ -151,6 +152,21 @@ def test_moons_come_apart_and_one_cloud_stays_whole(method):
     points, truth = make_moons(400, noise=0.05, random_state=2)
     assert evaluate(partition(points, method).labels, truth).f1 > 0.98
     assert np.bincount(partition(CLOUD, method).labels).max() > 360
+
+
+def test_unrelated_strings_stay_alone_without_a_graph_of_all_pairs():
+    strings = [chr(0x4E00 + item) * 4 for item in range(300)] + ["abcd", "abcx"]
+    groups = partition(strings, "threshold", metric="levenshtein")
+    assert (groups.k, groups.radius) == (301, 0.25)
+
+
+def test_many_tiny_clusters_are_counted_beyond_the_sample(monkeypatch):
+    monkeypatch.setattr(choice, "SAMPLE", 50)
+    strings = [chr(0x4E00 + item) * 4 for item in range(200)]
+    assert partition(strings, metric="levenshtein").k == 200
+    monkeypatch.setattr(choice, "MOST_WORK", 1000)
+    with pytest.raises(StrclustError, match="tiny clusters"):
+        partition(strings, metric="levenshtein")
 
 
 def test_grid_joins_dense_cells_that_touch():
