@@ -77,6 +77,29 @@ def cluster_records(
     return judge_clusters(clusters, scores, threshold, rules.together)
 
 
+def least_odds(threshold: float) -> float:
+    """Return the odds from which a scored pair is kept."""
+    return min(WORTH_KEEPING, threshold / 2)
+
+
+def match_records(
+    schema: Schema, records: Records, rules: Rules, threshold: float
+) -> tuple[Matcher, Pairs, Scores, Verdicts]:
+    """Find a whole list's candidates, fit a matcher to them, score them and cluster the records."""
+    candidates = _candidates(schema, records, rules)
+    matcher = fit_matcher(schema, draw_training(schema.fields, records, candidates, rules))
+
+    def cluster() -> tuple[Scores, Verdicts]:
+        scores = matcher.score(records.fields, candidates, least_odds(threshold), "Comparing")
+        return scores, cluster_records(matcher, records.fields, scores, threshold, rules, len(records))
+
+    scores, verdicts = cluster()
+    if matcher.by_likeness and IMAGINED < len(records) <= LONGEST_RECOUNTED:
+        reweigh_by_clusters(schema.fields[0], records.fields[0], verdicts.clusters)
+        scores, verdicts = cluster()
+    return matcher, candidates, scores, verdicts
+
+
 def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None = None) -> Duplicates:
     """Cluster the rows of a table of text."""
     schema = table_schema(draw_sample(cells), len(cells), settings)
@@ -85,21 +108,7 @@ def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None
     within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
     codes = rule_codes(within, apart, len(cells))
     records, rules = prepare(schema, cells, codes, marks or NO_MARKS)
-    candidates = _candidates(schema, records, rules)
-    matcher = fit_matcher(schema, draw_training(schema.fields, records, candidates, rules))
-
-    def cluster() -> tuple[Scores, Verdicts]:
-        scores = matcher.score(
-            records.fields, candidates, min(WORTH_KEEPING, settings.threshold / 2), "Comparing"
-        )
-        return scores, cluster_records(
-            matcher, records.fields, scores, settings.threshold, rules, len(records)
-        )
-
-    scores, verdicts = cluster()
-    if matcher.by_likeness and IMAGINED < len(records) <= LONGEST_RECOUNTED:
-        reweigh_by_clusters(schema.fields[0], records.fields[0], verdicts.clusters)
-        scores, verdicts = cluster()
+    matcher, candidates, scores, verdicts = match_records(schema, records, rules, settings.threshold)
 
     alone = len(records) + np.arange(len(cells))
     labels = number_clusters(

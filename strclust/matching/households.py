@@ -1,6 +1,6 @@
 """Group clusters that share a home."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from strclust.runtime.threads import each_span
 
 # The least chance that two records in one building share a home: with the same flat, or with no flat named.
 SAME_FLAT, NO_FLAT = 0.95, 0.6
+AT_HOME = 0.5  # the chance from which two records are taken to share a home
 
 
 def address_row(schema: Schema) -> int:
@@ -46,8 +47,8 @@ def shares_home(matcher: Matcher, comparisons: Comparisons, flats: Floats) -> Fl
     return chance
 
 
-def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) -> Nodes:
-    """Return the least record at the same home as each record, or -1 if it shares one with no row."""
+def home_scorer(matcher: Matcher, encoded: Sequence[Encoded]) -> Callable[[Pairs], Scores]:
+    """Return a function that scores pairs of these records by the chance that they share a home."""
     fields = matcher.schema.fields
     has_flat = next(
         field.has_flat(own) for field, own in zip(fields, encoded, strict=True) if isinstance(field, Address)
@@ -64,13 +65,16 @@ def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) 
         each_span(work, len(pairs), BATCH)
         return Scores(pairs, chances / (1 + 1e-12 - chances), chances, np.zeros(len(pairs), np.float32))
 
-    size, nothing = len(has_flat), np.zeros(0, np.int64)
-    scores = score(candidates)
-    homes = resolve(
-        size, scores, score, Cuts(0.5, 0.5, size), Rules(nothing, nothing, np.zeros((0, size), np.int64))
-    )
+    return score
+
+
+def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) -> Nodes:
+    """Return the least record at the same home as each record, or -1 if it shares one with no row."""
+    size, nothing, score = len(encoded[0].slots), np.zeros(0, np.int64), home_scorer(matcher, encoded)
+    scores, rules = score(candidates), Rules(nothing, nothing, np.zeros((0, size), np.int64))
+    homes = resolve(size, scores, score, Cuts(AT_HOME, AT_HOME, size), rules)
     housed = np.zeros(size, np.bool_)
-    housed[np.concatenate(unpack(candidates[scores.odds >= 1]))] = True
+    housed[np.concatenate(unpack(candidates[scores.probability >= AT_HOME]))] = True
     return np.where(housed, homes, -1)
 
 
@@ -78,8 +82,12 @@ def choose_homes(clusters: Nodes, homes: Nodes) -> Nodes:
     """Give each row its cluster's one home: where it has company, or else where most of its rows are."""
     stays, of_row, rows = np.unique(clusters << 32 | homes, return_inverse=True, return_counts=True)
     cluster, home = unpack(stays)
-    company = np.bincount(home)[home] > 1
-    order = np.lexsort((home, rows, company, cluster))
-    chosen = np.zeros(clusters.max(initial=0) + 1, np.int64)
+    return best_homes(cluster, home, rows, np.bincount(home)[home])[cluster[of_row]]
+
+
+def best_homes(cluster: Nodes, home: Nodes, rows: Nodes, residents: Nodes) -> Nodes:
+    """Return each cluster's home, given its `rows` at each one and how many clusters are `residents` there."""
+    order = np.lexsort((home, rows, residents > 1, cluster))
+    chosen = np.zeros(cluster.max(initial=0) + 1, np.int64)
     chosen[cluster[order]] = home[order]
-    return chosen[cluster[of_row]]
+    return chosen

@@ -56,7 +56,8 @@ def is_link(probability: Floats, threshold: float) -> NDArray[np.bool_]:
     return probability >= threshold + TIE * (abs(threshold - 0.5) < TIE)
 
 
-def _scores(matcher: Matcher, records: Records, candidates: Pairs, rules: Rules) -> Scores:
+def link_scores(matcher: Matcher, records: Records, candidates: Pairs, rules: Rules) -> Scores:
+    """Score the pairs that will compete. One that is marked the same has infinite odds."""
     marked = np.isin(candidates, np.concatenate([rules.together, rules.apart]))
     scores = matcher.score(records.fields, candidates[~marked], FAINTEST, "Comparing")
     sure = np.ones(len(rules.together), np.float32)
@@ -82,7 +83,7 @@ def find_links(
     candidates = candidates[allowed(rules.codes, candidates)]
     training = draw_training(schema.fields, records, candidates, rules, sides)
     matcher, how = fit_linker(schema, training, settings.how)
-    scores = _scores(matcher, records, candidates, rules)
+    scores = link_scores(matcher, records, candidates, rules)
     a, b = oriented(scores.pairs, sides)
     probability = link_probabilities(matcher, Contest.among(a, b, records.copies), scores, how)
 

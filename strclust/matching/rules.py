@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
+from strclust.fields.field import Encoded
 from strclust.fields.interning import Hashes, mix
 from strclust.fields.schema import Schema
 from strclust.fields.splitting import gists
@@ -56,25 +57,35 @@ def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks) -> Ru
     """Return the rules, after checking that the marks can be obeyed under them."""
     pairs = pack(records.of_row[marks.left], records.of_row[marks.right])
     rules = Rules(distinct(pairs[marks.same]), distinct(pairs[~marks.same]), codes[:, records.rows])
+    check_marks(rules, records.rows)
+    return rules
+
+
+def check_marks(rules: Rules, rows: NDArray[np.int64]) -> None:
+    """Refuse marks that join what a rule keeps apart. `rows` holds a row of each record."""
     if len(rules.together):
-        groups = components(len(records), *unpack(rules.together))
+        groups = components(len(rows), *unpack(rules.together))
         for row in rules.codes:
             highest = np.zeros_like(row)
             np.maximum.at(highest, groups, row)
             if len(broken := np.flatnonzero((row != 0) & (row != highest[groups]))):
                 raise StrclustError(
-                    f"The review marks join row {records.rows[broken[0]] + 1} to one that --within or "
+                    f"The review marks join row {rows[broken[0]] + 1} to one that --within or "
                     "--distinct keeps it from. Change the mark, or drop the rule."
                 )
-    return rules
+
+
+def identify(
+    schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
+) -> tuple[list[Encoded], Hashes]:
+    """Clean a batch of rows, and give equal digests to those that one record can stand for."""
+    encoded, digests = encode(schema.fields, cells)
+    return encoded, distinguished(digests if sides is None else mix(digests, sides), codes, marks)
 
 
 def prepare(
     schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
 ) -> tuple[Records, Rules]:
     """Clean and collapse the rows, and state the rules on the records. Rows on different `sides` stay apart."""
-    encoded, digests = encode(schema.fields, cells)
-    records = collapse(
-        encoded, distinguished(digests if sides is None else mix(digests, sides), codes, marks)
-    )
+    records = collapse(*identify(schema, cells, codes, marks, sides))
     return records, record_rules(records, codes, marks)

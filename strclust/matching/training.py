@@ -50,11 +50,34 @@ def draw_training(
     sides: NDArray[np.uint8] | None = None,
 ) -> Training:
     """Compare a sample of the candidates, every marked pair, and some random pairs."""
-    size, share = len(records), min(1.0, TRAINING_PAIRS / max(len(candidates), 1))
+    share = training_share(len(candidates))
     if share < 1:
         # When linking, the candidates of a record in the shorter table are drawn together, to compete.
-        lots = candidates if sides is None else oriented(candidates, sides)[int(2 * sides.sum() < size)]
-        candidates = candidates[mix(lots.view(np.uint64), 1) < np.uint64(share * 2.0**64)]
+        lots = candidates if sides is None else oriented(candidates, sides)[int(2 * sides.sum() < len(sides))]
+        candidates = candidates[is_drawn(lots, share)]
+    return compare_sample(fields, records, candidates, share, rules, sides)
+
+
+def training_share(candidates: int) -> float:
+    """Return the share of so many candidates that the sample holds."""
+    return min(1.0, TRAINING_PAIRS / max(candidates, 1))
+
+
+def is_drawn(lots: NDArray[np.int64], share: float) -> NDArray[np.bool_]:
+    """Say which lots fall in the sample."""
+    return mix(lots.view(np.uint64), 1) <= np.uint64(min(int(share * 2.0**64), 2**64 - 1))
+
+
+def compare_sample(
+    fields: Sequence[Field],
+    records: Records,
+    candidates: Pairs,
+    share: float,
+    rules: Rules,
+    sides: NDArray[np.uint8] | None,
+) -> Training:
+    """Compare the drawn candidates and the marked pairs. Strangers come from the first `STRANGERS + 1`."""
+    size = len(records)
     pairs = distinct(np.concatenate([candidates, rules.together, rules.apart]))
     return Training(
         pairs,
