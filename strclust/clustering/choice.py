@@ -92,7 +92,7 @@ def k_by_silhouette(
     ):
         return k
     # As often as a sampled item is alone, one outside the sample starts a new cluster (Good and Turing).
-    k += round(alone * (len(items) - len(rows)))
+    k += round(float(alone) * (len(items) - len(rows)))
     if k * len(items) > MOST_WORK:
         raise StrclustError(
             f"These {len(items):,} items seem to form about {k:,} tiny clusters, too many for this method. "
