@@ -1,5 +1,8 @@
 """The command line: one module a command, loaded when it is called."""
 
+import atexit
+import gc
+import io
 import os
 import signal
 import sys
@@ -84,4 +87,9 @@ def cli() -> None:
 def main() -> None:
     """Run the command line."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinds, removing drafts.
+    # Numba's many long-lived objects make collections slow, above all the last: a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack some of the user's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     cli(prog_name="strclust")

@@ -48,7 +48,10 @@ def dedupe(files: tuple[str, ...], output: str | None, reading: "Reading", **opt
     with timed(output):
         table = read_table(files, reading)
         from strclust import jobs
+        from strclust.tables import check_format
 
+        if output and not options["merge"]:
+            check_format(output, len(table))
         result = jobs.dedupe(table, **options)
         result.write(output)
         progress.note(result.summary)

@@ -10,6 +10,8 @@ from strclust.jobs.content import Ints
 from strclust.matching import ScoredPairs
 
 SHORTLIST = 20_000  # pairs that are looked at one by one; far more than a person will answer
+WORTH_ASKING = 0.01  # chance of being wrong; less would waste the person's time
+SPOT_CHECKS = 20  # the least sure pairs are listed even so
 TURNS_A_CLUSTER = 2  # more would spend a batch on one tangle, which the first answers may undo
 
 
@@ -37,7 +39,7 @@ def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[tuple[int,
     joined = doubts.filter(pl.col("low") == pl.col("high"))
     joined = pl.concat([joined.with_columns(row="left"), joined.with_columns(row="right")])
     joined = joined.with_columns(gain=pl.col("wrong").sum().over("row")).drop("row")
-    ranked = pl.concat([apart, joined]).sort(-pl.col("gain"), -pl.col("wrong"), "left", "right")
+    ranked = pl.concat([apart, joined]).sort(-pl.col("gain").round(6), -pl.col("wrong"), "left", "right")
     first = pl.struct("low", "high").is_first_distinct()
     turns, later = Counter[int](), []
     for a, b, probability, _, low, high, _ in ranked.filter(first).head(SHORTLIST).iter_rows():
@@ -65,4 +67,6 @@ def doubtful_links(pairs: ScoredPairs, linked: Ints) -> Iterator[tuple[int, int,
 
 
 def _greatest(values: np.ndarray, count: int) -> Ints:
+    """Return the places of at most `count` doubts that are worth asking about."""
+    count = min(count, max(int(np.count_nonzero(values >= WORTH_ASKING)), SPOT_CHECKS))
     return np.arange(len(values)) if len(values) <= count else np.argpartition(values, -count)[-count:]

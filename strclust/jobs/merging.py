@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.interning import intern, mix
+from strclust.fields.recognise import ROW_ID
 from strclust.jobs.content import Hashes, Ints
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
@@ -72,6 +73,11 @@ def _count_votes(part: Part, cells: pl.Series, members: Members) -> _Votes:
     real, meanings = length > 0, spellings.copy()
     support = np.add.reduceat(real, members.starts, dtype=np.int32)[members.group] * real
     quality = length.copy()
+
+    if part.kind == ROW_ID:  # The lowest is the oldest record's, which other systems will know.
+        order = pl.DataFrame({"length": length, "text": text}).select(pl.arg_sort_by("length", "text"))
+        quality[order.to_series().to_numpy()] = np.arange(len(text), 0, -1)
+        return _Votes(text, spellings, meanings, real, support, quality * real)
 
     # Only the clusters that hold two spellings need a closer look.
     highest = np.maximum.reduceat(spellings, members.starts)[members.group]

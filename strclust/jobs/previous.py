@@ -13,8 +13,10 @@ from strclust.jobs.choices import content_names
 from strclust.jobs.content import Hashes, Ints, cell_hashes, exact_hashes, named_columns, row_hashes, unspell
 from strclust.tables import Table
 from strclust.tables.source import excerpt
+from strclust.tables.table import plain_name
 
 NO_ID = 0
+_SAMPLED = 32  # of a long list, one row in so many shows whether its ids last
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +92,7 @@ def earlier_ids(earlier: Earlier, text: pl.DataFrame, compared: Sequence[str], i
     recognise(shared, exact=True)
     unnamed = True if id_column is None else cell_hashes(text[id_column]) == 0
     if id_column is not None:
+        _check_lasting(earlier.text, text, id_column, described)
         recognise([id_column], exact=False)
     if len(described) < len(shared):
         recognise(described, exact=True, wanted=unnamed)
@@ -103,6 +106,23 @@ def earlier_ids(earlier: Earlier, text: pl.DataFrame, compared: Sequence[str], i
             hashes = pl.Series(row_hashes(text, names, rows))
             ids[rows] = hashes.replace_strict(known["key"], known["id"], default=NO_ID).to_numpy()
     return ids
+
+
+def _check_lasting(old: pl.DataFrame, new: pl.DataFrame, id_column: str, compared: Sequence[str]) -> None:
+    """Refuse an id column that the export numbers afresh, which would hand people each other's ids."""
+    names = [name for name in compared if name != plain_name(id_column)]
+    sides = []
+    for text in (old, new):
+        keys = exact_hashes(text, names)
+        rows = np.flatnonzero((keys % _SAMPLED == 0) | (len(new) < _SAMPLED**3))
+        sample = pl.DataFrame({"key": keys[rows], "id": row_hashes(text, [id_column], rows)})
+        sides.append(sample.filter(pl.col("key").is_unique(), pl.col("id") != 0))
+    unchanged = sides[0].join(sides[1], on="key")
+    if 2 * (unchanged["id"] != unchanged["id_right"]).sum() > len(unchanged) > 2:
+        raise StrclustError(
+            f'Most rows that are otherwise unchanged have a new value in "{id_column}", so it cannot tell '
+            "who is who. Leave out --id, and rows will be known by their content."
+        )
 
 
 def _varies(cells: pl.Series) -> bool:

@@ -165,7 +165,7 @@ def _row(text: pl.DataFrame, row: int, remark: str) -> Row:
 
 def _uses(table: Table, columns: Sequence[Column], importance: Mapping[str, float]) -> list[ColumnUse]:
     uses = []
-    for column in columns[:LISTED_COLUMNS]:
+    for column in [column for column in columns if not is_ours(column.name)][:LISTED_COLUMNS]:
         filled = table.text[column.name] != ""
         example = table.text[column.name][filled.arg_max() or 0] if len(table) else ""
         share, weight = filled.sum() / max(len(table), 1), float(importance.get(column.field or "", 0))

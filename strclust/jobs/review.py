@@ -76,7 +76,7 @@ class Review:
             if left and right:
                 a, b = left[0], right[-1]
                 line |= {"left_row": str(a + 1), "right_row": str(b + 1)}
-                line |= {} if line.get("left_key") else keys(a, b)
+                line |= {} if line.get("left_key") else self._cells(a, b) | keys(a, b)
                 asked.add(identity(a, b))
                 waiting += not line["same"].strip()
             elif line.get("left_key"):

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.cell import MergedCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from strclust.tables import atomic_write
 from strclust.tables.atomic import AnyPath
+from strclust.tables.sheets import Workbook
 
 _SHEET = "Review"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -25,16 +27,13 @@ def update_sheet(
     path: AnyPath, title: str | None, cells: Mapping[str, Sequence[str]], old_width: int
 ) -> None:
     """Add the lines and columns that sheet `title` lacks, and refresh our own; with no title, start anew."""
-    with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(Path(path).expanduser()) if title else openpyxl.Workbook()
+    book, (top, margin, old_rows) = openpyxl.Workbook(), (1, 1, list[int]())
+    if title:
+        data = Path(path).expanduser().read_bytes()
+        top, margin, old_rows = _layout(data, title)
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), rich_text=True)
     sheet = book[title] if title else book.active
-    filled = [row for row in sheet.iter_rows() if any(str(_text(cell)).strip() for cell in row)]
-    header = next((row for row in filled if _is_header(row)), None)
-    top = header[0].row if header else 1
-    margin = min(
-        (cell.column for row in filled for cell in row if cell.row >= top and _text(cell)), default=1
-    )
-    old_rows = [row[0].row for row in filled if row[0].row > top]
     end = max([top, *old_rows])
     new_rows = range(end + 1, end + 1 + len(cells["same"]) - len(old_rows))
 
@@ -45,8 +44,11 @@ def update_sheet(
             longest = max(map(len, [f"{name}  ", *values])) if "key" not in name else 12
             sheet.column_dimensions[get_column_letter(column)].width = min(longest + 2, _WIDEST)
         for row, value in zip([*old_rows, *new_rows], values, strict=True):
-            if row > end or at >= old_width or name in _BOOKKEEPING:
-                _put(sheet.cell(row, column), value)
+            cell = sheet.cell(row, column)
+            # Saving drops the results of formulas, and with them any mark that one gave.
+            ours = name in _BOOKKEEPING or (name == "same" and cell.data_type == "f")
+            if (ours or cell.value is None) and not isinstance(cell, MergedCell):
+                _put(cell, value)
     _mark_differences(sheet, cells, margin, new_rows)
     if new_rows:
         letter = get_column_letter(margin + list(cells).index("same"))
@@ -58,6 +60,17 @@ def update_sheet(
     book.save(packed := io.BytesIO())
     with atomic_write(path) as file:
         file.write(packed.getbuffer())
+
+
+def _layout(data: bytes, title: str) -> tuple[int, int, list[int]]:
+    """Return the header's row, the first column and each line's row, just as the file was read."""
+    book = Workbook(data)
+    rows = enumerate(book.rows(next(sheet for sheet in book.sheets if sheet.title == title)), 1)
+    filled = {number: [cell[0].strip().lower() for cell in row] for number, row in rows}
+    top = next(number for number, cells in filled.items() if "same" in cells)
+    table = {number: cells for number, cells in filled.items() if number >= top and any(cells)}
+    margin = min(next(at for at, cell in enumerate(cells, 1) if cell) for cells in table.values())
+    return top, margin, list(table)[1:]
 
 
 def _mark_differences(sheet: Any, cells: Mapping[str, Sequence[str]], margin: int, rows: range) -> None:
@@ -76,11 +89,3 @@ def _put(cell: Any, text: str) -> Any:
     if text:  # Otherwise a leading = makes a formula, now or when the cell is next edited.
         cell.data_type, cell.number_format = "s", "@"
     return cell
-
-
-def _text(cell: Any) -> str:
-    return "" if cell.value is None else str(cell.value)
-
-
-def _is_header(row: Sequence[Any]) -> bool:
-    return any(_text(cell).strip().lower() == "same" for cell in row)

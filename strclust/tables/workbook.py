@@ -67,7 +67,7 @@ def _choose(book: Workbook, reading: Reading, name: str) -> tuple[Sheet, tuple[s
         sheet: [c[0] for row in islice(book.rows(sheet), SAMPLE_ROWS) for c in row if c[0]]
         for sheet in visible
     }
-    headed = [sheet for sheet in visible if reading.likely_header in (cell.lower() for cell in tops[sheet])]
+    headed = [sheet for sheet in visible if reading.likely_header in {cell.lower() for cell in tops[sheet]}]
     fullest = max(map(len, tops.values()))
     chosen = next(sheet for sheet in headed or visible if headed or 2 * len(tops[sheet]) >= fullest)
     others = ", ".join(f'"{sheet.title}"' for sheet in visible if tops[sheet] and sheet != chosen)

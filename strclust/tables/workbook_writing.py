@@ -13,8 +13,7 @@ from strclust.errors import StrclustError
 from strclust.tables.table import Column, Table
 from strclust.tables.text import SHEET_CELL, as_text
 
-MAX_ROWS = 1_048_575  # Excel's limits
-MAX_CHARACTERS = 32_767
+MAX_CHARACTERS = 32_767  # Excel's limit
 _EXACT_DIGITS = 10**15
 _WIDEST = 45  # characters
 
@@ -73,8 +72,6 @@ def _cells(column: Column) -> list[str | tuple[float, str]]:
 
 def _check_fit(table: Table) -> None:
     advice = "Write a .csv or .parquet file instead."
-    if len(table) > MAX_ROWS:
-        raise StrclustError(f"A sheet holds {MAX_ROWS:,} rows, and the result has {len(table):,}. {advice}")
     for cells in table.text:
         if len(rows := (cells.str.len_chars() > MAX_CHARACTERS).arg_true()):
             raise StrclustError(

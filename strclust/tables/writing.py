@@ -18,6 +18,7 @@ from strclust.tables.source import NO_DELIMITER, Dialect
 from strclust.tables.table import Column, Table
 from strclust.tables.text import as_text
 
+SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _ROWS_AT_ONCE = 100_000  # bounds the memory that spelled-out text takes
 _TABBED = (".tsv", ".tab", ".txt")  # a .txt without tabs would be read back as one value a line
 _UNWRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".json", ".jsonl", ".xml", ".html", ".pdf", ".zip", ".npy")
@@ -36,7 +37,7 @@ def write(table: Table, path: AnyPath | None = None) -> None:
         _write_text(table, sys.stdout.buffer, dialect)
         sys.stdout.buffer.flush()
         return
-    suffix = check_format(path)
+    suffix = check_format(path, len(table))
     with progress.task(f"Writing {path}"), atomic_write(path) as file:
         if suffix == ".xlsx":
             from strclust.tables.workbook_writing import write_workbook
@@ -54,12 +55,16 @@ def write(table: Table, path: AnyPath | None = None) -> None:
             _write_text(table, file, _dialect(table, suffix))
 
 
-def check_format(path: AnyPath) -> str:
-    """Return the extension that decides the format of a table's file, if it can be written."""
+def check_format(path: AnyPath, rows: int = 0) -> str:
+    """Return the extension that decides the format of a table's file, if so many rows can be written."""
     name = os.fspath(path).lower()
     suffix = Path(name.removesuffix(".gz")).suffix
     if suffix in _UNWRITTEN or name.endswith((".xlsx.gz", ".parquet.gz")):
         raise StrclustError(f"Cannot write a table as {path}. End the name in .csv, .tsv, .xlsx or .parquet.")
+    if suffix == ".xlsx" and rows > SHEET_ROWS:
+        raise StrclustError(
+            f"A sheet holds {SHEET_ROWS:,} rows, not {rows:,}. Write .csv or .parquet instead."
+        )
     return suffix
 
 

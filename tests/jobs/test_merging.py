@@ -53,6 +53,10 @@ def test_the_best_supported_values_win_and_no_address_is_stitched(unit, rows, be
     assert merged(unit, rows)[0] == merged(unit, rows[::-1])[0] == best
 
 
+def test_the_lowest_row_id_is_kept():
+    assert merged(Unit((Part("id", "row id"),)), [("12",), ("",), ("9",), ("100",)])[0] == ("9",)
+
+
 def test_a_swapped_name_fills_no_blank():
     assert merged(NAME, [("Lee", ""), ("Lee", ""), ("", "Lee")])[0] == ("Lee", "")
 

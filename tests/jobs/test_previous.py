@@ -42,6 +42,14 @@ def test_an_id_column_follows_a_row_that_was_edited(people):
     ]
 
 
+def test_an_id_column_that_was_renumbered_is_refused(people):
+    rows = people(10)
+    with pytest.raises(strclust.StrclustError, match="Leave out --id"):
+        strclust.dedupe(
+            rows.reverse().with_row_index("id"), previous=strclust.dedupe(rows.with_row_index("id")), id="id"
+        )
+
+
 def test_merges_and_splits_are_listed(customers, tmp_path):
     earlier = customers.with_columns(cluster_id=pl.Series([5, 2, 7, 3, 2, 3]))
     result = strclust.dedupe(customers, previous=earlier, changes=tmp_path / "changes.csv")

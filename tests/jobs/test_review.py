@@ -3,6 +3,7 @@ import csv
 import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 
 import strclust
 from strclust import StrclustError
@@ -127,3 +128,14 @@ def test_a_workbook_has_a_drop_down_and_keeps_what_the_person_added(customers, p
     book = openpyxl.load_workbook(path)
     assert (book["Mine"]["B1"].value, book["Review"]["C2"].comment.text) == ("this", "rang them")
     assert book["Review"].max_row > 3
+
+
+def test_marks_given_by_formulas_are_not_lost(customers, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "review.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 1, "My answers")
+        sheet.write_row(2, 1, ["left_row", "right_row", "same"])
+        sheet.write_row(4, 1, [1, 3])
+        sheet.write_formula(4, 3, '=IF(B5=1,"no","")', value="no")
+    for _ in range(2):
+        assert strclust.dedupe(customers, review=path).labels.tolist() == [1, 2, 3, 4, 2, 5]

@@ -87,3 +87,5 @@ def test_outputs_are_checked_before_the_work(tmp_path):
             check_outputs(outputs, [given])
     with pytest.raises(StrclustError, match="End the name"):
         write(load(["Ann"]), tmp_path / "out.xls")
+    with pytest.raises(StrclustError, match="1,048,575 rows"):
+        write(Table.of({"number": range(1 << 20)}), tmp_path / "out.xlsx")
