@@ -1,0 +1,72 @@
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from strclust import StrclustError
+from strclust.runtime import progress
+from strclust.runtime.threads import each, each_span, limited_to, thread_count
+
+
+class Recorder(progress.Listener):
+    def __init__(self):
+        self.heard = []
+
+    @contextmanager
+    def task(self, description, total):
+        self.heard.append((description, total))
+        yield self.heard.append
+
+    def note(self, message):
+        self.heard.append(message)
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_spans_depend_on_size_alone_and_come_back_in_order(jobs):
+    with limited_to(jobs):
+        assert each_span(lambda *span: span, 10, 4) == [(0, 4), (4, 8), (8, 10)]
+        assert each_span(lambda *span: span, 0, 4) == []
+
+
+def test_as_many_threads_as_jobs_work_at_once():
+    meeting = threading.Barrier(3, timeout=30)
+
+    def work(_):
+        meeting.wait()
+        return threading.get_ident()
+
+    with limited_to(3):
+        assert len(set(each(work, range(9)))) == 3
+    with limited_to(1):
+        assert set(each(lambda _: threading.get_ident(), range(9))) == {threading.get_ident()}
+
+
+def test_limits_nest_reach_the_workers_and_end():
+    before = thread_count()
+    with limited_to(5):
+        with limited_to(None):
+            assert each(lambda _: thread_count(), range(2)) == [5, 5]
+        with limited_to(1):
+            assert thread_count() == 1
+        assert thread_count() == 5
+    assert thread_count() == before
+
+
+@pytest.mark.parametrize("jobs", [0, -1])
+def test_too_few_jobs_are_refused(jobs):
+    with pytest.raises(StrclustError, match="1 or more"), limited_to(jobs):
+        pass
+
+
+def test_a_workers_error_reaches_the_caller():
+    with limited_to(2), pytest.raises(ZeroDivisionError):
+        each(lambda item: 1 / item, [1, 0, 2])
+
+
+def test_progress_from_workers_reaches_the_listener_while_it_listens():
+    recorder = Recorder()
+    with progress.listening(recorder), limited_to(2):
+        each(progress.note, "ab", "Noting")
+    progress.note("unheard")
+    assert recorder.heard[0] == ("Noting", 2)
+    assert sorted(map(str, recorder.heard[1:])) == ["1", "1", "a", "b"]
