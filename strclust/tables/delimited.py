@@ -21,6 +21,7 @@ def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Tab
     data, encoding, bom = to_utf8(data, reading, name)
     if re.fullmatch(rb"[\s,;|]*+", data):
         raise StrclustError(f"{name} is empty: it has no header and no rows.")
+    data = data.removesuffix(b"\x1a")  # DOS's end of file
     newline = re.search(rb"\r\n?|\n", data)
     delimiter = reading.separator
     if sep_line := _SEP_LINE.match(data):  # Its line end stays, so that lines keep their numbers.

@@ -71,7 +71,7 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
     if sign.record > sign.header:
         note = f"Found no header: {line} looks like a record. If it is the header, pass --header-line."
         return Top(line, False, (note,))
-    if sign.record or not any(map(is_header_word, line.cells)):
+    if sign.record or sum(map(is_header_word, line.cells)) < min(2, line.filled):
         notes += (f"Took {line} for the header. If it is a record, pass --no-header.",)
     return Top(line, True, notes)
 
@@ -80,7 +80,9 @@ def _is_plain_header(lines: Sequence[Line]) -> bool:
     """Say whether the first line is as full as any, and is mostly of the words that name columns."""
     first = lines[0]
     named = sum(map(is_header_word, first.cells))
-    return 2 * named > first.filled > 1 and first.filled >= max(line.filled for line in lines)
+    if not 2 * named > first.filled > 1 or first.filled < max(line.filled for line in lines):
+        return False
+    return not any(_shape(cell) in ("digits", "mail") for cell in first.cells)
 
 
 def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:
@@ -105,11 +107,12 @@ def _signs(lines: Sequence[Line], shapes: Sequence[Sequence[str]]) -> _Signs:
     header = record = 0
     for at, (cell, shape) in enumerate(zip(cells, shapes[0], strict=True)):
         below = Counter(row[at] for row in shapes[1:] if at < len(row) and row[at])
+        again = [line for line in lines[1:] if line.cells[at : at + 1] == lines[0].cells[at : at + 1]]
         if shape != "words":
             record += bool(shape) and 3 * below[shape] > below.total()
-        elif is_header_word(cell):
-            header += 2
-        elif any(line.cells[at : at + 1] == lines[0].cells[at : at + 1] for line in lines[1:]):
+        elif is_header_word(cell) and all(line.cells == lines[0].cells for line in again):
+            header += 2  # "Home" may be a value, but then it recurs in lines that are not the header again.
+        elif again:
             record += 1
         else:
             header += 4 * below["words"] < below.total()

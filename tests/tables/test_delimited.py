@@ -110,6 +110,10 @@ def test_a_first_line_that_looks_like_a_record_is_one(read):
     assert "Found no header" in table.describe()
 
 
+def test_values_that_are_also_names_of_columns_make_no_header(read):
+    assert len(read("Ann Lee,Home,Y,02134\nBo Doe,Mobile,Y,01970\nCy Roe,Home,N,03431\n")) == 3
+
+
 def test_a_header_that_could_be_a_record_is_named_and_can_be_settled(read):
     data = "Acme Corp\nBolt Ltd\n"
     assert 'Took line 1 ("Acme Corp") for the header' in read(data).describe()
