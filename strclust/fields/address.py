@@ -28,8 +28,13 @@ LETTERED_POSTCODE = (
 _SPLITTER = Splitter(cut_at_digits=True, drop_zeros=True)
 
 
-def _attributes(moving: float, firmness: tuple[float, float, float]) -> tuple[Attribute, ...]:
-    """Return the attributes of an address, for entities that appear at a second one this often."""
+def _attributes(
+    moving: float, branches: float, firmness: tuple[float, float, float]
+) -> tuple[Attribute, ...]:
+    """Return the attributes of an address, for entities that appear at a second one this often.
+
+    `branches` is how often two of one name are in one town by more than chance.
+    """
     street = (
         Level("same building", 0.86 - moving, 1e-4, by_value=True),
         Level("same building, spelt otherwise", 0.08, 3e-5, by_value=True),
@@ -38,7 +43,7 @@ def _attributes(moving: float, firmness: tuple[float, float, float]) -> tuple[At
         Level("same street and number, another town", 0.01, 1e-4, by_value=True),
         Level("same street, another number", 0.01, 2e-3, by_value=True),
         Level("same town and number, another street", 0.01, 3e-4, by_value=True),
-        Level("same town", 0.3 * moving, 0.1, by_value=True),
+        Level("same town", 0.3 * moving, 0.1, by_value=True, namesakes=branches),
         Level("different", 0.7 * moving, 0.89),
     )
     postcode = (
@@ -58,7 +63,7 @@ def _attributes(moving: float, firmness: tuple[float, float, float]) -> tuple[At
 
 
 # People move. An organisation at a second address is more often a second branch, whatever the data suggest.
-_OF_PEOPLE, _OF_PLACES = _attributes(0.1, LOOSE), _attributes(0.02, (3.0, 3.0, 3.0))
+_OF_PEOPLE, _OF_PLACES = _attributes(0.1, 0.0, LOOSE), _attributes(0.02, 0.1, (3.0, 3.0, 3.0))
 
 
 def _postcodes(cells: pl.Series) -> pl.Series:
@@ -108,7 +113,7 @@ class Address(Field):
         return Encoded(slots, vocabulary)
 
     def clues(self, encoded: Encoded) -> Ids:
-        return encoded.slots[:, [slot.STREET, slot.PLACE, slot.POSTCODE, slot.DOOR, slot.KEY]]
+        return encoded.slots.take([slot.STREET, slot.PLACE, slot.POSTCODE, slot.DOOR, slot.KEY], axis=1)
 
     def has_flat(self, encoded: Encoded) -> NDArray[np.bool_]:
         """Say of each record whether it names a flat or a suite."""

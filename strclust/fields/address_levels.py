@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from strclust.fields.address_slots import COMPASS, HOUSE, KEY, PLACE, POSTCODE, STREET, TYPE, UNIT
+from strclust.fields.address_slots import (
+    COMMONPLACE,
+    COMPASS,
+    HOUSE,
+    KEY,
+    PLACE,
+    POSTCODE,
+    STREET,
+    TYPE,
+    UNIT,
+)
 from strclust.fields.field import MISSING
 from strclust.fields.interning import Ids
 from strclust.fields.likeness import is_slip, shared_start
@@ -31,8 +41,11 @@ def _clash(a: Ids, b: Ids, slot: int) -> bool:
 @subkernel
 def _same_name(left: Ids, right: Ids, words: Words, text: Bytes, work: Any) -> float:
     """Return the share of records that hold the name that both runs of words spell, or -1 if they differ."""
-    if len(left) == 1 and len(right) == 1 and left[0] == right[0]:
-        return float(words[left[0]].share)
+    equal, share = 0 < len(left) == len(right), 1.0
+    for i in range(len(left) if equal else 0):
+        equal, share = equal and left[i] == right[i], min(share, words[left[i]].share)
+    if equal:
+        return share
     if len(left) == 0 or len(right) == 0 or max(cover(left, right, words, text, work)) < SAME_NAME:
         return -1.0
     left_share = right_share = 1.0
@@ -71,7 +84,8 @@ def _street_level(
             return FAR, 0.0
         return (SAME_NUMBER, area * (x.share + 0.003)) if same_number else (NEARBY, area)
     if located and area < 0:
-        return (OTHER_TOWN, street * (x.share + 0.003)) if same_number else (FAR, 0.0)
+        telling = same_number and words[a[STREET]].role != COMMONPLACE
+        return (OTHER_TOWN, street * (x.share + 0.003)) if telling else (FAR, 0.0)
     street = min(street, area * STREET_IN_TOWN) if located else street
     if same_number:
         alike = a[STREET] == b[STREET] and not _clash(a, b, TYPE)

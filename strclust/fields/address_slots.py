@@ -7,7 +7,7 @@ from strclust.fields.splitting import COMMA, GLUED, HASH_SIGN, Bytes
 from strclust.fields.vocabulary import LETTER, LISTED, NO_WORD, NUMBER, PLAIN, Words
 from strclust.runtime.jit import kernel, subkernel
 
-STREET_TYPE, UNIT_WORD, SIDE, COMPASS_WORD, ORDINAL, STOP_WORD = range(LISTED, LISTED + 6)
+STREET_TYPE, UNIT_WORD, SIDE, COMPASS_WORD, ORDINAL, STOP_WORD, COMMONPLACE = range(LISTED, LISTED + 7)
 ROLES = (
     ("street type", STREET_TYPE),
     ("unit", UNIT_WORD),
@@ -15,6 +15,7 @@ ROLES = (
     ("compass", COMPASS_WORD),
     ("ordinal", ORDINAL),
     ("stop", STOP_WORD),
+    ("commonplace", COMMONPLACE),
     ("word", PLAIN),
 )
 
@@ -69,7 +70,7 @@ def _read_address(ids: Ids, gaps: Bytes, words: Words, slots: Ids) -> None:
             in_place = named and housed and following != STREET_TYPE and following != COMPASS_WORD
         elif role == COMPASS_WORD and not in_place:
             first, stop = COMPASS, TYPE
-        elif role in (PLAIN, COMPASS_WORD):
+        elif role in (PLAIN, COMPASS_WORD, COMMONPLACE):
             in_place |= named and previous == NUMBER and housed and typed
             first, stop = (PLACE, POSTCODE) if in_place else (STREET, PLACE)
             named = True

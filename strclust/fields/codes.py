@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.headers import header_words
 from strclust.fields.interning import Ids
-from strclust.fields.likeness import is_slip
+from strclust.fields.likeness import is_slip, shared_start
 from strclust.fields.splitting import Bytes, Splitter
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.vocabulary import (
@@ -22,10 +23,12 @@ from strclust.fields.vocabulary import (
     gather,
     tokenise,
 )
+from strclust.fields.wordlists import words_of
 from strclust.runtime.jit import kernel
 
 EQUAL, SLIP, DIFFERENT = 1, 2, 3
 SHORTEST_WITH_SLIPS = 5  # in a shorter code, one change makes another code
+SHORTEST_STEM = 10  # a code that starts another, as a site does its page, is as near as a slip
 
 
 @kernel
@@ -41,6 +44,7 @@ def compare_codes(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: An
                 a, b, level = words[x], words[y], EQUAL
                 if x != y:
                     slipped = max(a.length, b.length) >= SHORTEST_WITH_SLIPS and is_slip(a, b, text)
+                    slipped |= shared_start(a, b, text) == min(a.length, b.length) >= SHORTEST_STEM
                     level = SLIP if slipped else DIFFERENT
                 if level < best or (level == best and max(a.share, b.share) < chance):
                     best, chance = level, max(a.share, b.share)
@@ -76,7 +80,7 @@ def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:
     """Return the levels of a code that matches share or mistype this often, and strangers by this chance."""
     return (
         Level("equal", equal, chance, by_value=True),
-        Level("one slip", slip, min(10 * chance, 0.01)),
+        Level("nearly equal", slip, min(10 * chance, 0.01)),
         Level("different", 1 - equal - slip, 1 - chance),
     )
 
@@ -104,13 +108,16 @@ class Identifier(Code):
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
-        return (Attribute(self.name, code_levels(0.8, 0.04, 2e-5), companions=0.01, commonest=0.01),)
+        # A passport number stays with its holder, while a duplicate is often given a new customer number.
+        official = words_of("headers", "official identifier") & set(header_words(self.sources[0].column))
+        levels = code_levels(0.955 if official else 0.8, 0.04, 2e-5)
+        return (Attribute(self.name, levels, companions=0.01, commonest=0.01),)
 
 
 class WebAddress(Code):
     @property
     def attributes(self) -> tuple[Attribute, ...]:
-        levels = code_levels(0.8, 0.02, 1e-4)
+        levels = code_levels(0.8, 0.08, 1e-4)
         return (Attribute(self.name, levels, companions=0.3, namesakes=0.5, gathers=True),)
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:

@@ -7,19 +7,39 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.field import FIRM, MISSING, Attribute, Comparisons, Encoded, Field, Level
+from strclust.fields.field import FIRM, Attribute, Comparisons, Encoded, Field, Level
 from strclust.fields.interning import Ids, intern
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
-from strclust.fields.vocabulary import Vocabulary
+from strclust.fields.vocabulary import Vocabulary, Words
 from strclust.fields.wordlists import word_lists
+from strclust.runtime.jit import kernel
 
 PARTS = ("year", "month", "day")
 CENTURY_PIVOT = 30  # a two-digit year below this is taken as 20xx
 # What programs and people write for "unknown".
-DUMMIES = (19000101, 18991230, 18991231, 17530101, 10101, 11111111, 99991231, 99999999)
-EQUAL, SWAPPED, SLIP, PARTLY, CLOSE, DIFFERENT = range(1, 7)
+DUMMIES = (19000101, 19700101, 18991230, 18991231, 17530101, 10101, 11111111, 99991231, 99999999)
+EQUAL, SWAPPED, SLIP, PARTLY, CLOSE, DIFFERENT, FAR_APART = range(1, 8)
+GENERATION = 15  # years
 
+_OF_BIRTH = (
+    Level("equal", 0.9, 1e-4, by_value=True),
+    Level("day and month swapped", 0.015, 1e-4),
+    Level("one slip", 0.05, 3e-3),
+    Level("partly equal", 0.022, 0.02),
+    Level("within a year", 0.008, 0.04),
+    Level("different", 0.004, 0.35),
+    Level("a generation apart", 0.001, 0.58),
+)
+_OF_EVENTS = tuple(
+    level._replace(match=match, chance=chance)
+    for level, match, chance in zip(
+        _OF_BIRTH,
+        (0.6, 0.01, 0.03, 0.03, 0.13, 0.17, 0.03),
+        (0.01, 1e-3, 0.02, 0.05, 0.2, 0.6, 0.1),
+        strict=True,
+    )
+)
 _TIME = r"[ t]+\d{1,2}:\d\d.*$"
 
 
@@ -89,22 +109,37 @@ def parse_dates(cells: pl.Series) -> pl.Series:
     return cells.replace_strict(distinct, numbers, return_dtype=pl.String)
 
 
-def _levels(a: Any, b: Any) -> NDArray[np.uint8]:
-    years, months, days = ((a // 10_000, b // 10_000), (a // 100 % 100, b // 100 % 100), (a % 100, b % 100))
-    same_year, same_month, same_day = (np.equal(*part) for part in (years, months, days))
-    changed = sum((a // 10**place % 10 != b // 10**place % 10).astype(np.int8) for place in range(8))
-    apart = np.abs(years[0] - years[1])
-    # A date that is known only to the year is often entered as the first of January.
-    vague = (a % 100 == 0) | (b % 100 == 0) | (a % 10_000 == 101) | (b % 10_000 == 101)
-    outcomes = {
-        MISSING: (a == 0) | (b == 0),
-        EQUAL: a == b,
-        SWAPPED: same_year & (months[0] == days[1]) & (months[1] == days[0]),
-        SLIP: (changed == 1) | (same_year & same_month) | (same_month & same_day & (apart == 1)),
-        PARTLY: (same_year & (same_day | vague)) | (same_month & same_day & ~vague) | (changed == 2),
-        CLOSE: apart <= 1,
-    }
-    return np.select(list(outcomes.values()), list(outcomes), DIFFERENT).astype(np.uint8)
+@kernel
+def _compare(lefts: Ids, rights: Ids, words: Words, levels: Any, chances: Any) -> None:
+    for pair in range(len(lefts)):
+        a, b = words[lefts[pair, 0]].value, words[rights[pair, 0]].value
+        if a == 0 or b == 0:
+            continue
+        years_apart, same_month, same_day = (
+            abs(a // 10_000 - b // 10_000),
+            a // 100 % 100 == b // 100 % 100,
+            a % 100 == b % 100,
+        )
+        # A date that is known only to the year is often entered as the first of January.
+        vague = a % 100 == 0 or b % 100 == 0 or a % 10_000 == 101 or b % 10_000 == 101
+        changed, x, y = 0, a, b
+        for _ in range(8):
+            changed, x, y = changed + (x % 10 != y % 10), x // 10, y // 10
+        if a == b:
+            level = EQUAL
+        elif years_apart == 0 and a // 100 % 100 == b % 100 and a % 100 == b // 100 % 100:
+            level = SWAPPED
+        elif changed == 1 or (same_month and years_apart <= same_day):
+            level = SLIP
+        elif (
+            changed == 2
+            or (years_apart == 0 and (same_day or vague))
+            or (same_month and same_day and not vague)
+        ):
+            level = PARTLY
+        else:
+            level = CLOSE if years_apart <= 1 else DIFFERENT if years_apart < GENERATION else FAR_APART
+        levels[0, pair], chances[0, pair] = level, words[lefts[pair, 0]].share
 
 
 @dataclass(frozen=True)
@@ -116,18 +151,9 @@ class Date(Field):
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
-        matches = (0.9, 0.015, 0.05, 0.02, 0.008, 0.007) if self.birth else (0.6, 0.01, 0.03, 0.03, 0.13, 0.2)
-        levels = (
-            Level("equal", matches[0], 1e-4 if self.birth else 0.01, by_value=True),
-            Level("day and month swapped", matches[1], 1e-4 if self.birth else 1e-3),
-            Level("one slip", matches[2], 3e-3 if self.birth else 0.02),
-            Level("partly equal", matches[3], 0.02 if self.birth else 0.05),
-            Level("within a year", matches[4], 0.04 if self.birth else 0.2),
-            Level("different", matches[5], 0.93 if self.birth else 0.7),
-        )
         if self.birth:
-            return (Attribute(self.name, levels, companions=0.03, firmness=FIRM, commonest=0.05),)
-        return (Attribute(self.name, levels, companions=0.3, descriptive=True),)
+            return (Attribute(self.name, _OF_BIRTH, companions=0.06, firmness=FIRM, commonest=0.05),)
+        return (Attribute(self.name, _OF_EVENTS, companions=0.3, descriptive=True),)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         whole, parts = np.zeros(len(cells), np.int32), np.zeros(len(cells), np.int32)
@@ -151,6 +177,4 @@ class Date(Field):
         return Encoded(ids[:, None], vocabulary)
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
-        dates = vocabulary.words["value"].astype(np.int32)
-        out.levels[0] = _levels(dates[left[:, 0]], dates[right[:, 0]])
-        out.chances[0] = vocabulary.words["share"][left[:, 0]]
+        _compare(left, right, vocabulary.words, out.levels, out.chances)

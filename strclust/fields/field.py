@@ -13,6 +13,7 @@ from strclust.fields.interning import Hashes, Ids
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.vocabulary import NO_WORD, Vocabulary, Words
+from strclust.runtime.jit import kernel
 
 MISSING = 0  # the level of every attribute that one of the two rows lacks
 
@@ -63,6 +64,13 @@ class Source(NamedTuple):
     placeholders: tuple[str, ...] = ()
 
 
+@kernel
+def _count(ids: Ids, counts: NDArray[np.int64]) -> None:
+    for position in range(len(ids)):
+        if ids[position] != NO_WORD:
+            counts[ids[position]] += 1
+
+
 @dataclass(frozen=True)
 class Encoded:
     """A field of a batch of records: for each, a row of word ids."""
@@ -75,8 +83,8 @@ class Encoded:
 
     def tally(self) -> tuple[NDArray[np.int64], int]:
         """Return how many records hold each word, and how many hold any."""
-        counts = np.bincount(self.slots.ravel(), minlength=len(self.vocabulary.words))
-        counts[NO_WORD] = 0
+        counts = np.zeros(len(self.vocabulary.words), np.int64)
+        _count(self.slots.ravel(), counts)
         return counts, int(np.count_nonzero(self.slots[:, -1]))
 
 

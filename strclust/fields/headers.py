@@ -13,7 +13,11 @@ _OWNERS = ("name", "organisation", "text", "row id", "identifier", "date", "birt
 
 @cache
 def _phrases() -> dict[str, str]:
-    return {entry[0]: kind for kind, entries in word_lists("headers").items() for entry in entries}
+    return {
+        entry[0]: kind.removeprefix("official ")
+        for kind, entries in word_lists("headers").items()
+        for entry in entries
+    }
 
 
 def header_words(header: str) -> list[str]:

@@ -163,7 +163,9 @@ KINDS = {
     "category": Kind(
         None,
         _never,
-        lambda column: column.mean_words < 1.3 or column.distinct <= min(12, 0.1 * column.filled),
+        lambda column: (
+            not column.alone and (column.mean_words < 1.3 or column.distinct <= min(12, 0.1 * column.filled))
+        ),
     ),
     "text": Kind(None, _wordy, lambda _: True),
 }

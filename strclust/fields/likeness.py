@@ -13,7 +13,7 @@ from strclust.runtime.jit import subkernel
 SCORING = Scoring(match=2.0, mismatch=-0.5, gap_open=0.75, gap_extend=0.5)
 
 
-@subkernel
+@subkernel(forceinline=True)
 def letters_apart(a: Any, b: Any) -> int:
     """Count the letters that only one of two words holds: a cheap bound on their likeness."""
     bits = np.int64(a.letters ^ b.letters)
@@ -22,7 +22,7 @@ def letters_apart(a: Any, b: Any) -> int:
     return ((((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24) & 0xFF  # type: ignore[return-value]
 
 
-@subkernel
+@subkernel(forceinline=True)
 def shared_start(a: Any, b: Any, text: Bytes) -> int:
     count, most = 0, min(a.length, b.length)
     while count < most and text[a.start + count] == text[b.start + count]:
@@ -30,7 +30,7 @@ def shared_start(a: Any, b: Any, text: Bytes) -> int:
     return count
 
 
-@subkernel
+@subkernel(forceinline=True)
 def shared_end(a: Any, b: Any, text: Bytes) -> int:
     count, most = 0, min(a.length, b.length)
     while count < most and text[a.start + a.length - 1 - count] == text[b.start + b.length - 1 - count]:

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import polars as pl
+
 from strclust.fields.codes import Code
-from strclust.fields.field import Attribute, Comparisons, Level
+from strclust.fields.field import Attribute, Comparisons, Level, Source
 from strclust.fields.interning import Ids
 from strclust.fields.likeness import is_slip, shared_end, shared_start
 from strclust.fields.splitting import Bytes, Splitter
+from strclust.fields.transliteration import to_ascii
 from strclust.fields.vocabulary import NO_WORD, Vocabulary, Words
 from strclust.runtime.jit import kernel, subkernel
 
@@ -52,12 +55,19 @@ class Mail(Code):
     def attributes(self) -> tuple[Attribute, ...]:
         levels = (
             Level("equal", 0.74, 1e-5, by_value=True),
-            Level("one slip", 0.03, 1e-5, by_value=True),
-            Level("same mailbox at another host", 0.02, 1e-3),
-            Level("alike", 0.01, 1e-3),
+            # Mailboxes are made from names, so like ones say little beside like names.
+            Level("one slip", 0.03, 1e-3, measured=False),
+            Level("same mailbox at another host", 0.02, 4e-3, measured=False),
+            Level("alike", 0.01, 4e-3, measured=False),
             Level("different", 0.2, 0.998),
         )
         return (Attribute(self.name, levels, companions=0.1, commonest=0.01, gathers=True),)
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        cells = to_ascii(cells)
+        if cells.str.contains_any(["+", ":"]).any():
+            cells = cells.str.replace(r"(?i)mailto:", "").str.replace(r"\+[^@\s]*@", "@")
+        return cells
 
     def splitter(self) -> Splitter:
         return Splitter(kept=Splitter.kept + "@", breaks=",;:<>")

@@ -35,9 +35,9 @@ ATTRIBUTES = (
             Level("similar", 0.025, 5e-3, by_value=True),
             Level("same initial", 0.04, 0.07),
             Level("a like but different name", 0.005, 0.015, companions=0.01),
-            Level("different", 0.004, 0.9),
+            Level("different", 0.003, 0.9),
         ),
-        companions=0.015,
+        companions=0.02,
         namesakes=1.0,
         firmness=FIRM,
         commonest=0.05,
@@ -59,7 +59,15 @@ ATTRIBUTES = (
         namesakes=1.0,
         commonest=0.05,
     ),
-    Attribute("middle name", (Level("agrees", 0.95, 0.08), Level("different", 0.05, 0.92)), companions=0.2),
+    Attribute(
+        "middle name",
+        (
+            Level("agrees", 0.96, 0.08),
+            Level("another initial", 0.036, 0.9, measured=False),
+            Level("different", 0.004, 0.9, measured=False),
+        ),
+        companions=0.2,
+    ),
     Attribute("generation", (Level("equal", 1.0, 0.5), Level("different", 1e-6, 0.5)), firmness=FIXED),
     Attribute(
         "form of address", (Level("equal", 0.999, 0.5), Level("different", 0.001, 0.5)), firmness=FIXED
@@ -75,14 +83,16 @@ def _knowledge() -> tuple[Lexicon, Ids]:
 
 class Person(Field):
     key_is_rare = False
-    pairs_own_clues = True
     attributes = ATTRIBUTES
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
         if source.kind == "name" and not is_ascii(cells):
-            # A short name in these scripts is a family syllable and then the given name, spaced or not.
-            pattern = rf"^\s*({_SYLLABLES})\s*({_SYLLABLES})\s*({_SYLLABLES}*)\s*$"
-            cells = cells.str.replace(pattern, "${1},${2}${3}")
+            # In these scripts the family name comes first: two signs of four or more, else one.
+            sign = rf"({_SYLLABLES})\s*"
+            cells = cells.str.replace(
+                rf"^\s*{sign}{sign}{sign}{sign}({_SYLLABLES}*)\s*$", "${1}${2},${3}${4}${5}"
+            )
+            cells = cells.str.replace(rf"^\s*{sign}{sign}({_SYLLABLES}?)\s*$", "${1},${2}${3}")
         return to_ascii(cells)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
@@ -94,7 +104,9 @@ class Person(Field):
         slots = np.zeros((len(cells), slot.WIDTH), np.int32)
         holds = np.array([COLUMNS[source.kind] for source in self.sources])
         scratch = np.zeros(slot.MOST_NAMES, np.int32)
-        slot.arrange(tokens.offsets, tokens.ids, tokens.gaps, holds, words, scratch, slots)
+        slot.arrange(
+            tokens.offsets, tokens.ids, tokens.gaps, holds, words, len(_knowledge()[1]), scratch, slots
+        )
         vocabulary, (sounds,) = tokens.vocabulary.with_keys(mix(words["value"].astype(np.uint64), 0))
         given, family = slots[:, slot.GIVEN], slots[:, slot.FAMILY]
         slots[:, slot.SOUND] = sounds[family]
@@ -102,7 +114,9 @@ class Person(Field):
         return Encoded(slots, vocabulary)
 
     def clues(self, encoded: Encoded) -> Ids:
-        return encoded.slots[:, [*range(slot.GENERATION), slot.SOUND, slot.KEY]]
+        return encoded.slots.take(
+            [slot.GIVEN, slot.MIDDLE, slot.FAMILY, slot.FAMILY + 1, slot.SOUND, slot.KEY], axis=1
+        )
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         context = (vocabulary.words, vocabulary.text, _knowledge()[1], np.empty(2 * LONGEST_TOKEN))

@@ -7,13 +7,14 @@ from strclust.fields.splitting import COMMA
 from strclust.fields.vocabulary import LETTER, LISTED, NO_WORD, NUMBER, Words
 from strclust.runtime.jit import kernel, subkernel
 
-MALE_TITLE, FEMALE_TITLE, TITLE, GENERATION_WORD, PARTICLE = range(LISTED, LISTED + 5)
+MALE_TITLE, FEMALE_TITLE, TITLE, GENERATION_WORD, PARTICLE, LEADING_SURNAME = range(LISTED, LISTED + 6)
 ROLES = (
     ("male title", MALE_TITLE),
     ("female title", FEMALE_TITLE),
     ("title", TITLE),
     ("generation", GENERATION_WORD),
     ("particle", PARTICLE),
+    ("leading surname", LEADING_SURNAME),
 )
 
 # Slots. Words between the first and the last of a full name may be given or family names.
@@ -66,8 +67,13 @@ def _read_cell(ids: Ids, gaps: Any, holds: int, words: Words, slots: Ids, names:
 
 
 @kernel
-def arrange(offsets: Any, ids: Ids, gaps: Any, columns: Any, words: Words, names: Ids, table: Ids) -> None:
-    """Fill each row's slots from its cells. A name that two columns repeat is kept once."""
+def arrange(
+    offsets: Any, ids: Ids, gaps: Any, columns: Any, words: Words, known: int, names: Ids, table: Ids
+) -> None:
+    """Fill each row's slots from its cells. A name that two columns repeat is kept once.
+
+    Words whose id is below `known` are listed ones, such as given names.
+    """
     for row in range(len(table)):
         slots = table[row]
         for column in range(len(columns)):
@@ -76,6 +82,11 @@ def arrange(offsets: Any, ids: Ids, gaps: Any, columns: Any, words: Words, names
             count, before_comma = _read_cell(ids[start:stop], gaps[start:stop], holds, words, slots, names)
             family_start, family_stop = 0, count if holds == FAMILY_COLUMN else 0
             if holds == FULL_COLUMN and count:
+                leading = words[names[0]].role == LEADING_SURNAME
+                if before_comma > 1 and names[0] < known <= names[before_comma] and not leading:
+                    count, before_comma = before_comma, 0  # Nina Abara, FACP
+                elif leading and not before_comma and words[names[count - 1]].role != LEADING_SURNAME:
+                    before_comma = 1
                 family_start, family_stop = (0, before_comma) if before_comma else (count - 1, count)
                 while not before_comma and family_start and words[names[family_start]].role == LETTER:
                     family_start, family_stop = family_start - 1, family_stop - 1  # Smith J R

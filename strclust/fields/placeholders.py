@@ -28,7 +28,7 @@ def placeholders(column: Profile, kind: str, sample: pl.DataFrame, head: str | N
     nulls = column.rows > 100 and sample[column.header].eq("NULL").mean() > 0.01  # type: ignore[operator]
     if kind not in ("family name", "category", "sex") or nulls:
         found |= words_of("placeholders", "unless a name") - (
-            {"na", "nan"} if kind == "given name" else set()
+            {"na", "nan", "nil"} if kind == "given name" else set()
         )
     if kind in _PATTERNS:
         found.update(column.cells.filter(column.cells.str.contains(_PATTERNS[kind])).unique())

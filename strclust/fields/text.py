@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level
+from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.interning import Hashes, Ids, mix
 from strclust.fields.phrases import MOST_WORDS, workspace
 from strclust.fields.splitting import Splitter
-from strclust.fields.text_levels import COMPASS_WORD, GENERIC, LEGAL_FORM, ROLES, STOP_WORD, compare_texts
+from strclust.fields.text_levels import ALTERNATIVE, GENERIC, LEGAL_FORM, ROLES, STOP_WORD, compare_texts
 from strclust.fields.vocabulary import (
     LETTER,
     NO_WORD,
@@ -48,7 +48,7 @@ LEVELS = (
 MODEL_CODE = Attribute(
     "model code",
     (
-        Level("shared", 0.8, 0.01, measured=False),
+        Level("shared", 0.8, 0.003, measured=False),
         Level("of one series", 0.1, 0.03, measured=False),
         Level("different", 0.1, 0.96, measured=False),
     ),
@@ -92,6 +92,15 @@ class Text(Field):
             ),
         )
 
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        cells = super().clean(cells, source)
+        if not cells.str.contains("(", literal=True).any():
+            return cells
+        # A name followed by its own acronym says the same thing twice.
+        acronym = r"\(([A-Z])[A-Z.&]{2,7}\)"
+        own = cells.str.extract(acronym) == cells.str.extract(r"^\W*(?:The )?(\w)\S* \S+ ")
+        return cells.str.replace(acronym, " ").zip_with(own.fill_null(False), cells)
+
     def encode(self, cells: pl.DataFrame) -> Encoded:
         tokens = tokenise(list(self.columns(cells)), Splitter(join_initials=True), Lexicon.of("text", ROLES))
         roles, rows = tokens.vocabulary.words["role"], len(cells)
@@ -107,10 +116,9 @@ class Text(Field):
         return Encoded(np.column_stack([words, *(end[leading] for end in ends), *keys]), vocabulary)
 
     def prior_shares(self, words: Words) -> NDArray[np.float64]:
-        small_number = (words["role"] == NUMBER) & (words["length"] <= 2)
-        return np.where(
-            np.isin(words["role"], (GENERIC, LETTER, COMPASS_WORD)) | small_number, COMMON_WORD, RARE_WORD
-        )
+        roles = words["role"]
+        common = (roles == GENERIC) | (roles == LETTER) | (roles >= ALTERNATIVE)
+        return np.where(common | ((roles == NUMBER) & (words["length"] <= 2)), COMMON_WORD, RARE_WORD)
 
     def clues(self, encoded: Encoded) -> Ids:
         if self.width <= CLUES:

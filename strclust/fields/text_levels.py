@@ -8,11 +8,11 @@ from strclust.fields.splitting import Bytes
 from strclust.fields.vocabulary import CODE, LETTER, LISTED, NO_WORD, NUMBER, PLAIN, Words
 from strclust.runtime.jit import kernel, subkernel
 
-STOP_WORD, LEGAL_FORM, COMPASS_WORD, GENERIC = range(LISTED, LISTED + 4)
+STOP_WORD, LEGAL_FORM, GENERIC, ALTERNATIVE = range(LISTED, LISTED + 4)
 ROLES = (
     ("stop", STOP_WORD),
     ("legal form", LEGAL_FORM),
-    ("compass", COMPASS_WORD),
+    *((name, ALTERNATIVE + n) for n, name in enumerate(("compass", "school level", "sex", "colour"))),
     ("number", PLAIN),
     ("generic", GENERIC),
     ("word", PLAIN),
@@ -25,6 +25,7 @@ COVERED = 0.84  # a text is taken as wholly covered from here, which allows for 
 LENIENCE, TELLING = 0.75, 1.05
 OTHER_START = 0.95  # what is left of it when the first words differ
 WORD_APART = 0.94  # and when a whole word finds no match, however common that word is
+SEQUEL = 0.85  # and again when that word is a number, and the only one
 RARE_CODE = 0.002  # a commoner one is a size or a standard, such as 1080p
 CONTAINED_STEPS = (0.6, 0.35)
 OVERLAPPING_STEPS = (0.7, 0.55, 0.4, 0.25, 0.1)
@@ -40,7 +41,7 @@ def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, float, int]:
         if matched[index] > 0.5:
             mass += word.weight
             rarest, second = min(rarest, word.share), min(second, max(rarest, word.share))
-        elif word.role in (COMPASS_WORD, LETTER) or (word.role == NUMBER and word.length <= 4):
+        elif word.role >= ALTERNATIVE or word.role == LETTER or (word.role == NUMBER and word.length <= 4):
             markers |= 1 << word.role
         else:
             markers |= 1 << PLAIN
@@ -75,6 +76,7 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
         lenience = LENIENCE * min(1.0, min(left_mass, right_mass) / TELLING)
         alike = (lenience * more + (1 - lenience) * less) * (1.0 if work[0][0, 0] else OTHER_START)
         alike *= WORD_APART if left_markers or right_markers else 1.0
+        alike *= SEQUEL if left_markers | right_markers == 1 << NUMBER else 1.0
         if a[key] == b[key]:
             level, alike = EQUAL, 1.0
         elif left_markers & right_markers & ~(1 << PLAIN) and less > 0.5:

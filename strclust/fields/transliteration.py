@@ -11,6 +11,8 @@ from strclust.folding import fold_character
 
 IDEOGRAPHS = range(0x3400, 0xA000)
 _PUNCTUATION = {"，": ",", "،": ",", "、": ",", "．": ".", "＠": "@", "／": "/", "№": "#", "º": " ", "ª": " "}
+# Accented letters as they look once UTF-8 has been read as Windows-1252: é as Ã©.
+_MISREAD = {letter.encode().decode("cp1252"): letter for letter in "ÄÇÉÑÓÖÜßáàâãäåçèéêëíîïñóôõöøúùûü"}
 
 
 @cache
@@ -45,5 +47,8 @@ def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
         present[
             np.frombuffer(foreign.slice(start, 1 << 16).str.join("").item().encode("utf-32-le"), "<u4")
         ] = 1
+    if present[ord("Ã")]:
+        cells = cells.str.replace_many(_MISREAD)
+        present[[ord(letter) for letter in _MISREAD.values()]] = True
     characters = [chr(code) for code in np.flatnonzero(present) if code > 127]
     return cells.str.replace_many(characters, [_spelling(character, spaced) for character in characters])

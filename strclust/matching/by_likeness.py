@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from strclust.fields.codes import Code
 from strclust.fields.field import Field
 from strclust.fields.text import Text
 from strclust.matching.candidates import unpack
@@ -10,6 +11,7 @@ from strclust.matching.fitting import prior_tables
 from strclust.matching.model import BY_CHANCE, MATCH, SLOPE, Model
 from strclust.matching.training import Training
 
+APART = 1e-4  # what is left of the odds when values differ, or codes do at all
 ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip costs most of this
 # How far answers may move an estimated cut. Little, since the pairs that are asked about are the exceptions.
 DOUBT = 0.008
@@ -46,5 +48,6 @@ def fit_sole_field(field: Field, training: Training) -> Model:
     for rates, attribute in zip(tables.rates, field.attributes, strict=True):
         ratios = np.array([level.match / level.chance for level in attribute.levels])
         rates[1 : len(ratios) + 1, MATCH] = ratios / ratios[0]
+        rates[2 if isinstance(field, Code) else len(ratios) :, MATCH] = APART
     tables.priors[MATCH] = ODDS_OF_EQUALS
     return Model(tables)

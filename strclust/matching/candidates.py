@@ -6,7 +6,7 @@ strangers would seldom share at once, get the same key; sorting the keys brings 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import Encoded, Field
 from strclust.fields.interning import SPREAD, Hashes, Ids
+from strclust.fields.vocabulary import NO_WORD
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each
 
@@ -22,8 +23,8 @@ Pairs = NDArray[np.int64]  # each is left << 32 | right, with left <= right
 ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
 # A clue is rare if no more than EFFORT / records hold it. More effort finds fainter duplicates, slower.
 EFFORT, RARE_RANGE = 300_000, (4, 120)
-PAIRED_STRANGERS = 0.25  # strangers expected to share two clues, for each that may share one
-SOLE_FIELD = 8  # times as many, where no other field can find what this one misses
+PAIRED_STRANGERS = 0.12  # strangers expected to share two clues, for each that may share one
+SOLE_FIELD = 16  # times as many, where no other field can find what this one misses
 PAIRED_FIELDS = 6  # only the most telling fields are combined
 WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
 
@@ -45,6 +46,11 @@ class Plan:
     records: int
     whole_keys: tuple[bool, ...]  # for each field, whether its key is used however common it is
 
+    @property
+    def crowd(self) -> int:
+        """More records than this with one key are a crowd, in which each meets only its neighbours."""
+        return 2 * self.rare
+
 
 def plan(fields: Sequence[Field], encoded: Sequence[Encoded], records: int) -> Plan:
     """Choose the passes for a list of so many records, given the weighed fields of some or all of them."""
@@ -54,50 +60,56 @@ def plan(fields: Sequence[Field], encoded: Sequence[Encoded], records: int) -> P
     ]
     # Alone, a field that is nearly unique already finds all that it can.
     paired = sorted((i for i in range(len(fields)) if not fields[i].nearly_unique), key=lambda i: -worth[i])
-    passes: list[tuple[int, int | None]] = [
-        (i, j)
-        for i, j in combinations_with_replacement(paired[:PAIRED_FIELDS], 2)
-        if i != j or fields[i].pairs_own_clues
-    ]
-    passes += [(index, None) for index in range(len(fields))]
     rare = int(np.clip(EFFORT // max(records, 1), *RARE_RANGE))
+    passes: list[tuple[int, int | None]] = [*combinations(paired[:PAIRED_FIELDS], 2)]
+    # In a long list, two parts of a person's name alone bring up far more namesakes than duplicates.
+    thorough = rare > RARE_RANGE[0] or len(fields) == 1
+    passes += [(i, i) for i in paired[:PAIRED_FIELDS] if fields[i].pairs_own_clues or (thorough and i == 0)]
+    passes += [(index, None) for index in range(len(fields))]
     return Plan(
         tuple(passes), rare, records, tuple(field.key_is_rare or len(fields) == 1 for field in fields)
     )
 
 
 @kernel
-def _keys(
-    a: Clues, b: Clues, mode: int, whole: bool, rare: float, limit: float, shift: Any, keys: Hashes
-) -> int:
-    """Write each key above its record's number. Mode 0 is single clues, 1 pairs within a, 2 pairs across."""
-    count, last = 0, a.ids.shape[1] - 1
+def _paired_keys(a: Clues, b: Clues, within: bool, strangers: float, shift: Any, keys: Hashes) -> int:
+    """Write each key above its record's number. Every key is written, and only a wanted one counted."""
+    count = 0
     for record in range(len(a.ids)):
-        for i in range(last + 1):
+        for i in range(a.ids.shape[1]):
             x = a.ids[record, i]
-            holders = a.counts[x]
-            if mode == 0:
-                if holders > 1 and (holders <= rare or (whole and i == last)):
-                    keys[count] = (a.hashes[x] * SPREAD >> shift << shift) | np.uint64(record)
-                    count += 1
-            elif holders > rare and not (i == last and (mode == 1 or whole)):
-                for j in range(i + 1 if mode == 1 else 0, b.ids.shape[1] - (mode == 1)):
-                    y = b.ids[record, j]
-                    if b.counts[y] > rare and holders * b.counts[y] <= limit:
-                        keys[count] = ((a.hashes[x] + b.hashes[y]) * SPREAD >> shift << shift) | np.uint64(
-                            record
-                        )
-                        count += 1
+            for j in range(i + 1 if within else 0, b.ids.shape[1] if x else 0):
+                y = b.ids[record, j]
+                keys[count] = ((a.hashes[x] + b.hashes[y]) * SPREAD >> shift << shift) | np.uint64(record)
+                count += (y > 0) & (a.counts[x] * b.counts[y] <= strangers)
     return count
+
+
+def _common(clues: Clues, rare: int, with_key: bool) -> Clues:
+    """Keep the clues that are too common to stand alone, renumbered so that their tables stay in cache."""
+    common = clues.counts > rare
+    common[NO_WORD] = True
+    numbers = (np.cumsum(common, dtype=np.int32) - 1) * common
+    ids = numbers.take(clues.ids if with_key else clues.ids[:, :-1])
+    return Clues(ids, clues.hashes[common], clues.counts[common])
 
 
 def pass_keys(clues: Sequence[Clues], plan: Plan, first: int, second: int | None, shift: int) -> Hashes:
     """Return one pass's keys, each with its record's number in the lowest `shift` bits."""
-    a, b = clues[first], clues[first if second is None else second]
-    mode = 0 if second is None else 1 if second == first else 2
-    keys = np.empty(a.ids.size * (b.ids.shape[1] if mode else 1), np.uint64)
-    limit = PAIRED_STRANGERS * plan.rare * plan.records * (SOLE_FIELD if len(clues) == 1 else 1)
-    return keys[: _keys(a, b, mode, plan.whole_keys[first], float(plan.rare), limit, np.uint64(shift), keys)]
+    bits = np.uint64(shift)
+    if second is None:
+        ids, hashes, counts = clues[first]
+        wanted = ((counts > 1) & (counts <= plan.rare)).take(ids)
+        if plan.whole_keys[first]:
+            wanted[:, -1] = counts.take(ids[:, -1]) > 1
+        places = np.flatnonzero(wanted)
+        return hashes.take(ids.ravel().take(places)) * SPREAD >> bits << bits | (places // ids.shape[1]).view(
+            np.uint64
+        )
+    a, b = (_common(clues[i], plan.rare, first != second and not plan.whole_keys[i]) for i in (first, second))
+    keys = np.empty(a.ids.size * b.ids.shape[1] + 1, np.uint64)
+    strangers = PAIRED_STRANGERS * plan.rare * plan.records * (SOLE_FIELD if len(clues) == 1 else 1)
+    return keys[: _paired_keys(a, b, first == second, strangers, bits, keys)]
 
 
 @kernel
@@ -126,7 +138,7 @@ def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]
     count, pairs = len(keys) + 1, np.empty(0, np.int64)
     while count > len(pairs):
         pairs = np.empty(count, np.int64)
-        count = _pair_up(keys, np.uint64(shift), 2 * plan.rare, sides, pairs)
+        count = _pair_up(keys, np.uint64(shift), plan.crowd, sides, pairs)
     return distinct(pairs[:count])
 
 
