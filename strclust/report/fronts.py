@@ -32,8 +32,16 @@ def plot_front(front: Front, chosen: int | None = None, figure: FigureBase | Non
 
 def _draw(panel: Axes, front: Front, column: int, chosen: int) -> None:
     points = front.objectives[:, [0, column]]
-    panel.scatter(*points.T, s=14, color=DOTS, linewidths=0, clip_on=False)
-    panel.scatter(*points[chosen], s=90, facecolors="none", edgecolors=CHOSEN, linewidths=2, clip_on=False)
+    panel.scatter(points[:, 0], points[:, 1], s=14, color=DOTS, linewidths=0, clip_on=False)
+    panel.scatter(
+        points[chosen, 0],
+        points[chosen, 1],
+        s=90,
+        facecolors="none",
+        edgecolors=CHOSEN,
+        linewidths=2,
+        clip_on=False,
+    )
     if front.names[column].startswith("imbalance"):
         panel.set_yscale("symlog", linthresh=LINEAR_BELOW, linscale=0.4)
         top = max(2 * LINEAR_BELOW, 1.3 * points[:, 1].max())

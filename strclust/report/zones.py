@@ -40,7 +40,7 @@ def plot_zones(
     named = degree_columns(names)
     across, up = named or (0, 1)
     figure = Figure(figsize=(13, max(6.5, 2.8 * (len(front.names) - 1))), layout="constrained")
-    left, right = figure.subfigures(1, 2, width_ratios=(3, 2))
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(3, 2))[0]
     panel = left.subplots()
     _draw_map(
         panel, table[:, [across, up]], front.labels[chosen], bool(named) if geographic is None else geographic

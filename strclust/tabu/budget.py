@@ -13,12 +13,12 @@ from strclust.runtime.threads import thread_count
 from strclust.tabu.problem import CLOSENESS, Problem
 
 WORK = 5e6  # the default number of walks times the `cost` of one: quality against time
-FEWEST_WALKS, MOST_WALKS = 96, 720
+FEWEST_WALKS, MOST_WALKS = 64, 720
 REFINING_WALKS = 1.5  # on each level finer than the outline, for each solution that is kept
 OUTLINE_TIME = 0.6  # the share of a time limit that goes to the coarser levels
 FRONT_SIZE = 100  # by default, for each objective after the first
 WHOLE_FRONT = 10_000  # divided by the number of units: room for all of a tiny problem's front
-FRONT_WORK, SMALLEST_FRONT = 2.5e7, 24  # Where a solution costs much to settle, the default front is smaller.
+FRONT_WORK, SMALLEST_FRONT = 5e6, 24  # Where a solution costs much to settle, the default front is smaller.
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def budget(problem: Problem, iterations: int | None, seconds: float | None, size
 
 def cost(problem: Problem) -> float:
     """Return about how much work a walk is: the number of units times the work of scoring a move."""
-    move = 10 + problem.features.shape[1] + len(problem.distances) / 200
+    move = 10 + problem.features.shape[1] + problem.k / 20 + len(problem.distances) / 200
     if problem.tracks_reach:
         move += len(problem.distances) / problem.k / 4
     if CLOSENESS in problem.objectives[:, 0]:

@@ -13,7 +13,7 @@ from strclust.evaluation.internal import NEIGHBOURS
 from strclust.evaluation.items import Items, Points
 from strclust.evaluation.labels import Indices
 from strclust.runtime import memory
-from strclust.runtime.threads import each, limited_to
+from strclust.runtime.threads import each, limited_to, thread_count
 from strclust.tabu.budget import budget
 from strclust.tabu.front import Front, in_order
 from strclust.tabu.problem import (
@@ -70,7 +70,7 @@ def cluster(
         items = as_items(data, metric)
         k, seed = check_k(k, len(items)), check_count("seed", seed, 0)
         if not isinstance(items, Points) or {"diameter", "radius"} & set(names):
-            _require_square(items)
+            _require_square(items, k)
         items = items if isinstance(items, Points) else items.held()
         problem = _problem(items, k, names)
         limits, first = (
@@ -97,11 +97,10 @@ def _checked(objectives: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(str, names))
 
 
-def _require_square(items: Items) -> None:
+def _require_square(items: Items, k: int) -> None:
     advice = "Leave out diameter and radius." if isinstance(items, Points) else "Use k-medoids, or a sample."
-    memory.require(
-        16.0 * len(items) ** 2, f"Tabu search on all the distances of {len(items):,} items", advice
-    )
+    needed = len(items) * (16.0 * len(items) + 12 * k * thread_count())
+    memory.require(needed, f"Tabu search on all the distances of {len(items):,} items", advice)
 
 
 def _problem(items: Items, k: int, names: Sequence[str]) -> Problem:

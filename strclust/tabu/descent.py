@@ -8,7 +8,7 @@ from strclust.runtime.jit import kernel, subkernel
 from strclust.tabu.moves import find_near_groups, is_allowed, list_moves, shortlist
 from strclust.tabu.objectives import Aim, commit, score
 from strclust.tabu.problem import Problem
-from strclust.tabu.state import BLOCK, FREE, Labels, State, clear
+from strclust.tabu.state import BLOCK, FREE, Labels, State, Whole, clear
 
 # What a sweep does with the moves that it scores.
 LOOK = 0
@@ -61,7 +61,7 @@ def _descend(problem: Problem, state: State, aim: Aim, mode: int, rounds: int, f
 
 
 @subkernel
-def sweep(problem: Problem, state: State, aim: Aim, count: int, mode: int) -> int:
+def sweep(problem: Problem, state: State, aim: Aim, count: int, mode: Whole) -> int:
     """Score the moves of the first `count` units, note each one's promise, and return how many were made."""
     moves, made = state.moves, 0
     for first in range(0, count, BLOCK):
@@ -87,7 +87,7 @@ def sweep(problem: Problem, state: State, aim: Aim, count: int, mode: int) -> in
 
 
 @subkernel(forceinline=True)
-def _is_gain(problem: Problem, state: State, aim: Aim, move: int, mode: int) -> bool:
+def _is_gain(problem: Problem, state: State, aim: Aim, move: int, mode: Whole) -> bool:
     outcome, better, noise = state.moves.outcomes[move], False, 0.0
     if mode == IMPROVE:
         for at in range(len(state.values)):

@@ -1,5 +1,7 @@
 """Merge nearby units, so that a large problem can be searched in outline first."""
 
+from typing import Any
+
 import numpy as np
 
 from strclust.evaluation.items import Floats
@@ -29,7 +31,7 @@ def coarsen(problem: Problem, random: np.random.Generator) -> tuple[Problem, Ind
         cells = bisect(problem.features[:, : problem.dimensions], problem.mass, count)
     from scipy.sparse import csr_array
 
-    merge = csr_array((np.ones(size), (cells, np.arange(size))), shape=(count, size))
+    merge: Any = csr_array((np.ones(size), (cells, np.arange(size))), shape=(count, size))
     mass = merge @ problem.mass
     features = merge @ (problem.features * problem.mass[:, None]) / mass[:, None]
     links = as_links(merge @ problem.links.as_matrix() @ merge.T if len(problem.links.starts) else None)

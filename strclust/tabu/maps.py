@@ -93,12 +93,11 @@ def on_the_globe(degrees: Floats) -> Floats:
     refuse(
         (np.abs(degrees) > (360, 90)).any(axis=1),
         "The latitude is beyond 90 degrees, or the longitude beyond 360, at {}. Check that the two are not "
-        "swapped; if they are not degrees, say that the map is planar.",
+        "swapped; if they are not degrees, give --planar (in Python, geographic=False).",
     )
     east, north = np.radians(degrees).T
-    return EARTH_RADIUS * np.column_stack(
-        [np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)]
-    )
+    directions = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
+    return np.asarray(EARTH_RADIUS * np.column_stack(directions))
 
 
 def as_adjacency(given: Any, size: int, k: int) -> Any:
@@ -106,8 +105,10 @@ def as_adjacency(given: Any, size: int, k: int) -> Any:
     from scipy.sparse import csr_array, issparse
     from scipy.sparse.csgraph import connected_components
 
+    matrix: Any = given
     try:
-        touching = csr_array(given if issparse(given) else np.asarray(given, np.float64)) != 0
+        touching: Any = csr_array(matrix if issparse(given) else np.asarray(given, np.float64)).astype(bool)
+        touching.eliminate_zeros()
     except (TypeError, ValueError):
         touching = None
     if touching is None or touching.shape != (size, size):

@@ -5,7 +5,7 @@ import numpy as np
 from strclust.evaluation.items import Floats
 from strclust.runtime.jit import subkernel
 from strclust.tabu.problem import ROUNDING
-from strclust.tabu.state import JOINING, Labels
+from strclust.tabu.state import JOINING, Labels, Whole
 
 FARTHEST, RUNNER_UP = range(2)  # the columns of `Members.reaches`
 
@@ -88,6 +88,6 @@ def take_out(members: Labels, unit: int) -> None:
 
 
 @subkernel
-def _note_distance(reaches: Floats, unit: int, distance: float) -> None:
+def _note_distance(reaches: Floats, unit: Whole, distance: float) -> None:
     reaches[unit, RUNNER_UP] = max(reaches[unit, RUNNER_UP], min(reaches[unit, FARTHEST], distance))
     reaches[unit, FARTHEST] = max(reaches[unit, FARTHEST], distance)

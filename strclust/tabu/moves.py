@@ -5,11 +5,13 @@ import numpy as np
 from strclust.runtime.jit import subkernel
 from strclust.tabu.contiguity import stays_connected
 from strclust.tabu.problem import Problem
-from strclust.tabu.state import State
+from strclust.tabu.state import Flag, State, Whole
+
+FARTHER = 8  # how many of the next nearest groups a unit's last choice may be: reach against time
 
 
 @subkernel
-def list_moves(problem: Problem, state: State, first: int, last: int, everywhere: bool) -> int:
+def list_moves(problem: Problem, state: State, first: Whole, last: int, everywhere: Flag) -> int:
     """List the moves of the units `order[first:last]` from place 1 on, and return where they end.
 
     They lead to the groups next door if groups are contiguous, else to the near ones, or
@@ -63,20 +65,26 @@ def is_allowed(problem: Problem, state: State, unit: int, target: int) -> bool:
 
 @subkernel
 def find_near_groups(problem: Problem, state: State) -> None:
-    """Note, for each unit, the other groups whose centres are nearest, in order."""
+    """Note, for each unit, the other groups whose centres are nearest, in order.
+
+    The last is a farther one that differs from unit to unit, so that in a crowd of centres none is cut off.
+    """
     near, width = state.near, state.near.shape[1]
-    gaps = state.moves.outcomes.reshape(-1)  # Its scores are stale by now.
+    gaps, groups = state.moves.outcomes.reshape(-1), state.moves.targets  # The moves are stale by now.
     for unit in range(len(near) if width and not problem.contiguous else 0):
-        for slot in range(width):
+        last = min(problem.k - 2, width - 1 + unit % FARTHER)
+        for slot in range(last + 1):
             gaps[slot] = np.inf
         for group in range(problem.k):
             gap = _gap(problem, state, unit, group)
-            if gap < gaps[width - 1] and group != state.labels[unit]:
-                slot = width - 1
+            if gap < gaps[last] and group != state.labels[unit]:
+                slot = last
                 while slot and gap < gaps[slot - 1]:
-                    gaps[slot], near[unit, slot] = gaps[slot - 1], near[unit, slot - 1]
+                    gaps[slot], groups[slot] = gaps[slot - 1], groups[slot - 1]
                     slot -= 1
-                gaps[slot], near[unit, slot] = gap, group
+                gaps[slot], groups[slot] = gap, group
+        for slot in range(width):
+            near[unit, slot] = groups[slot if slot < width - 1 else last]
 
 
 @subkernel

@@ -17,7 +17,7 @@ from strclust.tabu.problem import (
     SCATTER,
     Problem,
 )
-from strclust.tabu.state import FREE, JOINING, LEAVING, State
+from strclust.tabu.state import FREE, JOINING, LEAVING, Flag, State, Whole
 
 
 class Aim(NamedTuple):
@@ -32,7 +32,7 @@ class Aim(NamedTuple):
 
 
 @subkernel
-def score(problem: Problem, state: State, aim: Aim, first: int, last: int, strict: bool) -> None:
+def score(problem: Problem, state: State, aim: Aim, first: Whole, last: Whole, strict: Flag) -> None:
     """Fill the outcomes of the moves `first:last`. If `strict`, one that worsens anything scores infinity."""
     k, parts, outcomes, count = problem.k, state.groups.parts, state.moves.outcomes, len(state.values)
     previous, drawn_away = -1, np.nan
@@ -76,7 +76,7 @@ def score(problem: Problem, state: State, aim: Aim, first: int, last: int, stric
 
 
 @subkernel
-def commit(problem: Problem, state: State, move: int) -> None:
+def commit(problem: Problem, state: State, move: Whole) -> None:
     """Make a move, which must be the last that was scored."""
     groups, members, k = state.groups, state.members, problem.k
     unit, target = state.moves.units[move], state.moves.targets[move]
@@ -111,7 +111,7 @@ def commit(problem: Problem, state: State, move: int) -> None:
 
 
 @subkernel(forceinline=True)
-def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -> None:
+def _preview(problem: Problem, state: State, unit: int, group: Whole, side: int) -> None:
     """Write what `group` becomes, when `unit` leaves or joins it, into the extra rows."""
     groups, features, after = state.groups, problem.features, np.uintp(problem.k + side)
     row, own = np.uintp(unit), np.uintp(group)  # Unsigned, they are not checked for counting from the end.
@@ -154,7 +154,7 @@ def _preview(problem: Problem, state: State, unit: int, group: int, side: int) -
 
 
 @subkernel(forceinline=True)
-def _separation_gained(problem: Problem, state: State, source: int, group: int, side: int) -> float:
+def _separation_gained(problem: Problem, state: State, source: Whole, group: Whole, side: int) -> float:
     """Return how much farther from the other centres that of `group` goes. The source's has gone first."""
     means, medoids, after, gain = state.groups.means, state.groups.medoids, np.uintp(problem.k + side), 0.0
     if not problem.dimensions and medoids[after] == medoids[group]:

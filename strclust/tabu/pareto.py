@@ -13,7 +13,7 @@ def dominates(one: ArrayLike, other: ArrayLike) -> bool:
     >>> dominates([1, 2], [1, 3]), dominates([1, 2], [2, 1]), dominates([1, 2], [1, 2])
     (True, False, False)
     """
-    first, second = _tables([one], [other])  # type: ignore[list-item]
+    first, second = _tables([one], [other])
     return bool((first <= second).all() and (first < second).any())
 
 
@@ -32,7 +32,7 @@ def hypervolume(front: ArrayLike, reference: ArrayLike) -> float:
     >>> hypervolume([[1, 3], [2, 2]], reference=[4, 4])
     5.0
     """
-    values, bound = _tables(front, [reference])  # type: ignore[list-item]
+    values, bound = _tables(front, [reference])
     return _volume(bound - values[(values < bound).all(axis=1)])
 
 
@@ -58,12 +58,11 @@ def uniformity(front: ArrayLike) -> float:
     (1.0, 0.61)
     """
     from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import pdist
 
     (values,) = _tables(front)
     if len(values) < 3 or not np.ptp(values, axis=0).any():
         return 1.0
-    from scipy.spatial.distance import pdist
-
     gaps = linkage(pdist(values / ranges(values)), "single")[:, 2]
     return float(gaps.mean() ** 2 / np.mean(gaps**2))
 
@@ -108,7 +107,7 @@ def _volume(boxes: Floats) -> float:
     return float(heights @ added)
 
 
-def _tables(*given: ArrayLike) -> list[Floats]:
+def _tables(*given: object) -> list[Floats]:
     try:
         tables = [np.asarray(table, np.float64) for table in given]
     except (TypeError, ValueError):

@@ -44,6 +44,7 @@ def _explore(
         coarser, cells = outline
         found = _explore(coarser, limits.for_outline(size / len(coarser.mass)), favourite, (), random)
         starts = [*starts, *(labels[cells] for labels in contents(found)[1])]
+    starts = [*starts, *maker.boxes(random)]  # However the search goes, one solution is fair.
     archive = _archived(problem, limits.size, starts or [maker.fresh(random)])
     if 1 < problem.k < size:
         team = Team(problem, archive, None if outline else maker, favourite, limits.deadline)

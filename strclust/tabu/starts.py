@@ -27,14 +27,21 @@ class Starts:
             remoteness = problem.distances.sum(axis=1)
         self.remoteness = (remoteness / (remoteness.max() or 1)) ** 2 + 1e-3
 
+    def boxes(self, random: np.random.Generator) -> list[Labels]:
+        """Return a solution of equal loads in boxes, if there are loads and no links to respect."""
+        problem = self.problem
+        if self.loads is None or problem.contiguous:
+            return []
+        turn = np.linalg.qr(random.normal(size=(problem.dimensions,) * 2))[0]
+        return [
+            bisect(problem.features[:, : problem.dimensions] @ turn, self.loads, problem.k).astype(np.int32)
+        ]
+
     def fresh(self, random: np.random.Generator) -> Labels:
         """Return a solution that owes nothing to any other."""
         problem = self.problem
-        if self.loads is not None and not problem.contiguous and random.random() < 0.5:
-            turn = np.linalg.qr(random.normal(size=(problem.dimensions,) * 2))[0]
-            return bisect(problem.features[:, : problem.dimensions] @ turn, self.loads, problem.k).astype(
-                np.int32
-            )
+        if random.random() < 0.5 and (boxes := self.boxes(random)):
+            return boxes[0]
         labels = np.full(len(problem.mass), FREE, np.int32)
         if self._follows_links(random):
             odds = problem.mass if self.loads is None else self.loads

@@ -11,6 +11,9 @@ from strclust.evaluation.labels import Indices
 from strclust.tabu.problem import Problem
 
 Labels = NDArray[np.int32]
+# Kernels pass constants as NumPy's types, or Numba would compile the callee again for each value.
+Whole = int | np.intp
+Flag = bool | np.bool_
 
 FREE = -1  # the label of a unit that is in no group yet
 LEAVING, JOINING = 0, 1  # the two sides of a move
