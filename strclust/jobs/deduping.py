@@ -1,21 +1,23 @@
 """`dedupe`: the whole job on one table."""
 
-import sys
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 from strclust.errors import StrclustError
 from strclust.jobs import previous as lasting
-from strclust.jobs.choices import Kinds, Names, settings_for
+from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
+from strclust.jobs.content import Ints
 from strclust.jobs.doubts import doubtful_duplicates
 from strclust.jobs.duplicates import Duplicates
 from strclust.jobs.preferring import preference
 from strclust.jobs.review import Review
-from strclust.matching import find_duplicates
+from strclust.jobs.summary import announced
+from strclust.matching import Settings, find_duplicates
 from strclust.runtime import progress
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading, Table, check_format, check_outputs, load, write
 from strclust.tables.atomic import AnyPath
-from strclust.tables.loading import paths_of
+from strclust.tables.loading import check_exists, paths_of
 
 
 def dedupe(
@@ -36,6 +38,7 @@ def dedupe(
     id: str | None = None,
     changes: AnyPath | None = None,
     report: AnyPath | None = None,
+    spark: Any = None,
     jobs: int | None = None,
     quiet: bool = True,
     **reading: Any,
@@ -44,7 +47,8 @@ def dedupe(
 
     The keywords mirror the options of `strclust dedupe`, and none is needed. `reading` takes `encoding`,
     `delimiter`, `no_header`, `header_line` and `sheet`. Without `ask`, the `review` file is only read.
-    `previous` is an earlier result, or its table.
+    `previous` is an earlier result, or its table. A Spark frame is worked on in its own session, and
+    `spark` names a session or a master for any other table.
 
     >>> people = [
     ...     {"name": "Robert Quillen", "address": "27 Tanner Row, Dayton"},
@@ -58,28 +62,42 @@ def dedupe(
         raise StrclustError("--prefer says which row --merge keeps. Add --merge.")
     if previous is None and (id is not None or changes is not None):
         raise StrclustError("--id and --changes compare with an earlier result. Name it with --previous.")
-    check_outputs([review if ask else None, changes, report], [*paths_of(table), *paths_of(previous)])
     if changes is not None:
         check_format(changes)
+    for path in paths_of(previous):
+        check_exists(path)
+
+    def choose(tables: Sequence[Table]) -> Settings:
+        return settings_for(
+            tables, columns, ignore, kind, within, distinct, threshold=threshold, households=households
+        )
+
+    if isinstance(previous, Duplicates):
+        previous = previous.output()
+    inputs = [*paths_of(table), *paths_of(previous)]
+    if runs_on_spark(spark, [table], report):
+        from strclust.spark import deduping
+
+        check_outputs([review if ask else None], [*inputs, changes])
+        steps = deduping.Steps(merge, prefer, review, ask, previous, id, changes)
+        spread = deduping.dedupe(table, spark, Reading.from_keywords(reading), choose, steps)
+        return announced(cast(Duplicates, spread), quiet)
+    check_outputs([review if ask else None, changes, report], inputs)
 
     with limited_to(jobs):
         table = load(table, Reading.from_keywords(reading))
-        settings = settings_for(
-            [table], columns, ignore, kind, within, distinct, threshold=threshold, households=households
-        )
+        settings = choose([table])
         id = None if id is None else table.find(id)
         rank = None if prefer is None else preference(table, prefer)
-        earlier = None if previous is None else _read_previous(previous, table, id)
         answers = None if review is None else Review(review, table)
         marks = answers.marks() if answers else None
 
         found = find_duplicates(table.text, settings, marks)
 
         result = Duplicates(table, settings, marks, found)
-        if earlier:
+        if previous is not None:  # Read only now, so that it adds nothing to the matcher's memory.
             with progress.task("Keeping the earlier ids"):
-                old = lasting.earlier_ids(earlier, table.text, result.compared, id)
-                result.keep_ids(old, earlier.last_id)
+                result.keep_ids(*_earlier_ids(previous, table, result.compared, id))
         if merge:
             result.merge(rank)
         if answers and ask:
@@ -89,14 +107,11 @@ def dedupe(
             write(Table.of(result.changes, table.source), changes)
         if report is not None:
             result.write_report(report)
-    if not quiet:
-        print(result, file=sys.stderr)
-    return result
+    return announced(result, quiet)
 
 
-def _read_previous(previous: Any, table: Table, id_column: str | None) -> lasting.Earlier:
-    if isinstance(previous, Duplicates):
-        previous = previous.output()
-    with progress.task("Reading the earlier result"):
-        earlier = load(previous, Reading.like(table.source, "cluster_id"), "the previous result")
-        return lasting.read_earlier(earlier, table, id_column)
+def _earlier_ids(previous: Any, table: Table, compared: list[str], id_column: str | None) -> tuple[Ints, int]:
+    """Return the id that each row had, and the highest ever given."""
+    previous = load(previous, Reading.like(table.source, "cluster_id"), "the previous result")
+    earlier = lasting.read_earlier(previous, table, id_column)
+    return lasting.earlier_ids(earlier, table.text, compared, id_column), earlier.last_id

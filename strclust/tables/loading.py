@@ -75,17 +75,22 @@ def _read_file(path: str, reading: Reading) -> Table:
     return read_delimited(data, name, suffix, reading)
 
 
+def check_exists(path: str) -> None:
+    """Refuse the name of a file that is not there."""
+    if path != "-" and not (file := Path(path).expanduser()).exists():
+        hint = suggest(file.name, [near.name for near in file.parent.glob("*.*")])
+        hint = hint if hint.endswith("?") else "Check its name and folder."
+        raise StrclustError(f"There is no file {path}. {hint}")
+
+
 def _read_bytes(path: str) -> bytes:
     if path == "-":
         return sys.stdin.buffer.read()
     file = Path(path).expanduser()
     try:
+        check_exists(path)
         _require(file.stat().st_size, path)
         return file.read_bytes()
-    except FileNotFoundError:
-        hint = suggest(file.name, [near.name for near in file.parent.glob("*.*")])
-        hint = hint if hint.endswith("?") else "Check its name and folder."
-        raise StrclustError(f"There is no file {path}. {hint}") from None
     except OSError as error:
         raise StrclustError(f"Cannot read {path}: {error.strerror}.") from None
 
