@@ -17,6 +17,8 @@ def fold_character(character: str) -> str:
     parts = []
     for part in unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold()):
         category, name = unicodedata.category(part), unicodedata.name(part, "")
+        if part in _APOSTROPHES:
+            continue
         if category[0] == "M":
             parts.append("" if name.startswith(_OPTIONAL_MARKS) and part not in _KANA_VOICING else part)
         elif category[0] not in "LN":

@@ -1,5 +1,6 @@
 """Values in which every character counts: phones, web addresses, identifiers and categories."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from string import digits
 from typing import Any, ClassVar
@@ -7,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import FIRM, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.headers import header_words
 from strclust.fields.interning import Ids
 from strclust.fields.likeness import is_slip, shared_start
@@ -85,6 +86,13 @@ def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:
     )
 
 
+def telling_digits(phones: Iterable[str]) -> int:
+    """Return how many final digits nearly all of these numbers have, from 7 to 9."""
+    counts = (len("".join(filter(str.isdigit, phone.removesuffix(".0"))).lstrip("0")) for phone in phones)
+    lengths = sorted(count for count in counts if count >= 7) or [7]
+    return min(lengths[len(lengths) // 10], 9)
+
+
 @dataclass(frozen=True)
 class Phone(Code):
     digits: int = 9  # only the last ones count, which sheds country codes and trunk prefixes
@@ -111,7 +119,11 @@ class Identifier(Code):
         # A passport number stays with its holder, while a duplicate is often given a new customer number.
         official = words_of("headers", "official identifier") & set(header_words(self.sources[0].column))
         levels = code_levels(0.955 if official else 0.8, 0.04, 2e-5)
-        return (Attribute(self.name, levels, companions=0.01, commonest=0.01),)
+        return (
+            Attribute(
+                self.name, levels, 1e-4 if official else 0.005, firmness=(0.0, *FIRM[1:]), commonest=0.01
+            ),
+        )
 
 
 class WebAddress(Code):

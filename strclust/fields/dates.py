@@ -40,6 +40,7 @@ _OF_EVENTS = tuple(
         strict=True,
     )
 )
+_WEEKDAY = r"^[a-z-]+[.,]*\s+(\d{1,2}\S*\s+(?:de )?[a-z]{3}|[a-z]{3})"  # any word before the month's own
 _TIME = r"[ t]+\d{1,2}:\d\d.*$"
 
 
@@ -50,8 +51,15 @@ def _month_number(words: pl.Expr) -> pl.Expr:
 
 def _pieces(cells: pl.Series) -> pl.DataFrame:
     """Return each cell's first three numbers, the digits of the first, and any month that it names."""
-    text = to_ascii(cells).str.to_lowercase().str.strip_chars().str.strip_suffix(".0").str.replace(_TIME, "")
-    text = text.str.replace(r"^(1[5-9]\d\d|20\d\d)([0-3]\d)(\d\d)$", "${1} ${2} ${3}")
+    text = (
+        to_ascii(cells)
+        .str.to_lowercase()
+        .str.strip_chars()
+        .str.strip_suffix(".0")
+        .str.replace(_TIME, "")
+        .str.replace(_WEEKDAY, "${1}")
+    )
+    text = text.str.replace(r"^(1[5-9]\d\d|20\d\d)(0\d|1[0-2])([0-3]\d)$", "${1} ${2} ${3}")
     text = text.str.replace(r"^(\d\d)(\d\d)(1[5-9]\d\d|20\d\d)$", "${1} ${2} ${3}")
     text = text.str.replace(r"^(\d{4})(\d\d)(\d\d)$", "${1} ${2} ${3}")
     numbers = pl.col("text").str.extract_all(r"\d+")

@@ -26,7 +26,7 @@ RARE_WORD = 1e-4  # how common a word is among the imagined records
 # How hard the data may pull at the beliefs about matches, companions and namesakes: the imagined pairs that
 # stand beside each real one. Without some, the classes trade places and housemates become matches.
 LOOSE = (0.0, 0.5, 0.5)
-FIRM = (0.15, 5.0, 5.0)  # for what defines who is who
+FIRM = (0.15, 20.0, 20.0)  # for what defines who is who
 FIXED = (1e9, 1e9, 1e9)
 
 

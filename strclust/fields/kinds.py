@@ -10,6 +10,8 @@ from strclust.fields.wordlists import words_of
 
 Test = Callable[[Profile], bool]
 
+REGION = "region"  # a state or a country; not compared beside a finer address
+
 DATE = (
     r"(\d{1,4}[-/. ]\d{1,2}[-/. ]\d{1,4}|(1[6-9]|20)\d\d[01]\d[0-3]\d|\d{1,2}\S{0,2}[- ]+(de )?[^\W\d]{3,10}\.?[- ,]+(de )?\d{2,4}"
     r"|[^\W\d]{3,10}\.? \d{1,2}\w{0,2},? \d{4})([ t]\d\d?:\d\d.*)?"
@@ -17,7 +19,8 @@ DATE = (
 PHONE = r"(tel\W*)?\+?[\d(][\d ()./-]{5,20}\d(\.0)?( ?(x|ext)\.? ?\d+)?"
 POSTCODE = r"\d{4,5}(-\d{3,4}|\.0)?|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?[a-z]{2}"
 DEGREES = r"-?\d{1,3}[.,]\d{3,}"
-_EASTERN_NAME = r"[\u3400-\u9fff\uac00-\ud7af]\s?[\u3400-\u9fff\uac00-\ud7af]{1,3}"
+_SIGN = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]"
+_EASTERN_NAME = rf"{_SIGN}{{2,4}}|{_SIGN}{{1,5}}\s{_SIGN}{{1,5}}"
 
 
 def _never(_: Profile) -> bool:
@@ -51,17 +54,26 @@ def business_share(column: Profile) -> float:
     return column.mentioning(words_of("text", "generic", "legal form") - words_of("known", "family"))
 
 
+def _name_sized(column: Profile) -> float:
+    trimmings = words_of("person", "male title", "female title", "title", "particle")
+    return column.mean(lambda words: len(words) >= 2 and sum(word not in trimmings for word in words) <= 4)
+
+
+def is_name_sized(column: Profile) -> bool:
+    """Say whether a column could hold people's names, known ones or not."""
+    plain = column.containing(r"\d") <= 0.2 and business_share(column) < 0.1
+    return _wordy(column) and plain and _name_sized(column) >= 0.85
+
+
 def _is_personal(column: Profile, given: float) -> bool:
+    """Say whether a column holds people's names, of which at least the share `given` must be known."""
     if column.matching(_EASTERN_NAME) >= 0.7:
         return True
-    if not _wordy(column) or column.containing(r"\d") > 0.2 or business_share(column) > 0.25:
-        return False
-    sized = column.mean(lambda words: 2 <= len(words) <= 4)
-    named = given_share(column)
     if column.alone and len(column.values) >= 30:
         given = max(given, 0.15)
-    return (named >= 0.35 and sized >= 0.6) or (
-        named >= given and sized >= 0.85 and business_share(column) < 0.1
+    named, plain = given_share(column), column.containing(r"\d") <= 0.2 and business_share(column) <= 0.25
+    return (named >= 0.35 and plain and _wordy(column) and _name_sized(column) >= 0.6) or (
+        named >= given and is_name_sized(column)
     )
 
 
@@ -142,6 +154,13 @@ KINDS = {
         ),
     ),
     "middle name": Kind("name", _wordy),
+    "identifier": Kind(
+        None,
+        lambda column: column.containing(r"\d") >= 0.6,
+        lambda column: (
+            column.matching(r"(?=\D*\d)[\w/-]{6,}") >= 0.9 and column.distinct > 0.3 * column.filled
+        ),
+    ),
     "organisation": Kind(None, _wordy, lambda column: _wordy(column) and business_share(column) >= 0.4),
     "house number": Kind("address", _looks(r"\d+.{0,6}", 0.7)),
     "unit": Kind("address", lambda column: column.mean_words <= 3 and column.containing(r"\d") >= 0.4),
@@ -149,13 +168,6 @@ KINDS = {
         "address",
         _wordy,
         lambda column: column.mean_words < 3 and column.mentioning(words_of("known", "place")) >= 0.25,
-    ),
-    "identifier": Kind(
-        None,
-        lambda column: column.containing(r"\d") >= 0.6,
-        lambda column: (
-            column.matching(r"(?=\D*\d)[\w/-]{6,}") >= 0.9 and column.distinct > 0.3 * column.filled
-        ),
     ),
     "number": Kind(
         None, _looks(r"\D{0,4}\d[\d., ]*\D{0,4}", 0.7), _looks(r"[^\w\s]? ?\d[\d., ]*[^\w\s]?", 0.9)

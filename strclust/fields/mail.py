@@ -56,7 +56,7 @@ class Mail(Code):
         levels = (
             Level("equal", 0.74, 1e-5, by_value=True),
             # Mailboxes are made from names, so like ones say little beside like names.
-            Level("one slip", 0.03, 1e-3, measured=False),
+            Level("one slip", 0.03, 4e-3, measured=False),
             Level("same mailbox at another host", 0.02, 4e-3, measured=False),
             Level("alike", 0.01, 4e-3, measured=False),
             Level("different", 0.2, 0.998),

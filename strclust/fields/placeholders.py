@@ -9,14 +9,10 @@ from strclust.fields.wordlists import words_of
 # hold it under different names. Lower would discard the switchboards of real firms sooner.
 FEWEST_HOLDERS, LEAST_SHARE = 12, 0.005
 _NEARLY_UNIQUE = ("phone", "mail", "identifier", "birth date", "web address")
-_NUMBER = (
-    r"^\D*(?:\+?\d{1,2}\D+)?(?:"
-    + "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
-    + r"|0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*)$"
-)
+_ONE_DIGIT = "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
 _PATTERNS = {
-    "phone": _NUMBER,
-    "identifier": _NUMBER,
+    "phone": rf"^\D*(?:\+?\d{{1,2}}\D+)?(?:{_ONE_DIGIT}|0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*)$",
+    "identifier": rf"^\D*(?:{_ONE_DIGIT}|123\D?45\D?6789)$",
     "postcode": r"^(?:0+|9{4,}|[xX]+)(?:-0+)?$",
     "mail": r"(?i)^(?:no|none|nomail|no[-_.]?e?[-_.]?mail|no[-_.]?reply|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail|naotem)@",
 }
@@ -33,9 +29,11 @@ def placeholders(column: Profile, kind: str, sample: pl.DataFrame, head: str | N
     if kind in _PATTERNS:
         found.update(column.cells.filter(column.cells.str.contains(_PATTERNS[kind])).unique())
     if kind in _NEARLY_UNIQUE and head and head != column.header:
-        value = pl.col(column.header).str.to_lowercase()
-        holders = sample.group_by(value.alias("value")).agg(
-            names=pl.col(head).str.to_lowercase().n_unique(), rows=pl.len()
+        pairs = pl.DataFrame({"value": sample[column.header], "name": sample[head]})
+        holders = (
+            pairs.select(pl.all().str.to_lowercase())
+            .group_by("value")
+            .agg(names=pl.n_unique("name"), rows=pl.len())
         )
         many = pl.col("names") >= max(FEWEST_HOLDERS, LEAST_SHARE * len(sample))
         # Among few distinct values, as in one school year's birthdays, being common is nothing odd.

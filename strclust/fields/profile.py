@@ -38,6 +38,10 @@ class Profile:
         return [fold(value).split() for value in to_ascii(pl.Series(self.values, dtype=pl.String))]
 
     @cached_property
+    def vocabulary(self) -> set[str]:
+        return {word for words in self.words for word in words}
+
+    @cached_property
     def integers(self) -> list[int]:
         """The values that are whole numbers, if nearly all are."""
         found = [

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level
 from strclust.fields.interning import Ids
+from strclust.fields.transliteration import to_ascii
 from strclust.fields.vocabulary import Vocabulary
 
 RATIOS = (0.0, 0.03, 0.15, 0.4)  # relative differences that end each level of a number
@@ -21,8 +22,13 @@ def read_numbers(cells: pl.Series) -> NDArray[np.float64]:
     >>> read_numbers(pl.Series(["$1,299.50", "1.299,5", "0,125", "free"])).tolist()
     [1299.5, 1299.5, 0.125, nan]
     """
-    text = cells.str.replace_all(r"[\s']", "").str.extract(r"-?\d[\d.,]*", 0).str.strip_chars_end(".,")
-    decimal_comma = text.str.contains(r",(?:\d{1,2}|\d{4,})$|^-?0,|\..*,")
+    text = (
+        to_ascii(cells)
+        .str.replace_all(r"[\s'$]", "")
+        .str.extract(r"-?[.,]?\d[\d.,]*", 0)
+        .str.strip_chars_end(".,")
+    )
+    decimal_comma = text.str.contains(r",(?:\d{1,2}|\d{4,})$|^-?0?,|\..*[.,]")
     plain = pl.when(decimal_comma).then(text.str.replace_all(r"\.", "").str.replace(",", "."))
     numbers = pl.select(plain.otherwise(text.str.replace_all(",", "")).cast(pl.Float64, strict=False))
     return numbers.to_series().fill_null(np.nan).to_numpy()
@@ -76,7 +82,9 @@ class Position(Field):
     def encode(self, cells: pl.DataFrame) -> Encoded:
         degrees = np.full((len(cells), 2), np.nan, np.float32)
         for column, kind, _ in self.sources:
-            found = cells[column].str.extract_all(r"-?\d+\.\d+" if kind == "coordinates" else _DECIMAL)
+            found = to_ascii(cells[column]).str.extract_all(
+                r"-?\d+\.\d+" if kind == "coordinates" else _DECIMAL
+            )
             for index, axis in enumerate({"latitude": [0], "longitude": [1], "coordinates": [0, 1]}[kind]):
                 text = found.list.get(index, null_on_oob=True).str.replace(",", ".")
                 degrees[:, axis] = np.fmax(degrees[:, axis], text.cast(pl.Float32).to_numpy())

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from strclust.fields import address, person
-from strclust.fields.codes import Category, Identifier, Phone, Sex, WebAddress
+from strclust.fields.codes import Category, Identifier, Phone, Sex, WebAddress, telling_digits
 from strclust.fields.dates import PARTS, Date, is_day_first
 from strclust.fields.field import Field, Source
 from strclust.fields.headers import hints
@@ -18,6 +18,7 @@ from strclust.fields.phrases import MOST_WORDS
 from strclust.fields.placeholders import placeholders
 from strclust.fields.profile import Profile
 from strclust.fields.quantities import Number, Position
+from strclust.fields.recognise import EMPTY
 from strclust.fields.text import Text
 
 SAMPLE = 4000  # rows from which columns are recognised
@@ -61,11 +62,13 @@ def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
 def _head_column(kinds: Mapping[str, str], profiles: Mapping[str, Profile]) -> str | None:
     """Return the column that best names the entity: a person, else an organisation, else a title."""
     fullest = max((profiles[name].filled for name in kinds), default=0)
+    has_title = any(kind == "text" and hints(name)[:1] == ["text"] for name, kind in kinds.items())
 
     def merit(name: str) -> tuple[float, ...]:
-        column, kind = profiles[name], kinds[name]
-        personal = KINDS[kind].field == "name"
-        titled = kind == "organisation" or hints(name)[:1] in (["name"], ["text"])
+        column, kind, hinted = profiles[name], kinds[name], hints(name)[:1]
+        # Beside a title, a name that is not headed as one is an author's or a director's.
+        personal = KINDS[kind].field == "name" and not (has_title and kind == "name" and hinted != ["name"])
+        titled = kind == "organisation" or hinted in (["name"], ["text"])
         varied = column.distinct / column.filled * (column.mean_words < 20)
         return column.filled > 0.6 * fullest, personal, titled and varied > 0.15, round(3 * varied)
 
@@ -85,13 +88,9 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
     if group in _SIMPLE:
         return _SIMPLE[group](name, tuple(sources), people)
     if group == "phone":
-        lengths = sorted(
-            len("".join(filter(str.isdigit, value.removesuffix(".0"))).lstrip("0"))
-            for c in profiles
-            for value in c.values
+        return Phone(
+            name, tuple(sources), people, telling_digits(value for c in profiles for value in c.values)
         )
-        lengths = [length for length in lengths if length >= 7] or [7]
-        return Phone(name, tuple(sources), people, min(lengths[len(lengths) // 10], 9))
     if group in ("date", "birth date"):
         birth = "birth date" in kinds or (people and kinds <= set(PARTS))
         orders = [s.kind in PARTS or is_day_first(c.cells) for s, c in zip(sources, profiles, strict=True)]
@@ -100,28 +99,25 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
     return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head)
 
 
+def _groups(kinds: Mapping[str, str], people: bool) -> dict[str, list[str]]:
+    """Return the columns of each field, by the field's name."""
+    shared = {
+        name: "birth date" if kind in PARTS and people else KINDS[kind].field for name, kind in kinds.items()
+    }
+    groups: dict[str, list[str]] = {}
+    for name, group in shared.items():
+        groups.setdefault(group or (f"{name} column" if name in shared.values() else name), []).append(name)
+    return groups
+
+
 def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Schema:
     """Make fields of the columns whose kind is one that is compared."""
     compared = {name: kind for name, kind in kinds.items() if kind in KINDS and profiles[name].filled}
     head = _head_column(compared, profiles)
     people = head is not None and KINDS[compared[head]].field == "name"
-    groups: dict[str, list[str]] = {}
-    for name, kind in compared.items():
-        if KINDS[kind].field == "name" and not people:  # a director or an author, not the entity
-            compared[name] = kind = "text"
-        shared = "birth date" if kind in PARTS and people else KINDS[kind].field
-        taken = {kind.field for kind in KINDS.values()}
-        groups.setdefault(
-            shared
-            or (
-                f"{name} column"
-                if name in taken
-                and len(compared) > 1
-                and any(KINDS[k].field == name for k in compared.values())
-                else name
-            ),
-            [],
-        ).append(name)
+    if not people:  # Any person named is a director or an author, not the entity.
+        compared = {name: "text" if KINDS[kind].field == "name" else kind for name, kind in compared.items()}
+    groups = _groups(compared, people)
     fields = {
         group: _field(
             group,
@@ -136,6 +132,13 @@ def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: M
         for group, names in groups.items()
     }
     homes = {name: group for group, names in groups.items() for name in names}
-    columns = tuple(Column(name, compared.get(name, kind), homes.get(name)) for name, kind in kinds.items())
+    columns = tuple(
+        Column(
+            name,
+            compared.get(name, kind) if profiles[name].filled or kind not in KINDS else EMPTY,
+            homes.get(name),
+        )
+        for name, kind in kinds.items()
+    )
     first = fields[homes[head]] if head else None
     return Schema(columns, tuple(sorted(fields.values(), key=lambda field: field is not first)), first)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from strclust.errors import StrclustError
 from strclust.fields import KINDS
 from strclust.fields.dates import parse_dates
-from strclust.fields.recognise import IGNORED, REGION
+from strclust.fields.kinds import REGION
+from strclust.fields.recognise import IGNORED
 from strclust.fields.schema import Schema, draw_sample
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
@@ -61,12 +62,15 @@ class Unit:
     is_address: bool = False
 
 
-def find_units(text: pl.DataFrame, schema: Schema, settings: Settings) -> list[Unit]:
-    """Group the columns. An address is one unit even where the user kept it out of the comparison."""
+def find_units(text: pl.DataFrame, schema: Schema, settings: Settings, rows: int) -> list[Unit]:
+    """Group the columns of a table of so many `rows`, of which `text` may be the sample.
+
+    An address is one unit even where the user kept it out of the comparison.
+    """
     if any(column.kind == IGNORED and not is_ours(column.name) for column in schema.columns):
         everything = replace(settings, columns=(), ignore=tuple(filter(is_ours, text.columns)))
         with suppress(StrclustError):  # Nothing is comparable unless the user insists.
-            schema = table_schema(draw_sample(text), len(text), everything)
+            schema = table_schema(draw_sample(text), rows, everything)
     placeholders = {source.column: source.placeholders for field in schema.fields for source in field.sources}
     located = [
         at

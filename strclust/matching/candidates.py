@@ -25,6 +25,8 @@ ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
 EFFORT, RARE_RANGE = 300_000, (4, 120)
 PAIRED_STRANGERS = 0.12  # strangers expected to share two clues, for each that may share one
 SOLE_FIELD = 16  # times as many, where no other field can find what this one misses
+# Two clues that are common, but about equally so, may be the words of one large entity, and also make a key.
+ONE_ENTITY, LARGE_ENTITY = 1.5, 0.02
 PAIRED_FIELDS = 6  # only the most telling fields are combined
 WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
 
@@ -72,7 +74,9 @@ def plan(fields: Sequence[Field], encoded: Sequence[Encoded], records: int) -> P
 
 
 @kernel
-def _paired_keys(a: Clues, b: Clues, within: bool, strangers: float, shift: Any, keys: Hashes) -> int:
+def _paired_keys(
+    a: Clues, b: Clues, within: bool, strangers: float, records: int, shift: Any, keys: Hashes
+) -> int:
     """Write each key above its record's number. Every key is written, and only a wanted one counted."""
     count = 0
     for record in range(len(a.ids)):
@@ -81,7 +85,9 @@ def _paired_keys(a: Clues, b: Clues, within: bool, strangers: float, shift: Any,
             for j in range(i + 1 if within else 0, b.ids.shape[1] if x else 0):
                 y = b.ids[record, j]
                 keys[count] = ((a.hashes[x] + b.hashes[y]) * SPREAD >> shift << shift) | np.uint64(record)
-                count += (y > 0) & (a.counts[x] * b.counts[y] <= strangers)
+                fewer, more = min(a.counts[x], b.counts[y]), max(a.counts[x], b.counts[y])
+                one_entity = (more < ONE_ENTITY * fewer) & (fewer > LARGE_ENTITY * records)
+                count += (y > 0) & ((fewer * more <= strangers) | one_entity)
     return count
 
 
@@ -109,7 +115,7 @@ def pass_keys(clues: Sequence[Clues], plan: Plan, first: int, second: int | None
     a, b = (_common(clues[i], plan.rare, first != second and not plan.whole_keys[i]) for i in (first, second))
     keys = np.empty(a.ids.size * b.ids.shape[1] + 1, np.uint64)
     strangers = PAIRED_STRANGERS * plan.rare * plan.records * (SOLE_FIELD if len(clues) == 1 else 1)
-    return keys[: _paired_keys(a, b, first == second, strangers, bits, keys)]
+    return keys[: _paired_keys(a, b, first == second, strangers, plan.records, bits, keys)]
 
 
 @kernel

@@ -60,6 +60,17 @@ class Contest:
         lowered: Floats = odds * np.exp(-RIVALRY * behind)
         return lowered
 
+    def foremost(self, probability: Floats, how: str) -> NDArray[np.bool_]:
+        """Say which pairs are the one best of each row that may have only one partner."""
+        chosen = np.ones(len(probability), np.bool_)
+        for word, owners, copies in zip(
+            how.split("-to-"), (self.right, self.left), (self.left_copies, self.right_copies), strict=True
+        ):
+            if word == "one":
+                best = probability >= _greatest(owners, probability)[owners]
+                chosen &= best & (np.bincount(owners, best * copies)[owners] == 1)
+        return chosen
+
     def infer_how(self, scores: Scores) -> str:
         """Say which sides hold several rows whose best partner is one row of the other."""
         odds = self.ranked(scores.odds, scores.likeness)

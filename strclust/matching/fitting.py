@@ -26,6 +26,7 @@ POPULATION = 5000
 IMAGINED_PAIRS = 30.0  # what the beliefs about a class are worth in pairs; fewer lets EM drift
 IMAGINED_STRANGERS = 1000.0  # what the beliefs about chance agreement are worth in random pairs
 STILL_FREE = 0.15  # of a table's rows, at least, are thought to have no partner in the other
+OWN_PAIRS = 2.0  # taken off every count, or a few odd pairs would vouch for themselves
 ANSWER_WEIGHT = 3.0  # a person's answer counts as this many pairs
 
 
@@ -113,7 +114,7 @@ def fit(
         classes[[COMPANION, NAMESAKE]] *= (1 - classes[MATCH]) / others
         found = classes.sum(axis=1) / training.share
         classes[:, yes | no] *= ANSWER_WEIGHT
-        counts = model.tally(training.candidates, classes)
+        counts = np.maximum(model.tally(training.candidates, classes) - OWN_PAIRS, 0)
         counts += believed.rates * (IMAGINED_PAIRS + firmness * counts.sum(axis=1, keepdims=True))
         rates = counts / counts.sum(axis=1, keepdims=True)
         model = Model(believed._replace(rates=rates, priors=_prior_odds(training, partners, found, how)))

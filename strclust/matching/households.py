@@ -86,7 +86,7 @@ def choose_homes(clusters: Nodes, homes: Nodes) -> Nodes:
 
 
 def best_homes(cluster: Nodes, home: Nodes, rows: Nodes, residents: Nodes) -> Nodes:
-    """Return each cluster's home, given its `rows` at each one and how many clusters are `residents` there."""
+    """Return each cluster's home, given its `rows` at each and how many clusters are `residents` there."""
     order = np.lexsort((home, rows, residents > 1, cluster))
     chosen = np.zeros(cluster.max(initial=0) + 1, np.int64)
     chosen[cluster[order]] = home[order]

@@ -85,9 +85,14 @@ def find_links(
     matcher, how = fit_linker(schema, training, settings.how)
     scores = link_scores(matcher, records, candidates, rules)
     a, b = oriented(scores.pairs, sides)
-    probability = link_probabilities(matcher, Contest.among(a, b, records.copies), scores, how)
+    contest = Contest.among(a, b, records.copies)
+    probability = link_probabilities(matcher, contest, scores, how)
 
-    linked = is_link(probability, settings.threshold) & np.isfinite(scores.odds)
+    linked = (
+        is_link(probability, settings.threshold)
+        & contest.foremost(probability, how)
+        & np.isfinite(scores.odds)
+    )
     rows, edges = records.row_pairs(a[linked], b[linked])
     answered = np.isin(pack(*rows.T), pack(marks.left, marks.right))
     rows = np.concatenate(

@@ -47,7 +47,7 @@ class Matcher:
 
     def judge(self, pairs: Pairs, comparisons: Comparisons) -> Scores:
         """Score pairs that have been compared."""
-        odds, likeness = self.model.odds(comparisons), comparisons.likeness[0]
+        odds, likeness = self.model.odds(comparisons), comparisons.likeness[:1].sum(axis=0)
         rivals = odds[COMPANION] + odds[NAMESAKE]
         tied = TIED if len(self.schema.fields) > 1 and self.model.cut is None else 1.0
         affinity = likeness if self.by_likeness else odds[MATCH] / (odds[MATCH] + rivals + 1 / tied)

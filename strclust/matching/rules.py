@@ -23,27 +23,27 @@ from strclust.matching.settings import Marks
 def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows: int) -> NDArray[np.int64]:
     """Return a stable code for each row's value in each rule's column: 0 where it may be anything.
 
-    Case, spaces and punctuation do not count.
+    Letter case and spacing do not count.
     """
     codes = np.zeros((len(within) + len(distinct), rows), np.int64)
-    blanks = gists(pl.Series(["", "null", *words_of("placeholders", "always")])) if distinct else []
     for index, column in enumerate([*within, *distinct]):
-        hashes = gists(to_ascii(column))
-        codes[index] = (hashes >> np.uint64(2)) + np.uint64(1)
+        values = column.fill_null("").str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+        codes[index] = (values.hash().to_numpy() >> np.uint64(2)) + np.uint64(1)
         if index >= len(within):
-            codes[index, np.isin(hashes, blanks)] = 0
+            blanks = gists(pl.Series(["", "null", *words_of("placeholders", "always")]))
+            codes[index, np.isin(gists(to_ascii(column)), blanks)] = 0
     return codes
 
 
 def distinguished(digests: Hashes, codes: NDArray[np.int64], marks: Marks) -> Hashes:
-    """Return digests that also differ between equal rows that a rule or a mark treats differently."""
+    """Return digests that also differ between equal rows that a rule or a mark may treat differently."""
     for row in codes:
         digests = mix(digests, row.view(np.uint64))
-    if len(marked := np.union1d(marks.left[~marks.same], marks.right[~marks.same])):
-        left, right = digests[marks.left], digests[marks.right]
-        twins = marked[np.isin(digests[marked], left[(left == right) & ~marks.same])]
+    if len(marked := np.union1d(marks.left, marks.right)):
+        marked = marked[np.argsort(digests[marked], kind="stable")]
+        repeats = np.arange(len(marked)) - np.searchsorted(digests[marked], digests[marked])
         digests = digests.copy()
-        digests[twins] = mix(digests[twins], np.arange(1, len(twins) + 1, dtype=np.uint64))
+        digests[marked] = mix(digests[marked], repeats.astype(np.uint64))
     return digests
 
 

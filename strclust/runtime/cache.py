@@ -13,6 +13,7 @@ from numba.core.runtime import rtsys
 
 from strclust.runtime import progress
 
+_CUT_OFF = (EOFError, pickle.UnpicklingError)  # as after a full disk
 COMPILING = "Compiling the fast code for this machine. This happens once, and takes some seconds."
 
 
@@ -59,7 +60,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         # The public method first loads the whole compiler, which finished code does not need.
         rtsys.initialize(context)
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
+        with suppress(OSError, *_CUT_OFF):
             if self._disk and (loaded := self._disk._load_overload(signature, context)):
                 return loaded
         progress.note(COMPILING)
@@ -68,4 +69,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if self._disk:
             with suppress(OSError):
-                self._disk.save_overload(signature, compiled)
+                try:
+                    self._disk.save_overload(signature, compiled)
+                except _CUT_OFF:
+                    self._disk.flush()
+                    self._disk.save_overload(signature, compiled)
