@@ -1,11 +1,12 @@
 """`strclust dedupe`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from strclust.cli.display import read_table
-from strclust.cli.matching_options import checking_options, matching_options, timed
+from strclust.cli.matching_options import checking_options, matching_options, on_spark, spark_option, timed
 from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
 from strclust.runtime import progress
 
@@ -32,9 +33,12 @@ if TYPE_CHECKING:
     "--changes", type=OUTPUT_TABLE, metavar="FILE", help="With --previous: list the merges and splits."
 )
 @matching_options
+@spark_option
 @reading_options
 @run_options
-def dedupe(files: tuple[str, ...], output: str | None, reading: "Reading", **options: Any) -> None:
+def dedupe(
+    files: tuple[str, ...], output: str | None, reading: "Reading", spark: str | None, **options: Any
+) -> None:
     """Find the duplicates in one or more lists. No option is needed.
 
     Writes every row, in order and untouched, with cluster_id, cluster_size and confidence. Rows with the
@@ -45,6 +49,15 @@ def dedupe(files: tuple[str, ...], output: str | None, reading: "Reading", **opt
     strclust dedupe list.xlsx -o result.xlsx
     strclust dedupe list.xlsx -o clean.xlsx --merge --review pairs.xlsx --report report.html
     """
+    if spark:
+        inputs, outputs = [*files, options["previous"], options["review"]], [output, options["changes"]]
+        with timed(output), on_spark(spark, inputs, outputs, reading) as keywords:
+            from strclust import jobs
+
+            result = jobs.dedupe([Path(file) for file in files], **options, **keywords)
+            result.write(output)
+            progress.note(repr(result))
+        return
     with timed(output):
         table = read_table(files, reading)
         from strclust import jobs

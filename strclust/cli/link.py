@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from strclust.cli.display import read_table
-from strclust.cli.matching_options import checking_options, how_option, matching_options, timed
+from strclust.cli.matching_options import (
+    checking_options,
+    how_option,
+    matching_options,
+    on_spark,
+    spark_option,
+    timed,
+)
 from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
 from strclust.runtime import progress
 
@@ -24,6 +31,7 @@ if TYPE_CHECKING:
 @how_option
 @checking_options
 @matching_options
+@spark_option
 @reading_options
 @run_options
 def link(
@@ -33,6 +41,7 @@ def link(
     unmatched_left: str | None,
     unmatched_right: str | None,
     reading: "Reading",
+    spark: str | None,
     **options: Any,
 ) -> None:
     """Match the rows of two lists, whose columns may be named, ordered and split differently.
@@ -42,6 +51,15 @@ def link(
     \b
     strclust link members.csv donors.xlsx -o pairs.csv --unmatched-right new.csv
     """
+    if spark:
+        inputs, outputs = [left, right, options["review"]], [output, unmatched_left, unmatched_right]
+        with timed(output), on_spark(spark, inputs, outputs, reading) as keywords:
+            from strclust import jobs
+
+            result = jobs.link(left, right, **options, **keywords)
+            result.write(*outputs)
+            progress.note(repr(result))
+        return
     with timed(output):
         tables = read_table(left, reading), read_table(right, reading)
         from strclust import jobs

@@ -1,13 +1,17 @@
 """The options that `dedupe`, `link` and `explain` share."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from strclust.cli.options import OUTPUT_FILE, OUTPUT_TABLE, with_options
 from strclust.runtime import progress
+
+if TYPE_CHECKING:
+    from strclust.tables import Reading
 
 matching_options = with_options(
     click.option("--columns", multiple=True, metavar="A,B", help="Compare only these columns."),
@@ -24,6 +28,11 @@ matching_options = with_options(
         help="Never join rows whose filled values differ in this.",
     ),
 )
+spark_option = click.option(
+    "--spark",
+    metavar="MASTER",
+    help="Run on Spark, such as local[2] or a cluster's URL. Inputs and -o may then be folders of parts.",
+)
 how_option = click.option(
     "--how",
     type=click.Choice(["one-to-one", "many-to-one", "one-to-many", "many-to-many"]),
@@ -38,6 +47,20 @@ checking_options = with_options(
     ),
     click.option("--report", type=OUTPUT_FILE, metavar="FILE.html", help="Write a page about the run."),
 )
+
+
+@contextmanager
+def on_spark(
+    master: str, inputs: Sequence[str | None], outputs: Sequence[str | None], reading: "Reading"
+) -> Iterator[dict[str, Any]]:
+    """Check the files, start Spark for the enclosed job, and yield the keywords that send the job there."""
+    from strclust.spark.session import own_session
+    from strclust.spark.writing import check_targets
+    from strclust.tables.source import READING_OPTIONS
+
+    check_targets(outputs, inputs)
+    with own_session(master) as session:
+        yield {"spark": session} | {name: getattr(reading, name) for name in READING_OPTIONS}
 
 
 @contextmanager

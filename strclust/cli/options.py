@@ -88,7 +88,7 @@ def _check_files(context: click.Context) -> None:
     inputs, tables, others = paths(INPUT_FILE), paths(OUTPUT_TABLE), paths(OUTPUT_FILE)
     if inputs.count("-") > 1:
         context.fail("Standard input can be read only once: give - for one file at most.")
-    if tables or others:
+    if (tables or others) and not context.params.get("spark"):  # Spark, which writes folders, checks its own.
         from strclust.tables import check_format, check_outputs
 
         check_outputs(tables + others, inputs)

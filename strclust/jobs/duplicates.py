@@ -10,18 +10,23 @@ from numpy.typing import NDArray
 
 from strclust import matching
 from strclust.errors import StrclustError
-from strclust.fields.recognise import BOOKKEEPING, ROW_ID, TIMESTAMP
 from strclust.jobs import merging, previous
-from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Hashes, Ints, exact_hashes, row_hashes
 from strclust.jobs.explaining import Account, check_row, findings, likeliest_chain, overruling
 from strclust.jobs.members import Members, source_keys, source_rows
-from strclust.jobs.summary import DOUBTFUL, PREVIEW_ROWS, describe_columns, notebook_view
+from strclust.jobs.summary import (
+    DOUBTFUL,
+    PREVIEW_ROWS,
+    describe_clusters,
+    describe_columns,
+    describe_ids,
+    describe_merge,
+    notebook_view,
+)
 from strclust.jobs.units import find_units
 from strclust.matching import Column, Marks, ScoredPairs, Settings
 from strclust.tables import Table, check_outputs, restore, write
 from strclust.tables.atomic import AnyPath
-from strclust.tables.source import counted
 
 
 class Duplicates:
@@ -93,7 +98,7 @@ class Duplicates:
             members, merged = self._merged
             table = table.pick(merged.rows)
             np.minimum.at(ours["confidence"], self._found.labels, self.confidence)
-            ours["source_rows"] = source_rows(members, first_row)
+            ours["source_rows"] = source_rows(members, np.arange(len(self.labels)) + first_row)
             ours["other_values"] = merged.other_values
             ours["source_keys"] = source_keys(
                 members, row_hashes(self._input.text, self.compared, members.rows)
@@ -108,33 +113,16 @@ class Duplicates:
         self._ids = previous.hand_on(overlaps, len(self._ids), last_id)
         self._last_id = max(last_id, int(self._ids.max(initial=0)))
         self.labels = self._ids[self._found.labels]
-        self.changes = changes = previous.list_changes(overlaps, self._ids)
-        merges = changes.filter(change="merge")["cluster_id"].n_unique()
-        splits = changes.filter(change="split")["old_cluster_id"].n_unique()
-        known, kept = int(np.count_nonzero(old_ids)), int(np.count_nonzero(old_ids == self.labels))
-        self.notes.append(
-            f"Previous ids: recognised {counted(known, 'row')}, of which {kept:,} kept theirs; "
-            f"{counted(len(old_ids) - known, 'new row')}, {counted(merges, 'merge')}, "
-            f"{counted(splits, 'split')}."
-        )
+        self.changes = previous.list_changes(overlaps, self._ids)
+        self.notes.append(describe_ids(*previous.count_changes(old_ids, self.labels, self.changes)))
 
     def merge(self, rank: Ints | None) -> None:
         """Make the table one best row a cluster, preferring the rows of highest `rank`."""
         members = Members(self._found.labels, self._order())
-        units = find_units(self._input.text, self._found.matcher.schema, self._settings)
+        units = find_units(self._input.text, self._found.matcher.schema, self._settings, len(self.labels))
         merged = merging.merge(self._input.text, members, units, rank)
         self._merged = members, merged
-        # A row's own number or time of export differs as a matter of course.
-        routine = {
-            column.name
-            for column in self.columns
-            if column.kind in (ROW_ID, TIMESTAMP, BOOKKEEPING) or is_ours(column.name)
-        }
-        conflicts = sum(count for name, count in merged.conflicts.items() if name not in routine)
-        self.notes.append(
-            f"Merged into {counted(len(self._ids), 'row')}, with {counted(conflicts, 'conflict')}. "
-            'The values that lost are in column "other_values".'
-        )
+        self.notes.append(describe_merge(len(self._ids), merging.count_conflicts(merged, self.columns)))
 
     def _order(self) -> Hashes:
         return exact_hashes(self._input.text, self.compared)
@@ -202,16 +190,10 @@ class Duplicates:
     @property
     def summary(self) -> str:
         """What each column was taken for, and what was found."""
-        rows, clusters = len(self.labels), len(self._ids)
         several = int(np.count_nonzero(self._cluster_sizes > 1))
-        found = (
-            f"{counted(rows, 'row')}, {counted(clusters, 'cluster')}: {counted(rows - clusters, 'duplicate')}"
-        )
-        found += f" in {counted(several, 'cluster')} of two or more." if several else "."
-        if self.households is not None:
-            found += f" {counted(int(self.households.max(initial=0)), 'household')}."
-        if doubtful := int(np.count_nonzero(self.confidence < DOUBTFUL)):
-            found += f" Confidence is under {DOUBTFUL} for {counted(doubtful, 'row')}."
+        households = None if self.households is None else int(self.households.max(initial=0))
+        doubtful = int(np.count_nonzero(self.confidence < DOUBTFUL))
+        found = describe_clusters(len(self.labels), len(self._ids), several, households, doubtful)
         return "\n".join([*describe_columns(self.columns), found, *self.notes])
 
     def __repr__(self) -> str:

@@ -1,16 +1,17 @@
 """`link`: the whole job on two tables."""
 
-import sys
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 from strclust.errors import StrclustError
-from strclust.jobs.choices import Kinds, Names, settings_for
+from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
 from strclust.jobs.doubts import doubtful_links
 from strclust.jobs.links import Links
 from strclust.jobs.review import Review
-from strclust.matching import find_links
+from strclust.jobs.summary import announced
+from strclust.matching import Settings, find_links
 from strclust.runtime.threads import limited_to
-from strclust.tables import Reading, check_outputs, load
+from strclust.tables import Reading, Table, check_outputs, load
 from strclust.tables.atomic import AnyPath
 from strclust.tables.loading import paths_of
 
@@ -29,6 +30,7 @@ def link(
     review: AnyPath | None = None,
     ask: bool = True,
     report: AnyPath | None = None,
+    spark: Any = None,
     jobs: int | None = None,
     quiet: bool = True,
     **reading: Any,
@@ -37,6 +39,7 @@ def link(
 
     The keywords mirror the options of `strclust link`, and none is needed. `reading` takes `encoding`,
     `delimiter`, `no_header`, `header_line` and `sheet`. Without `ask`, the `review` file is only read.
+    Spark frames are worked on in their own session, and `spark` names a session or a master for others.
 
     >>> members = [{"name": "Ione Farthing", "address": "9 Old Kiln Road, Keene"}]
     >>> donors = [
@@ -47,13 +50,23 @@ def link(
     [[0, 1]]
     """
     check_outputs([review if ask else None, report], [*paths_of(left), *paths_of(right)])
-    with limited_to(jobs):
-        how_to_read = Reading.from_keywords(reading)
-        tables = load(left, how_to_read, "the left table"), load(right, how_to_read, "the right table")
+    how_to_read = Reading.from_keywords(reading)
+
+    def choose(tables: Sequence[Table]) -> Settings:
         settings = settings_for(tables, columns, ignore, kind, within, distinct, threshold=threshold, how=how)
         for name in (*settings.within, *settings.distinct):
             if not all(name in table.names for table in tables):
                 raise StrclustError(f'--within and --distinct need a column "{name}" in both tables.')
+        return settings
+
+    if runs_on_spark(spark, [left, right], report):
+        from strclust.spark import linking
+
+        spread = linking.link(left, right, spark, how_to_read, choose, review=review, ask=ask)
+        return announced(cast(Links, spread), quiet)
+    with limited_to(jobs):
+        tables = load(left, how_to_read, "the left table"), load(right, how_to_read, "the right table")
+        settings = choose(tables)
         answers = None if review is None else Review(review, *tables)
         marks = answers.marks() if answers else None
 
@@ -66,6 +79,4 @@ def link(
             result.notes += answers.ask(doubtful_links(found.pairs, found.linked), compared)
         if report is not None:
             result.write_report(report)
-    if not quiet:
-        print(result, file=sys.stderr)
-    return result
+    return announced(result, quiet)

@@ -1,5 +1,6 @@
 """The result of `link`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,14 +11,26 @@ from numpy.typing import NDArray
 from strclust import matching
 from strclust.jobs.content import Ints
 from strclust.jobs.explaining import Account, check_row, findings, overruling
-from strclust.jobs.summary import DOUBTFUL, describe_columns, notebook_view
+from strclust.jobs.summary import DOUBTFUL, describe_columns, describe_links, notebook_view
 from strclust.matching import Column, Marks, Settings
 from strclust.tables import Table, check_outputs, restore, write
 from strclust.tables.atomic import AnyPath
-from strclust.tables.source import counted
 from strclust.tables.stacking import shared_dialect
 
 SIDES = ("left", "right")
+
+
+def pair_table(tables: Sequence[Table], numbers: Ints, confidence: NDArray[np.float64]) -> Table:
+    """Put the left and the right row of each pair side by side, after their `numbers` and the confidence."""
+    cells = [
+        replace(column, header=f"{side}_{name}")
+        for side, table in zip(SIDES, tables, strict=True)
+        for name, column in zip(table.names, table.columns, strict=True)
+    ]
+    ours = {f"{side}_row": numbers[:, at] for at, side in enumerate(SIDES)}
+    source = replace(tables[0].source, dialect=shared_dialect(tables))
+    columns = Table(tuple(cells)).with_columns(ours | {"confidence": confidence}).columns
+    return Table(columns[-3:] + columns[:-3], source)
 
 
 class Links:
@@ -80,15 +93,8 @@ class Links:
 
     def output(self, first_row: int = 1) -> Table:
         """Return the table to write, in which rows are counted from `first_row`."""
-        cells = [
-            replace(column, header=f"{SIDES[at]}_{name}")
-            for at, table in enumerate(self._tables)
-            for name, column in zip(table.names, table.take(self.pairs[:, at]).columns, strict=True)
-        ]
-        ours = {f"{side}_row": self.pairs[:, at] + first_row for at, side in enumerate(SIDES)}
-        source = replace(self._tables[0].source, dialect=shared_dialect(self._tables))
-        columns = Table(tuple(cells)).with_columns(ours | {"confidence": self.confidence}).columns
-        return Table(columns[-3:] + columns[:-3], source)
+        tables = [table.take(self.pairs[:, at]) for at, table in enumerate(self._tables)]
+        return pair_table(tables, self.pairs + first_row, self.confidence)
 
     def explain(self, left: int, right: int, *, first_row: int = 0) -> Account:
         """Say why a left and a right row were or were not linked, field by field."""
@@ -120,14 +126,9 @@ class Links:
     @property
     def summary(self) -> str:
         """What each column was taken for, and what was found."""
-        how = self.how if self._settings.how else f"{self.how} (inferred; --how sets it)"
-        found = (
-            f"{counted(len(self.pairs), 'link')}, {how}. Without a partner: "
-            f"{counted(len(self.unmatched_left), 'left row')} and "
-            f"{counted(len(self.unmatched_right), 'right row')}."
-        )
-        if doubtful := int(np.count_nonzero(self.confidence < DOUBTFUL)):
-            found += f" Confidence is under {DOUBTFUL} for {counted(doubtful, 'link')}."
+        counts = len(self.pairs), len(self.unmatched_left), len(self.unmatched_right)
+        doubtful = int(np.count_nonzero(self.confidence < DOUBTFUL))
+        found = describe_links(self.how, self._settings.how is None, *counts, doubtful)
         left = describe_columns(self.left_columns, "Left columns")
         return "\n".join([*left, *describe_columns(self.right_columns, "Right columns"), found, *self.notes])
 

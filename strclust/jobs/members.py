@@ -45,16 +45,14 @@ class Members:
         return pl.concat([pl.Series("text", [""]), joined["text"].list.join(separator)]).gather(places)
 
 
-def source_rows(members: Members, first_row: int) -> pl.Series:
-    """List each cluster's rows, counting from `first_row`."""
+def source_rows(members: Members, numbers: Ints) -> pl.Series:
+    """List each cluster's rows by their `numbers`."""
     rows = np.sort(members.group << 32 | members.rows) & 0xFFFFFFFF
     turn = np.arange(len(rows)) - members.starts[members.group]
     kept = np.flatnonzero(turn <= MOST_LISTED)
-    numbers = (
-        pl.Series(rows[kept] + first_row).cast(pl.String).set(pl.Series(turn[kept] == MOST_LISTED), "...")
-    )
-    several = members.listed(members.group[kept], numbers, "; ")
-    return several.zip_with(several != "", pl.Series(members.firsts + first_row).cast(pl.String))
+    spelled = pl.Series(numbers[rows[kept]]).cast(pl.String).set(pl.Series(turn[kept] == MOST_LISTED), "...")
+    several = members.listed(members.group[kept], spelled, "; ")
+    return several.zip_with(several != "", pl.Series(numbers[members.firsts]).cast(pl.String))
 
 
 def source_keys(members: Members, hashes: Hashes) -> pl.Series:

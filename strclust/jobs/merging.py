@@ -9,7 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.interning import intern, mix
-from strclust.fields.recognise import ROW_ID
+from strclust.fields.recognise import BOOKKEEPING, ROW_ID, TIMESTAMP
+from strclust.fields.schema import Column
+from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Hashes, Ints
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
@@ -64,6 +66,12 @@ def merge(text: pl.DataFrame, members: Members, units: Sequence[Unit], rank: Int
     others = [pl.Series(dtype=pl.String), *(f"{name}: " + choices[name].lost for name in text.columns)]
     order = np.argsort(group := np.concatenate(groups), kind="stable")
     return Merged(rows, members.listed(group[order], pl.concat(others).gather(order), " | "), conflicts)
+
+
+def count_conflicts(merged: Merged, columns: Sequence[Column]) -> int:
+    """Count the conflicts, but not in a row's own number or time of export, which differ as a rule."""
+    routine = {c.name for c in columns if c.kind in (ROW_ID, TIMESTAMP, BOOKKEEPING) or is_ours(c.name)}
+    return sum(count for name, count in merged.conflicts.items() if name not in routine)
 
 
 def _count_votes(part: Part, cells: pl.Series, members: Members) -> _Votes:

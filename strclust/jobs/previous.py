@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -70,45 +70,64 @@ def _whole_numbers(table: Table, name: str) -> Ints:
     return numbers.fill_null(NO_ID).to_numpy()
 
 
-def earlier_ids(earlier: Earlier, text: pl.DataFrame, compared: Sequence[str], id_column: str | None) -> Ints:
-    """Return the id that each row of `text` had, or `NO_ID`.
+class Way(NamedTuple):
+    """A way to know a row again: by these columns, just as they are or by what they say."""
+
+    names: list[str]
+    exact: bool
+    last_resort: bool = False  # not for a row that has a value in the id column
+
+    def keys(self, text: pl.DataFrame, rows: Ints) -> Hashes:
+        return exact_hashes(text, self.names)[rows] if self.exact else row_hashes(text, self.names, rows)
+
+    def applies(self, text: pl.DataFrame, id_column: str | None) -> Any:
+        return cell_hashes(text[id_column]) == 0 if self.last_resort and id_column is not None else True
+
+
+def ways_to_know(
+    old: pl.DataFrame, names: Sequence[str], compared: Sequence[str], id_column: str | None
+) -> list[Way]:
+    """Return the ways to try, in order.
 
     A row is known by all its cells, or by `id_column`, or by the `compared` cells, which leave out what
     an export changes by itself, such as line numbers and timestamps.
     """
-    shared, described = (list(named_columns(earlier.text, names)) for names in (text.columns, compared))
-    ids, unpaired = np.full(len(text), NO_ID), earlier.ids != NO_ID
-
-    def recognise(names: list[str], exact: bool, wanted: Any = True) -> None:
-        new, old = np.flatnonzero((ids == NO_ID) & wanted), np.flatnonzero(unpaired)
-        if len(new) and len(old):
-            sides = (text, new), (earlier.text, old)
-            keys = [
-                exact_hashes(t, names)[rows] if exact else row_hashes(t, names, rows) for t, rows in sides
-            ]
-            new_places, old_places = pair_off(*keys)
-            ids[new[new_places]], unpaired[old[old_places]] = earlier.ids[old[old_places]], False
-
-    recognise(shared, exact=True)
-    unnamed = True if id_column is None else cell_hashes(text[id_column]) == 0
+    shared, described = (list(named_columns(old, wanted)) for wanted in (names, compared))
+    ways = [Way(shared, exact=True)]
     if id_column is not None:
-        _check_lasting(earlier.text, text, id_column, described)
-        recognise([id_column], exact=False)
+        ways.append(Way([id_column], exact=False))
     if len(described) < len(shared):
-        recognise(described, exact=True, wanted=unnamed)
-    recognise(described, exact=False, wanted=unnamed)
+        ways.append(Way(described, exact=True, last_resort=True))
+    return [*ways, Way(described, exact=False, last_resort=True)]
+
+
+def merged_key_columns(old: pl.DataFrame, described: Sequence[str]) -> list[tuple[str, ...]]:
+    """Return what `source_keys` may be hashes of. A column that held one value then was not compared."""
+    varied = [name for name, cells in named_columns(old, described).items() if _varies(cells)]
+    return list(dict.fromkeys([tuple(described), tuple(varied)]))
+
+
+def earlier_ids(earlier: Earlier, text: pl.DataFrame, compared: Sequence[str], id_column: str | None) -> Ints:
+    """Return the id that each row of `text` had, or `NO_ID`."""
+    described = list(named_columns(earlier.text, compared))
+    ids, unpaired = np.full(len(text), NO_ID), earlier.ids != NO_ID
+    if id_column is not None:
+        check_lasting(earlier.text, text, id_column, described)
+    for way in ways_to_know(earlier.text, text.columns, compared, id_column):
+        new, old = np.flatnonzero((ids == NO_ID) & way.applies(text, id_column)), np.flatnonzero(unpaired)
+        if len(new) and len(old):
+            new_places, old_places = pair_off(way.keys(text, new), way.keys(earlier.text, old))
+            ids[new[new_places]], unpaired[old[old_places]] = earlier.ids[old[old_places]], False
     if earlier.merged is not None:
-        # A column that held one value then was not compared, and is in no key.
-        varied = [name for name, cells in named_columns(earlier.text, described).items() if _varies(cells)]
         known = earlier.merged.unique("key", keep="first")
-        for names in dict.fromkeys([tuple(described), tuple(varied)]):
+        for names in merged_key_columns(earlier.text, described):
             rows = np.flatnonzero(ids == NO_ID)
             hashes = pl.Series(row_hashes(text, names, rows))
             ids[rows] = hashes.replace_strict(known["key"], known["id"], default=NO_ID).to_numpy()
     return ids
 
 
-def _check_lasting(old: pl.DataFrame, new: pl.DataFrame, id_column: str, compared: Sequence[str]) -> None:
+def check_lasting(old: pl.DataFrame, new: pl.DataFrame, id_column: str, compared: Sequence[str]) -> None:
     """Refuse an id column that the export numbers afresh, which would hand people each other's ids."""
     names = [name for name in compared if name != plain_name(id_column)]
     sides = []
@@ -194,6 +213,14 @@ def list_changes(overlaps: pl.DataFrame, ids: Ints) -> pl.DataFrame:
         return listed.with_columns(change=pl.lit(change)).select("change", *moved.columns)
 
     return pl.concat([parts("merge", "cluster_id"), parts("split", "old_cluster_id")])
+
+
+def count_changes(old_ids: Ints, ids: Ints, changes: pl.DataFrame) -> tuple[int, int, int, int, int]:
+    """Return how many rows were recognised, kept their ids and are new, and how many merges and splits."""
+    known, kept = int(np.count_nonzero(old_ids)), int(np.count_nonzero(old_ids == ids))
+    merges = changes.filter(change="merge")["cluster_id"].n_unique()
+    splits = changes.filter(change="split")["old_cluster_id"].n_unique()
+    return known, kept, len(ids) - known, merges, splits
 
 
 def _contested(overlaps: pl.DataFrame) -> pl.Series:

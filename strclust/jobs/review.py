@@ -4,13 +4,14 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from strclust.errors import StrclustError
 from strclust.jobs.choices import content_names
-from strclust.jobs.content import Hashes, row_hashes, spell
+from strclust.jobs.content import Hashes, Ints, row_hashes, spell
 from strclust.jobs.review_file import FIRST_COLUMNS, LAST_COLUMNS, Line, ReviewFile, parse_key
 from strclust.matching import Marks
 from strclust.tables import Table
@@ -25,10 +26,25 @@ SIDES = ("left", "right")
 Found = tuple[list[int], list[int]]  # the rows that a line's two keys stand for
 
 
-class Review:
-    """A review file, tied to the rows of one table or of two."""
+class Excerpt(NamedTuple):
+    """Which `rows` of a list of `size` a table holds."""
 
-    def __init__(self, path: AnyPath, *tables: Table) -> None:
+    rows: Ints
+    size: int
+
+    def place(self, row: int) -> int:
+        return int(np.searchsorted(self.rows, row))
+
+    def number(self, place: int) -> str:
+        return str(self.rows[place] + 1)
+
+
+class Review:
+    """A review file, tied to the rows of one table or of two, which may be `excerpts` of longer lists."""
+
+    def __init__(self, path: AnyPath, *tables: Table, excerpts: Sequence[Excerpt] = ()) -> None:
+        excerpts = excerpts or [Excerpt(np.arange(len(table)), len(table)) for table in tables]
+        self._left, self._right = excerpts[0], excerpts[-1]
         self._tables, self._one_table = (tables[0], tables[-1]), len(tables) == 1
         self._file = ReviewFile.open(path, tables[0].source)
         self._hashes: dict[tuple[int, tuple[str, ...]], Hashes] = {}
@@ -75,7 +91,7 @@ class Review:
         for line, (left, right) in zip(file.lines, found, strict=True):
             if left and right:
                 a, b = left[0], right[-1]
-                line |= {"left_row": str(a + 1), "right_row": str(b + 1)}
+                line |= {"left_row": self._left.number(a), "right_row": self._right.number(b)}
                 line |= {} if line.get("left_key") else self._cells(a, b) | keys(a, b)
                 asked.add(identity(a, b))
                 waiting += not line["same"].strip()
@@ -87,9 +103,8 @@ class Review:
                 break
             if identity(a, b) not in asked and not (self._one_table and whole[0][a] == whole[1][b]):
                 asked.add(identity(a, b))
-                first = dict(
-                    zip(FIRST_COLUMNS, [str(a + 1), str(b + 1), "", f"{probability:.0%}"], strict=True)
-                )
+                shown = [self._left.number(a), self._right.number(b), "", f"{probability:.0%}"]
+                first = dict(zip(FIRST_COLUMNS, shown, strict=True))
                 file.lines.append(first | self._cells(a, b) | keys(a, b))
                 waiting += 1
         file.save()
@@ -141,7 +156,7 @@ class Review:
         for key_columns, lines in groups.items():
             # Rows that a line tells apart, though they agree in all that is compared.
             twins = {keys[0][0] for _, keys in lines if self._one_table and keys[0][0] == keys[1][0]}
-            for side, names in enumerate(_parse_columns(key_columns)):
+            for side, names in enumerate(parse_columns(key_columns)):
                 described = _rows_with(self._hash(side, names), [keys[side][0] for _, keys in lines])
                 whole = _rows_with(self._hash(side), [keys[side][1] for _, keys in lines])
                 for place, keys in lines:
@@ -152,18 +167,19 @@ class Review:
     def _by_number(self, file: ReviewFile, place: int) -> Found:
         """Return the rows of a pair that the person added."""
         line, rows = file.lines[place], []
-        for name, side in zip(SIDES, self._tables, strict=True):
+        for name, side in zip(SIDES, (self._left, self._right), strict=True):
             number = line.get(f"{name}_row", "").strip()
-            if line.get(f"{name}_key") or not number.isdecimal() or not 1 <= int(number) <= len(side):
+            if line.get(f"{name}_key") or not number.isdecimal() or not 1 <= int(number) <= side.size:
                 raise StrclustError(
                     f"{file.where(place)} has a mark, but a damaged key or no row number from 1 to "
-                    f"{len(side):,}. Fill in left_row and right_row, and clear left_key and right_key."
+                    f"{side.size:,}. Fill in left_row and right_row, and clear left_key and right_key."
                 )
-            rows.append([int(number) - 1])
+            rows.append([side.place(int(number) - 1)])
         return rows[0], rows[1]
 
 
-def _parse_columns(text: str) -> list[list[str]]:
+def parse_columns(text: str) -> list[list[str]]:
+    """Return the columns of which a line's left and right keys are hashes."""
     try:
         sides = [[str(name) for name in names] for names in json.loads(text)]
         return [sides[0], sides[-1]]

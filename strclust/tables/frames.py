@@ -14,6 +14,11 @@ from strclust.tables.text import SHEET_CELL, as_text, objects_as_text
 _ABSENT = object()  # a key that one dict of a list lacks
 
 
+def is_spark_frame(data: Any) -> bool:
+    """Say whether a table is a Spark frame, without importing Spark."""
+    return hasattr(type(data), "mapInArrow")
+
+
 def from_frame(data: Any, name: str) -> Table:
     """Read a frame, a series, a dict of columns, or a list of dicts, rows or strings."""
     if isinstance(data, pl.DataFrame | pl.LazyFrame | pl.Series):

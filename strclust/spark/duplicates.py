@@ -1,0 +1,158 @@
+"""The stages of `matching.find_duplicates`, scheduled by Spark."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from strclust.fields.schema import Schema
+from strclust.matching import Marks, Settings
+from strclust.matching.candidates import pack
+from strclust.matching.confidence import judge_clusters
+from strclust.matching.dedupe import cluster_records, least_odds, match_records
+from strclust.matching.households import address_row, find_homes
+from strclust.matching.layout import table_schema
+from strclust.matching.matcher import Matcher, fit_matcher
+from strclust.matching.recounting import LONGEST_RECOUNTED
+from strclust.matching.rules import rule_codes
+from strclust.runtime import progress
+from strclust.spark.candidates import find_candidates
+from strclust.spark.exchange import attach, over, running_count, translate
+from strclust.spark.fitting import fit_on_sample
+from strclust.spark.households import choose_homes, homes_of_records
+from strclust.spark.listing import Listing
+from strclust.spark.records import Catalogue, catalogue, compared_rows, count_words, scores_of
+from strclust.spark.resolution import binding, resolve_components
+from strclust.spark.shards import Frame, Shards
+
+PROBABILITY = 1 - 1 / (1 + pl.col("odds"))
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """What matching found. `rows` lies beside the listing's rows, and in their order."""
+
+    rows: Shards  # our columns; each `row`'s number, its cluster's `first` row, and `label` as `cluster_id`
+    count: int
+    households: int | None
+    matcher: Matcher
+    listed: Catalogue
+    scores: Shards
+
+
+def find_duplicates(listing: Listing, settings: Settings, marks: Marks | None) -> Clusters:
+    """Cluster the rows of a listing."""
+    with progress.task("Cleaning"):
+        schema = table_schema(listing.sample(), listing.size, settings)
+        if settings.households and listing.size:
+            address_row(schema)
+        rows = listing.rows.map(partial(_compared, schema, settings, listing.layout.text))
+        listed = catalogue(schema, rows, marks)
+    if listed.size <= LONGEST_RECOUNTED:
+        matcher, scores, verdicts = _match_short(listed, settings)
+    else:
+        listed, matcher, scores, verdicts = _match_long(listed, settings)
+    with progress.task("Numbering the clusters"):
+        by_digest = verdicts.map(
+            lambda own, all_: own.join(all_, on="record"), listed.records.select("record", "digest")
+        )
+        rows = attach(listed.rows, by_digest, "digest", listed.digest_home)
+        alone = pl.col("row") + listed.size
+        rows = rows.with_columns(label=pl.when("lone").then(alone).otherwise("label")).keep()
+        rows, count = number_by_first_row(rows, "label", "cluster_id", "cluster_size")
+        rounded, households = pl.col("confidence").round(3), None
+        ours = ["row", "first", pl.col("cluster_id").alias("label"), "cluster_id", "cluster_size", rounded]
+        if settings.households:
+            rows = choose_homes(rows.with_columns(home=pl.col("home").fill_null(alone)).keep())
+            homes, households = number_by_first_row(
+                rows.select("row", "home"), "home", "household_id", "size"
+            )
+            rows = rows.map(lambda own, housed: own.hstack([housed["household_id"]]), homes)
+            ours.append("household_id")
+        return Clusters(rows.select(ours).keep(), count, households, matcher, listed, scores)
+
+
+def _compared(schema: Schema, settings: Settings, text_of: Callable[[Frame], Frame], rows: Frame) -> Frame:
+    cells = text_of(rows)
+    within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
+    return compared_rows(schema, cells, rule_codes(within, apart, len(rows)), rows["row"])
+
+
+def _match_short(listed: Catalogue, settings: Settings) -> tuple[Matcher, Shards, Shards]:
+    """A list of few distinct rows is no larger than a training sample, so one task matches it whole."""
+    reader, grid = listed.reader, listed.records.grid
+
+    def matched(records: Frame) -> tuple[Matcher, Frame, Frame]:
+        batch = reader.batch(records)
+        matcher, pairs, scores, found = match_records(
+            reader.schema, batch.records, batch.rules, settings.threshold
+        )
+        verdicts = pl.DataFrame({"record": batch.numbers} | found._asdict()).rename({"clusters": "label"})
+        if settings.households:
+            homes = find_homes(matcher, batch.records.fields, pairs) if len(records) else batch.numbers
+            verdicts = verdicts.with_columns(home=pl.Series(homes).replace(-1, None))
+        return matcher, batch.edges(scores), verdicts
+
+    matcher, scores, verdicts = listed.records.together().first_shard(matched)
+    return matcher, grid.scatter(scores, "left", listed.home), grid.scatter(verdicts, "record", listed.home)
+
+
+def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Matcher, Shards, Shards]:
+    with progress.task("Finding candidates"):
+        listed = count_words(listed)
+        candidates = find_candidates(listed, with_copies=True)
+        reader, size, threshold = listed.reader, listed.size, settings.threshold
+        matcher = fit_on_sample(listed, candidates, partial(fit_matcher, reader.schema))
+
+    def scored(pairs: Frame, records: Frame) -> Frame:
+        batch = reader.batch(records)
+        return batch.edges(matcher.score(batch.records.fields, batch.places(pairs), least_odds(threshold)))
+
+    with progress.task("Comparing"):
+        partners = listed.with_partners(candidates)
+        scores = candidates.map(scored, partners).keep()
+        together = binding(listed.pairs(reader.together))
+        labels = resolve_components(
+            listed,
+            scores.filter(threshold <= PROBABILITY).stack(together),
+            lambda batch, found: (
+                cluster_records(matcher, batch.records.fields, found, threshold, batch.rules, size).clusters
+            ),
+        )
+        verdicts = _judge(listed, scores.stack(together), labels, threshold)
+        if settings.households:
+            homes = homes_of_records(listed, matcher, candidates, partners)
+            verdicts = verdicts.map(lambda own, housed: own.join(housed, on="record", how="left"), homes)
+    return listed, matcher, scores, verdicts
+
+
+def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float) -> Shards:
+    """Return each record's verdict, which its own pairs and the clusters at their other ends decide."""
+    home = listed.home
+    both_ways = scores.with_columns(record="left").stack(scores.with_columns(record="right"))
+    near = translate(both_ways.send("record", home), labels, home, left_label="left", right_label="right")
+
+    def judged(records: Frame, pairs: Frame) -> Frame:
+        ends = [pairs.select(record=end, label=f"{end}_label") for end in ("left", "right")]
+        known = pl.concat([*ends, records.with_columns(label="record")]).unique("record", keep="first")
+        known = known.sort("record")
+        numbers, sure = known["record"].to_numpy(), pairs["odds"].is_infinite().to_numpy()
+        places = pack(*(np.searchsorted(numbers, pairs[end].to_numpy()) for end in ("left", "right")))
+        clusters = np.unique(known["label"].to_numpy(), return_inverse=True)[1]
+        found = judge_clusters(
+            clusters, scores_of(pairs.filter(~sure), places[~sure]), threshold, places[sure]
+        )
+        verdicts = known.with_columns(lone=found.lone, confidence=found.confidence)
+        return verdicts.join(records, on="record", how="semi")
+
+    return listed.records.select("record").map(judged, near)
+
+
+def number_by_first_row(rows: Shards, label: str, number: str, size: str) -> tuple[Shards, int]:
+    """Number the labels from 1 in order of first appearance, and count each one's rows; and the labels."""
+    counted = rows.with_columns(first="row", **{size: pl.lit(1, pl.Int64)})
+    grouped = over(counted, label, pl.col("first").min(), pl.col(size).sum()).keep()
+    numbered, count = running_count(grouped, pl.col("first") == pl.col("row"), number)
+    return over(numbered, label, pl.col(number).min()), count

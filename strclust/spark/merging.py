@@ -1,0 +1,80 @@
+"""`--merge` on Spark: each shard merges a run of whole clusters."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from strclust.errors import StrclustError
+from strclust.fields.schema import Schema
+from strclust.jobs import merging
+from strclust.jobs.content import Ints, exact_hashes, row_hashes
+from strclust.jobs.members import Members, source_keys, source_rows
+from strclust.jobs.preferring import preference
+from strclust.jobs.summary import describe_merge
+from strclust.jobs.units import find_units
+from strclust.matching import Settings
+from strclust.spark.listing import Listing, by_place
+from strclust.spark.shards import Frame, Shards
+from strclust.tables import Table
+
+# `source_rows` counts from 1 in a file, and from 0 in a frame.
+SOURCE_ROWS = ("source_rows from 0", "source_rows from 1")
+
+
+@dataclass(frozen=True, eq=False)
+class MergedRows:
+    rows: Shards
+    note: str
+
+
+def check_preference(listing: Listing, prefer: str) -> None:
+    """Refuse a preference that no shard can follow."""
+    layout = listing.layout
+
+    def objection(rows: Frame) -> list[StrclustError | None]:
+        try:
+            preference(layout.table(rows), prefer)
+        except StrclustError as error:
+            return [error]
+        return [None] * bool(len(rows))
+
+    objections = [found for shard in listing.rows.gather(objection) for found in shard]
+    if objections and all(objections):
+        raise StrclustError(*objections[0].args)  # type: ignore[union-attr]
+
+
+def _rank(table: Table, prefer: str | None) -> Ints | None:
+    with suppress(StrclustError):  # The preferred value is in other shards.
+        return None if prefer is None else preference(table, prefer)
+    return None
+
+
+def merge(
+    listing: Listing, rows: Shards, clusters: int, schema: Schema, settings: Settings, prefer: str | None
+) -> MergedRows:
+    """Make one best row of each cluster. `rows` holds the listing's cells and our columns."""
+    layout, shards = listing.layout, rows.grid.size
+    units = find_units(listing.sample(), schema, settings, listing.size)
+    compared: Sequence[str] = [column.name for column in schema.columns if column.field]
+
+    def merged(own: Frame) -> Frame:
+        table, labels = layout.table(own), own["label"].rank("dense").to_numpy().astype(np.int64) - 1
+        members = Members(labels, exact_hashes(table.text, compared))
+        best = merging.merge(table.text, members, units, _rank(table, prefer))
+        ours = own.with_columns(pl.col("confidence").min().over("label"))[members.firsts]
+        conflicts = merging.count_conflicts(best, schema.columns) * (np.arange(len(ours)) == 0)
+        numbers = own["row"].to_numpy()
+        return ours.with_columns(
+            *by_place(table.pick(best.rows)),
+            *(source_rows(members, numbers + first).alias(name) for first, name in enumerate(SOURCE_ROWS)),
+            other_values=best.other_values,
+            source_keys=source_keys(members, row_hashes(table.text, compared, members.rows)),
+            conflicts=conflicts,
+        )
+
+    rows = rows.send("label", lambda labels: (labels - 1) * shards // max(clusters, 1)).map(merged).keep()
+    conflicts = sum(rows.gather(lambda own: int(own["conflicts"].sum())))
+    return MergedRows(rows, describe_merge(clusters, conflicts))

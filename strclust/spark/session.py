@@ -1,0 +1,109 @@
+"""Start or borrow a Spark session, and put its failures into plain words."""
+
+import os
+import re
+import shutil
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from strclust.errors import StrclustError
+from strclust.tables.frames import is_spark_frame
+
+_JAVA = "Install Java 17 (on Debian: apt install openjdk-17-jre-headless), or set JAVA_HOME."
+
+
+def session_for(spark: Any, *tables: Any) -> Any:
+    """Return the session of a Spark frame among the `tables`, or the one that `spark` is or names."""
+    frames = [table for table in tables if is_spark_frame(table)]
+    session = frames[0].sparkSession if frames else _start(spark) if isinstance(spark, str) else spark
+    if not hasattr(type(session), "createDataFrame"):
+        raise StrclustError('spark= takes a SparkSession, or a master such as "local[2]".')
+    if ".connect." in type(session).__module__:
+        raise StrclustError("strclust cannot run over Spark Connect. Use a classic SparkSession.")
+    return session
+
+
+def _start(master: str) -> Any:
+    if missing := [name for name in ("pyspark", "pyarrow", "pandas") if not find_spec(name)]:
+        raise StrclustError(f'--spark needs {missing[0]}. Install it with: pip install "strclust[spark]"')
+    if not shutil.which(Path(home, "bin", "java") if (home := os.environ.get("JAVA_HOME")) else "java"):
+        raise StrclustError(f"--spark needs Java, and there is none. {_JAVA}")
+    import pyspark
+    from pyspark.sql import SparkSession
+
+    # Spark runs one task on each core, so a task needs no threads.
+    options = {"spark.ui.showConsoleProgress": "false", "spark.executorEnv.POLARS_MAX_THREADS": "1"}
+    if master.startswith("local"):
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        os.environ.setdefault("SPARK_HOME", str(Path(pyspark.__file__).parent))
+        logging = Path(__file__).with_name("log4j2.properties").as_uri()
+        options |= {
+            "spark.ui.enabled": "false",
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={logging}",
+        }
+    try:
+        return SparkSession.builder.master(master).appName("strclust").config(map={**options}).getOrCreate()
+    except Exception as error:
+        if "JAVA_GATEWAY_EXITED" in str(error):
+            raise StrclustError(
+                f'Spark did not start on "{master}". Name a master such as local[2] or spark://HOST:7077, '
+                f"and check the version of Java. {_JAVA}"
+            ) from None
+        raise StrclustError(f'Spark did not start on "{master}": {_cause(error)}') from None
+
+
+@contextmanager
+def own_session(master: str) -> Iterator[Any]:
+    """Run a session for the enclosed work alone. However that fails, the user is told why in a line."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="pyspark")
+        session = _start(master)
+        from py4j.protocol import Py4JError
+        from pyspark.errors import PySparkException
+
+        try:
+            yield session
+        except (Py4JError, PySparkException) as error:
+            raise StrclustError(f"The Spark job failed: {_cause(error)}") from None
+        finally:
+            session.stop()
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Raise on the driver the errors that the user's data or set-up caused in a task."""
+    try:
+        yield
+    except StrclustError:
+        raise
+    except Exception as error:
+        if ours := re.search(r"^strclust\.errors\.StrclustError: (.*)", str(error), re.MULTILINE):
+            raise StrclustError(ours[1]) from None
+        if lacking := re.search(r"ModuleNotFoundError: No module named '(\w+)", str(error)):
+            raise StrclustError(
+                f'The executors\' Python lacks {lacking[1]}. Install "strclust[spark]" there, or set '
+                "PYSPARK_PYTHON to a Python that has it before Spark starts."
+            ) from None
+        raise
+
+
+@contextmanager
+def counting_from(skipped: int) -> Iterator[None]:
+    """Correct the line or row that an error names, for a piece that comes after so many others."""
+    try:
+        yield
+    except StrclustError as error:
+        message = re.sub(r"^(Line|Row) (\d+)", lambda at: f"{at[1]} {int(at[2]) + skipped}", str(error))
+        raise StrclustError(message) from None
+
+
+def _cause(error: Exception) -> str:
+    causes = re.findall(r"^[\w.: ]*?(?:Error|Exception): (.+)", str(error), re.MULTILINE)
+    return str(causes[-1] if causes else error)[:300]
