@@ -130,3 +130,25 @@ def test_a_stricter_threshold_joins_fewer_rows(rows):
     lax, usual, strict = (strclust.dedupe(rows, threshold=p).labels.max() for p in (0.05, 0.5, 0.999))
     assert lax <= usual <= strict
     assert lax < strict
+
+
+@pytest.mark.parametrize("column", ["email", "phone"])
+def test_blanks_and_dummies_in_a_sole_column_stay_alone(people, column):
+    assert strclust.dedupe(people.rows.select(column)).sizes.max() < 10
+
+
+def test_an_equal_mailbox_joins_rows_that_have_no_name(people):
+    rows = strclust.dedupe(people.rows.select("email", "phone")).table
+    real = rows.filter(pl.col("email").str.contains(r"\d@"))
+    assert (real.group_by("email").n_unique()["cluster_id"] > 1).mean() < 0.01
+
+
+def test_one_address_for_everybody_costs_little(people):
+    lodged = people.rows.with_columns(
+        street_address=pl.lit("1 Campus Dr"), city=pl.lit("Ames"), postcode=pl.lit("50010")
+    )
+    without = people.rows.drop("street_address", "city", "postcode")
+    with_address, without_address = (
+        strclust.evaluate(strclust.dedupe(rows).labels, people.entities).f1 for rows in (lodged, without)
+    )
+    assert with_address > without_address - 0.03
