@@ -14,7 +14,7 @@ from strclust.tabu.problem import CLOSENESS, Problem
 
 WORK = 5e6  # the default number of walks times the `cost` of one: quality against time
 FEWEST_WALKS, MOST_WALKS = 64, 720
-REFINING_WALKS = 1.5  # on each level finer than the outline, for each solution that is kept
+REFINING_WALKS = 1.25  # on each level finer than the outline, for each solution that is kept
 OUTLINE_TIME = 0.6  # the share of a time limit that goes to the coarser levels
 FRONT_SIZE = 100  # by default, for each objective after the first
 WHOLE_FRONT = 10_000  # divided by the number of units: room for all of a tiny problem's front
@@ -40,7 +40,7 @@ class Budget:
         """Return the budget of a problem with so many times fewer units."""
         now = monotonic()
         deadline = now + OUTLINE_TIME * max(0.0, self.deadline - now)
-        return replace(self, deadline=deadline, effort=self.effort * shrinkage**0.3)
+        return replace(self, deadline=deadline, effort=self.effort * shrinkage**0.2)
 
 
 def budget(problem: Problem, iterations: int | None, seconds: float | None, size: int | None) -> Budget:
