@@ -30,6 +30,7 @@ SAME_POSTCODE, POSTCODE_SLIP, SAME_PLACE, SAME_DISTRICT, OTHER_POSTCODE = range(
 SAME, DIFFERENT = 1, 2
 
 SAME_NAME = 0.7  # how much of the shorter street or town name the other must cover
+LARGEST_BUILDING = 0.02  # a greater share of a list at one address may be one large entity
 STREET_IN_TOWN = 0.05  # the most of a town's people that one street is taken to hold
 
 
@@ -90,7 +91,7 @@ def _street_level(
     if same_number:
         alike = a[STREET] == b[STREET] and not _clash(a, b, TYPE)
         building = max(words[a[KEY]].share, words[b[KEY]].share)
-        return SAME_BUILDING if alike else MISSPELT, building + street * x.share
+        return SAME_BUILDING if alike else MISSPELT, min(building + street * x.share, LARGEST_BUILDING)
     if not numbered:
         return NO_NUMBER, street
     if a[HOUSE] != b[HOUSE] and max(x.length, y.length) > 1 and is_slip(x, y, text):

@@ -81,7 +81,8 @@ def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:
     """Return the levels of a code that matches share or mistype this often, and strangers by this chance."""
     return (
         Level("equal", equal, chance, by_value=True),
-        Level("nearly equal", slip, min(10 * chance, 0.01)),
+        # Twins and colleagues are given consecutive numbers.
+        Level("nearly equal", slip, min(10 * chance, 0.01), companions=0.04),
         Level("different", 1 - equal - slip, 1 - chance),
     )
 
@@ -104,7 +105,7 @@ class Phone(Code):
     def attributes(self) -> tuple[Attribute, ...]:
         levels = code_levels(0.78, 0.02, 2e-5)
         return (
-            Attribute(self.name, levels, 0.4, 0.0 if self.of_people else 0.3, commonest=0.01, gathers=True),
+            Attribute(self.name, levels, 0.4, 0.0 if self.of_people else 0.1, commonest=0.01, gathers=True),
         )
 
     def splitter(self) -> Splitter:
@@ -148,6 +149,14 @@ class Category(Code):
                 self.name, code_levels(0.75, 0.02, 0.3), companions=0.5, namesakes=0.3, descriptive=True
             ),
         )
+
+
+class Territory(Code):
+    key_is_rare = False
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (Attribute(self.name, code_levels(0.93, 0.005, 0.1), companions=1.0, descriptive=True),)
 
 
 class Sex(Code):

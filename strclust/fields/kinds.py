@@ -51,7 +51,8 @@ def family_share(column: Profile) -> float:
 
 
 def business_share(column: Profile) -> float:
-    return column.mentioning(words_of("text", "generic", "legal form") - words_of("known", "family"))
+    personal = words_of("known", "family") | words_of("person", "title")
+    return column.mentioning(words_of("text", "generic", "legal form") - personal)
 
 
 def _name_sized(column: Profile) -> float:
@@ -153,6 +154,7 @@ KINDS = {
             and column.distinct > 0.02 * column.filled
         ),
     ),
+    "state or country": Kind(None, _never),
     "middle name": Kind("name", _wordy),
     "identifier": Kind(
         None,

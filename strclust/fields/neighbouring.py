@@ -139,17 +139,26 @@ def _other_people(table: Reading) -> None:
             table.kinds[index] = "name" if sum(own) >= 0.75 * len(own) else "text"
 
 
+def _bare_words(table: Reading) -> None:
+    """Towns or surnames that are all a list names are the things to be matched."""
+    for kind in ("place", "family name", "given name"):
+        others = {*table.kinds} & {*KINDS} - {kind, "category", "number"}
+        if table.kinds.count(kind) == 1 and not others:
+            table.kinds[table.kinds.index(kind)] = "text"
+
+
 def _region(table: Reading) -> None:
     """A state or a country only repeats a finer address, but says something where there is none."""
     if not table.has("address", "place", "postcode"):
-        table.kinds = ["category" if kind == REGION else kind for kind in table.kinds]
+        taken = "state or country" if len(table.kinds) > 1 else "text"
+        table.kinds = [taken if kind == REGION else kind for kind in table.kinds]
 
 
 def read_together(table: Reading) -> list[str]:
     """Return the kinds, once each column has been seen beside the others."""
     for step in (
         _date_parts, _coordinates, _house_number, _town, _other_half_of_name, _stray_names, _unfamiliar_names,
-        _other_people, _region,
+        _other_people, _bare_words, _region,
     ):  # fmt: skip
         step(table)
     return table.kinds

@@ -31,7 +31,7 @@ ATTRIBUTES = (
             Level("equal", 0.75, 5e-3, by_value=True),
             Level("one slip", 0.08, 1e-3, by_value=True),
             Level("nickname", 0.08, 2e-3, by_value=True),
-            Level("in another place", 0.015, 5e-3, by_value=True),
+            Level("in another place", 0.03, 5e-3, by_value=True),
             Level("similar", 0.025, 5e-3, by_value=True),
             Level("same initial", 0.04, 0.07),
             Level("a like but different name", 0.005, 0.015, companions=0.01),

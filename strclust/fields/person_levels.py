@@ -71,13 +71,13 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: A
                 middle = level
             elif level > FAMILIAR:
                 continue
-            elif step == SWAPPED and (other != DIFFERENT or max(given, family) == ABSENT):
-                family, family_chance = level, chance
+            elif step == SWAPPED:
+                family, family_chance = ELSEWHERE if other == DIFFERENT else level, chance
                 given, given_chance = ELSEWHERE if other == EQUAL else other, other_chance
             elif step == GIVEN_MOVED:
                 given, given_chance, middle = ELSEWHERE, chance, ABSENT
             elif step == FAMILY_MOVED:
-                family, family_chance, middle = ELSEWHERE, chance, ABSENT
+                family, family_chance, middle = level if given == ELSEWHERE else ELSEWHERE, chance, ABSENT
         if family == DIFFERENT:
             given_chance = max(given_chance, FASHION)
             family = NOTHING_ALIKE if LOOK_ALIKE <= given <= DIFFERENT else family

@@ -103,7 +103,10 @@ def cover(left: Ids, right: Ids, words: Words, text: Bytes, work: Any) -> tuple[
                 continue
             a, b = words[left[i]], words[right[j]]
             likeness, down, across = _word_likeness(a, b, text, scratch), 1, 1
-            for way in range(4 if text[a.start] == text[b.start] else 0):
+            small_numbers = (
+                a.role == NUMBER and b.role == NUMBER and max(a.length, b.length) < 4
+            )  # 2.5 is not 25
+            for way in range(4 if text[a.start] == text[b.start] and not small_numbers else 0):
                 whole, parts, first = (a, right, j) if way & 1 else (b, left, i)
                 count = _spells(whole, parts, first, words, text, way > 1)
                 if count:

@@ -10,8 +10,11 @@ from strclust.fields.wordlists import words_of
 FEWEST_HOLDERS, LEAST_SHARE = 12, 0.005
 _NEARLY_UNIQUE = ("phone", "mail", "identifier", "birth date", "web address")
 _ONE_DIGIT = "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
+_FREE_TO_CALL = (
+    r"^\D*(?:(?:1\D*)?8(?:00|33|44|55|66|77|88)(?:\D*\d){7}|0800[\d ]+)\D*$"  # it rings at no one place
+)
 _PATTERNS = {
-    "phone": rf"^\D*(?:\+?\d{{1,2}}\D+)?(?:{_ONE_DIGIT}|0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*)$",
+    "phone": rf"^\D*(?:\+?\d{{1,2}}\D+)?(?:{_ONE_DIGIT}|0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*)$|{_FREE_TO_CALL}",
     "identifier": rf"^\D*(?:{_ONE_DIGIT}|123\D?45\D?6789)$",
     "postcode": r"^(?:0+|9{4,}|[xX]+)(?:-0+)?$",
     "mail": r"(?i)^(?:no|none|nomail|no[-_.]?e?[-_.]?mail|no[-_.]?reply|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail|naotem)@",

@@ -19,6 +19,7 @@ class Profile:
 
     def __init__(self, cells: pl.Series, rows: int, alone: bool = False) -> None:
         self.header, self.rows, self.alone = cells.name, rows, alone  # alone: it is the table's only column
+        self.recurs = False  # another table's column has some of the same values
         cells = cells.str.strip_chars().drop_nulls()
         gist = cells.str.to_lowercase().str.replace_all(r"[\s\p{P}\p{S}&&[^/]]", "")
         self.cells = cells.filter((gist != "") & ~gist.is_in([*words_of("placeholders", "always"), "null"]))

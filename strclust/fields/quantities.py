@@ -88,7 +88,7 @@ class Position(Field):
             for index, axis in enumerate({"latitude": [0], "longitude": [1], "coordinates": [0, 1]}[kind]):
                 text = found.list.get(index, null_on_oob=True).str.replace(",", ".")
                 degrees[:, axis] = np.fmax(degrees[:, axis], text.cast(pl.Float32).to_numpy())
-        degrees[np.isnan(degrees).any(axis=1)] = 0
+        degrees[~(np.abs(degrees) <= 360).all(axis=1)] = 0
         vocabulary, points = Vocabulary.of_values(degrees.view(np.int64)[:, 0])
         squares = np.floor(degrees / CELL).astype(np.int32).view(np.uint64)[:, 0]
         vocabulary, (near,) = vocabulary.with_keys(squares * (points != 0))

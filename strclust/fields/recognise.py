@@ -15,6 +15,8 @@ EMPTY, CONSTANT, FLAG, ROW_ID, TIMESTAMP, BOOKKEEPING, IGNORED = (
 )  # fmt: skip
 _LABELS = ("category", "number", "sex", "date", "year")  # kinds that say nothing when all rows agree
 _YES_OR_NO = r"y(es)?|no?n?|true|false|x|s[ií]m?|n[aã]o|oui|ja|nein|vrai|faux|wahr|falsch|[01]"
+_SERIAL = r"\D{0,8}([0-9]{1,18})"
+_UUID = r"\{?[\da-f]{8}-?([\da-f]{4}-?){3}[\da-f]{12}\}?"
 _SPELLINGS = {"organization": "organisation", "company": "organisation", "email": "mail", "full name": "name"}
 
 
@@ -35,19 +37,14 @@ def kind_named(name: str) -> str:
 def _is_row_id(column: Profile, hinted: Sequence[str]) -> bool:
     if column.distinct < column.filled or column.containing(r"\d") < 0.9:
         return False
-    if hinted[:1] == [ROW_ID] or (
-        hinted[:1] == ["identifier"]
-        and "id" in header_words(column.header)
-        and len(header_words(column.header)) < 3
-    ):
-        return True
-    if column.matching(r"\{?[\da-f]{8}-?([\da-f]{4}-?){3}[\da-f]{12}\}?") >= 0.9:
-        return True
-    serials = [
-        int(found[1]) for value in column.values if (found := re.fullmatch(r"\D{0,8}([0-9]{1,18})", value))
-    ]
-    counted = len(serials) == len(column.values) > 2 and max(serials) - min(serials) < 2 * column.rows
-    return counted and hinted[:1] in ([], ["identifier"], ["name"], ["organisation"])
+    serials = [int(found[1]) for value in column.values if (found := re.fullmatch(_SERIAL, value))]
+    if len(serials) == len(column.values) > 1 and max(serials) - min(serials) < 2 * column.rows:
+        return hinted[:1] in ([ROW_ID], ["identifier"]) or (
+            len(serials) > 2 and hinted[:1] in ([], ["name"], ["organisation"])
+        )
+    words = header_words(column.header)
+    labelled = hinted[:1] == [ROW_ID] or (hinted[:1] == ["identifier"] and "id" in words and len(words) < 3)
+    return (labelled or column.matching(_UUID) >= 0.9) and not column.recurs
 
 
 def _evident(column: Profile) -> str:

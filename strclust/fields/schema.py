@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from strclust.fields import address, person
-from strclust.fields.codes import Category, Identifier, Phone, Sex, WebAddress, telling_digits
+from strclust.fields.codes import Category, Identifier, Phone, Sex, Territory, WebAddress, telling_digits
 from strclust.fields.dates import PARTS, Date, is_day_first
 from strclust.fields.field import Field, Source
 from strclust.fields.headers import hints
@@ -28,6 +28,7 @@ _SIMPLE: dict[str, type[Field]] = {
     "identifier": Identifier,
     "category": Category,
     "sex": Sex,
+    "state or country": Territory,
     "number": Number,
     "position": Position,
     "name": person.Person,

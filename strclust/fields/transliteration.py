@@ -1,5 +1,6 @@
 """Spell any script in ASCII, so that one byte-level pipeline serves them all."""
 
+import html
 from functools import cache
 from string import ascii_lowercase
 
@@ -34,11 +35,14 @@ def is_ascii(cells: pl.Series) -> bool:
 
 
 def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
-    """Return the cells in ASCII. If `spaced`, each ideograph becomes a word.
+    """Return the cells in ASCII, free of HTML escapes. If `spaced`, each ideograph becomes a word.
 
     >>> to_ascii(pl.Series(["Jürgen Süß", "ПЁТР"])).to_list()
     ['Jurgen Suss', 'petr']
     """
+    if cells.str.contains("&", literal=True).any():
+        escaped = cells.filter(cells.str.contains(r"&#?\w+;")).unique()
+        cells = cells.replace(escaped, [html.unescape(cell) for cell in escaped]) if len(escaped) else cells
     if is_ascii(cells):
         return cells
     foreign = cells.filter(cells.str.len_bytes() != cells.str.len_chars())

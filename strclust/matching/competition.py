@@ -16,7 +16,7 @@ GREATEST_ODDS = 1e13  # beyond this, a sum loses its smaller terms
 SURE_ODDS = 9.0
 # A side holds duplicates once this share of the other side's linked rows are the best partner of several
 # of its rows. Lower finds rarer duplicates, but takes look-alikes for them sooner.
-SEVERAL = 0.025
+SEVERAL = 0.012
 
 NEARLY_EQUAL = 0.93  # where texts name the rows, a second partner must be this alike
 RIVALRY = 12.0  # log odds lost for each unit of likeness by which a pair trails the best of each record

@@ -9,6 +9,9 @@ from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.scores import Scores
 
+# The most odds that a pair keeps once its clusters, taken as wholes, have been found to differ.
+OVERRULED = 3.0
+
 
 class Verdicts(NamedTuple):
     clusters: Nodes  # the least record of each record's cluster
@@ -16,8 +19,11 @@ class Verdicts(NamedTuple):
     confidence: Floats  # that its rows belong where they are, or if lone, that they have no duplicate
 
 
-def judge_clusters(clusters: Nodes, scores: Scores, threshold: float, together: Pairs) -> Verdicts:
-    """Return the verdict on each record. `scores` holds each record that has copies, paired with itself."""
+def judge_clusters(clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], together: Pairs) -> Verdicts:
+    """Return the verdict on each record. `scores` holds each record that has copies, paired with itself.
+
+    `matched` says which of its pairs reached the threshold.
+    """
     (left, right), odds, size = unpack(scores.pairs), scores.odds, len(clusters)
     inside, itself = clusters[left] == clusters[right], left == right
     own, rival = np.zeros(size), np.zeros(size)
@@ -25,7 +31,8 @@ def judge_clusters(clusters: Nodes, scores: Scores, threshold: float, together: 
         np.maximum.at(own, side[inside], odds[inside])
         np.maximum.at(rival, side[~inside], odds[~inside])
     lone = np.bincount(clusters, minlength=size)[clusters] == 1
-    lone[left[itself][scores.probability[itself] >= threshold]] = False
+    lone[left[itself][matched[itself]]] = False
+    rival = np.minimum(rival, OVERRULED * (1 + own))
     confidence = np.where(lone, 1, own) / (1 + own + rival)
     marked = np.concatenate(unpack(together))
     lone[marked], confidence[marked] = False, 1

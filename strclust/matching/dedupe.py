@@ -74,7 +74,12 @@ def cluster_records(
     """Cluster records, which may be any whole components of a list of `total`, from their sorted scores."""
     cuts = Cuts(threshold, matcher.affinity_cut(threshold), total)
     clusters = resolve(rules.codes.shape[1], scores, partial(matcher.score, encoded), cuts, rules)
-    return judge_clusters(clusters, scores, threshold, rules.together)
+    return judge_clusters(
+        clusters,
+        matcher.unguarded(encoded, scores, threshold),
+        scores.probability >= threshold,
+        rules.together,
+    )
 
 
 def least_odds(threshold: float) -> float:

@@ -26,6 +26,7 @@ POPULATION = 5000
 IMAGINED_PAIRS = 30.0  # what the beliefs about a class are worth in pairs; fewer lets EM drift
 IMAGINED_STRANGERS = 1000.0  # what the beliefs about chance agreement are worth in random pairs
 STILL_FREE = 0.15  # of a table's rows, at least, are thought to have no partner in the other
+STILL_POSSIBLE = 0.2  # of its believed rate, a level keeps though the list has not shown it
 OWN_PAIRS = 2.0  # taken off every count, or a few odd pairs would vouch for themselves
 ANSWER_WEIGHT = 3.0  # a person's answer counts as this many pairs
 
@@ -67,6 +68,7 @@ def prior_tables(
         by_value,
         np.array([attribute.commonest for attribute in attributes], np.float64),
         np.array([attribute.gathers for attribute in attributes], np.bool_),
+        np.array([attribute.namesakes == 1 for attribute in attributes], np.bool_),
         np.array([attribute.descriptive for attribute in attributes], np.bool_),
         np.zeros(len(CLASSES)),
         float(records),
@@ -116,6 +118,6 @@ def fit(
         classes[:, yes | no] *= ANSWER_WEIGHT
         counts = np.maximum(model.tally(training.candidates, classes) - OWN_PAIRS, 0)
         counts += believed.rates * (IMAGINED_PAIRS + firmness * counts.sum(axis=1, keepdims=True))
-        rates = counts / counts.sum(axis=1, keepdims=True)
+        rates = np.maximum(counts / counts.sum(axis=1, keepdims=True), STILL_POSSIBLE * believed.rates)
         model = Model(believed._replace(rates=rates, priors=_prior_odds(training, partners, found, how)))
     return model

@@ -75,6 +75,9 @@ def link_schema(
 ) -> Stacking:
     """Return how to stack two tables of so many rows, from a sample of each."""
     left_profiles, right_profiles = _profiles(left, rows[0]), _profiles(right, rows[1])
+    for name in left_profiles.keys() & right_profiles.keys():
+        shared = left_profiles[name].cells.is_in(right_profiles[name].cells.implode()).any()
+        left_profiles[name].recurs = right_profiles[name].recurs = shared
     left_kinds, right_kinds = _kinds(left_profiles, settings), _kinds(right_profiles, settings)
     partners = pair_columns(left_profiles, right_profiles, left_kinds, right_kinds)
     names = {name: f"{name} (right)" if name in left_kinds else name for name in right_kinds}

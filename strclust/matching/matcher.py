@@ -16,12 +16,13 @@ from strclust.matching.comparison import BATCH, compare
 from strclust.matching.competition import MANY_TO_MANY
 from strclust.matching.explanation import importance
 from strclust.matching.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED, fit
-from strclust.matching.model import COMPANION, MATCH, NAMESAKE, SLOPE, Model
+from strclust.matching.model import CLASSES, COMPANION, MATCH, NAMESAKE, SLOPE, Model
 from strclust.matching.scores import Scores
 from strclust.matching.training import Training
 from strclust.runtime.threads import each_span
 
 TIED = 50.0
+UNGUARDED = 0.15  # of the namesakes that the model allows for, the share that are thought to be real
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,19 @@ class Matcher:
             return scores.only(scores.odds >= least)
 
         return Scores.joined(each_span(work, len(pairs), BATCH, label))
+
+    def unguarded(self, encoded: Sequence[Encoded], scores: Scores, threshold: float) -> Scores:
+        """Return the scores with less benefit of the doubt given to namesakes.
+
+        People who share only a rare name are never joined, but their confidence should admit the risk.
+        """
+        if not (self.schema.head and self.schema.head.of_people):
+            return scores
+        priors = self.model.tables.priors * np.where(np.array(CLASSES) == NAMESAKE, UNGUARDED, 1)
+        bolder = replace(self, model=replace(self.model, tables=self.model.tables._replace(priors=priors)))
+        odds, doubtful = scores.odds.copy(), (scores.odds > 0.1) & (scores.probability < threshold)
+        odds[doubtful] = bolder.score(encoded, scores.pairs[doubtful]).odds
+        return scores._replace(odds=odds)
 
 
 def fit_matcher(schema: Schema, training: Training, how: str = MANY_TO_MANY) -> Matcher:

@@ -17,7 +17,8 @@ from strclust.runtime.jit import kernel, subkernel
 MATCH, COMPANION, NAMESAKE = CLASSES = range(3)
 BY_CHANCE = 0  # in place of a level: the class leaves this attribute to chance
 HOUSEHOLD = 4.0  # records at one address or phone beyond which companions grow likelier
-LARGEST_CROWD = 100.0  # ... and by at most this factor, or one large entity would pass for a crowd
+LARGEST_CROWD = 100.0  # ... by at most this factor
+ONE_NAME = 8.0
 SLOPE = 20.0  # log odds for each unit of likeness between two names
 UNNAMED = 1e-3  # the odds that are warranted where a name is missing
 
@@ -32,6 +33,7 @@ class Tables(NamedTuple):
     by_value: Floats  # 1 where the values add to it
     commonest: Floats
     gathers: NDArray[np.bool_]
+    names: NDArray[np.bool_]  # the attributes that namesakes share
     descriptive: NDArray[np.bool_]
     priors: Floats  # odds of each class against "unrelated"
     records: float
@@ -49,7 +51,7 @@ def _weigh(tables: Tables, levels: Any, chances: Any, odds: Floats) -> None:
     for pair in range(levels.shape[1]):
         match, companion, namesake = tables.priors[MATCH], tables.priors[COMPANION], tables.priors[NAMESAKE]
         for_match = for_companion = for_namesake = 1.0
-        crowd, described = np.inf, 0
+        crowd, named, described = np.inf, np.inf, 0
         for attribute in range(len(levels)):
             level = levels[attribute, pair]
             if level == MISSING:
@@ -64,7 +66,15 @@ def _weigh(tables: Tables, levels: Any, chances: Any, odds: Floats) -> None:
             else:
                 match, companion, namesake = match * a, companion * b, namesake * c
             if level == 1 and tables.gathers[attribute]:
-                crowd = min(crowd, chances[attribute, pair] * tables.records / HOUSEHOLD)
+                crowd = min(crowd, chances[attribute, pair])
+            elif tables.names[attribute]:
+                named = min(named, chances[attribute, pair])
+        # Where the name is about as common as the place, the crowd is one large entity.
+        crowd = (
+            1.0
+            if crowd == np.inf or crowd < ONE_NAME * named < np.inf
+            else crowd * tables.records / HOUSEHOLD
+        )
         if described > 1:
             power = described**-0.5
             for_match, for_companion, for_namesake = (
@@ -73,9 +83,7 @@ def _weigh(tables: Tables, levels: Any, chances: Any, odds: Floats) -> None:
                 for_namesake**power,
             )
         odds[MATCH, pair], odds[NAMESAKE, pair] = match * for_match, namesake * for_namesake
-        odds[COMPANION, pair] = (
-            companion * for_companion * (min(crowd, LARGEST_CROWD) if 1 < crowd < np.inf else 1.0)
-        )
+        odds[COMPANION, pair] = companion * for_companion * min(max(crowd, 1.0), LARGEST_CROWD)
 
 
 @kernel

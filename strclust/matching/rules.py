@@ -43,7 +43,7 @@ def distinguished(digests: Hashes, codes: NDArray[np.int64], marks: Marks) -> Ha
         marked = marked[np.argsort(digests[marked], kind="stable")]
         repeats = np.arange(len(marked)) - np.searchsorted(digests[marked], digests[marked])
         digests = digests.copy()
-        digests[marked] = mix(digests[marked], repeats.astype(np.uint64))
+        digests[marked] = mix(digests[marked], (repeats + 1).astype(np.uint64))
     return digests
 
 
