@@ -22,11 +22,12 @@ from make_people import Population
 
 TRADES = {
     "Plumbing": "Plbg", "Construction": "Constr", "Engineering": "Eng", "Manufacturing": "Mfg",
-    "Services": "Svcs", "Associates": "Assoc", "Insurance": "Ins", "Management": "Mgmt", "Technologies": "Tech",
-    "Properties": "Prop", "Consulting": "Consult", "Electric": "Elec", "Transport": "Trans", "Printing": "Print",
-    "Landscaping": "Landsc", "Furniture": "Furn", "Chemicals": "Chem", "Textiles": "Text", "Brewing": "Brew",
-    "Logistics": "Logist", "Roofing": "Roof", "Pharmacy": "Pharm", "Publishing": "Publ", "Equipment": "Equip",
-    "Architects": "Arch", "Automotive": "Auto", "Investments": "Invest", "Packaging": "Pkg", "Jewelers": "Jewel",
+    "Services": "Svcs", "Associates": "Assoc", "Insurance": "Ins", "Management": "Mgmt",
+    "Technologies": "Tech", "Properties": "Prop", "Consulting": "Consult", "Electric": "Elec",
+    "Transport": "Trans", "Printing": "Print", "Landscaping": "Landsc", "Furniture": "Furn",
+    "Chemicals": "Chem", "Textiles": "Text", "Brewing": "Brew", "Logistics": "Logist", "Roofing": "Roof",
+    "Pharmacy": "Pharm", "Publishing": "Publ", "Equipment": "Equip", "Architects": "Arch",
+    "Automotive": "Auto", "Investments": "Invest", "Packaging": "Pkg", "Jewelers": "Jewel",
     "Laboratories": "Labs",
 }  # fmt: skip
 LEGAL_FORMS = ["Inc", "Inc.", "Incorporated", "LLC", "L.L.C.", "Ltd", "Limited", "Corp", "Corporation", "Co"]

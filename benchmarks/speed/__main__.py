@@ -1,14 +1,17 @@
 """Run each piece of work beside its peer, and print a Markdown table. Exit 1 if a target is missed."""
 
 import argparse
+import atexit
 import pkgutil
 import random
+import shutil
 import sys
 import traceback
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.speed.harness import Row
+from benchmarks.speed.harness import LISTS, Row
 
 HEADER = "| Work | Ours | Peer | Theirs | Ratio | Target | Met |\n|---|--:|---|--:|--:|---|---|"
 SCALES = {
@@ -35,12 +38,14 @@ def amount(value: float, unit: str) -> str:
 
 def line(row: Row) -> str:
     target = "" if row.target is None else f"at {'most' if row.at_most else 'least'} {row.target:g}"
+    over = "over " if row.stopped else ""
     cells = (
         f"{row.work} ({row.note})" if row.note else row.work,
         amount(row.ours, row.unit),
         row.peer,
-        amount(row.theirs, row.unit),
-        number(row.ratio)
+        over + amount(row.theirs, row.unit),
+        over
+        + number(row.ratio)
         + (" times the cost" if row.at_most else " times as fast" if row.unit == "s" else ""),
         target,
         "**no**" if not row.met else "yes" if target else "",
@@ -48,23 +53,46 @@ def line(row: Row) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def measures(choice: str) -> list[Callable[[int], Iterator[Row]]]:
+    """Return what measures the rows of `TOPIC` or `TOPIC:PART,PART`."""
+    topic, _, wanted = choice.partition(":")
+    if topic not in topics():
+        raise LookupError(f"no topic {topic}; choose from {', '.join(topics())}")
+    module = import_module(f"benchmarks.speed.{topic}")
+    parts = getattr(module, "PARTS", {})
+    if not wanted:
+        return [module.rows]
+    if unknown := [name for name in wanted.split(",") if name not in parts]:
+        raise LookupError(f"{topic} has no part {unknown[0]}; it has {', '.join(parts) or 'none'}")
+    return [parts[name] for name in wanted.split(",")]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"default: all of {', '.join(topics())}")
-    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a fresh one")
+    parser.add_argument(
+        "topics", nargs="*", metavar="TOPIC[:PART,PART]", help=f"default: all of {', '.join(topics())}"
+    )
+    parser.add_argument(
+        "--seed", type=int, help=f"default: a fresh one. The lists of a given seed are kept in {LISTS}"
+    )
     options = parser.parse_args()
-    if unknown := sorted(set(options.topics) - set(topics())):
-        parser.error(f"no topic {unknown[0]}; choose from {', '.join(topics())}")
-    print(f"Seed {options.seed}.\n\n{HEADER}", flush=True)
+    try:
+        chosen = [(choice, measure) for choice in options.topics or topics() for measure in measures(choice)]
+    except LookupError as error:
+        parser.error(str(error))
+    if (seed := options.seed) is None:
+        seed = random.randrange(10**6)
+        atexit.register(shutil.rmtree, LISTS / str(seed), ignore_errors=True)
+    print(f"Seed {seed}.\n\n{HEADER}", flush=True)
     all_met = True
-    for topic in options.topics or topics():
+    for choice, measure in chosen:
         try:
-            for row in import_module(f"benchmarks.speed.{topic}").rows(options.seed):
+            for row in measure(seed):
                 print(line(row), flush=True)
                 all_met &= row.met
         except Exception:  # One broken peer should not cost the other topics their run.
             traceback.print_exc()
-            print(f"| {topic}: failed to run | | | | | | **no** |", flush=True)
+            print(f"| {choice}: failed to run | | | | | | **no** |", flush=True)
             all_met = False
     return 0 if all_met else 1
 

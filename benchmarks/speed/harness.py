@@ -1,8 +1,7 @@
 """What every topic needs: a row of the table, clocks, peers' environments and generated lists."""
 
-import atexit
+import getpass
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,16 +12,22 @@ from functools import cache
 from pathlib import Path
 
 BENCHMARKS = Path(__file__).parent.parent
+LISTS = Path(tempfile.gettempdir()) / f"strclust-speed-{getpass.getuser()}"  # holds a folder a seed
 
 # A child's peak memory starts from its parent's, so a small process stands between the two.
 LAUNCHER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
-done = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE)
+try:
+    done = subprocess.run(sys.argv[2:], stdout=subprocess.PIPE, timeout=json.loads(sys.argv[1]))
+    code, out, finished = done.returncode, done.stdout.decode(errors="replace"), True
+except subprocess.TimeoutExpired:
+    code, out, finished = 0, "", False
 seconds = time.perf_counter() - start
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps([seconds, peak, done.stdout.decode(errors="replace")]))
-sys.exit(done.returncode)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps([seconds, peak, out, used.ru_utime + used.ru_stime, finished]))
+sys.exit(code)
 """
 
 
@@ -32,6 +37,7 @@ class Row:
 
     The ratio is theirs over ours, and must reach `target`; with `at_most` it is ours over theirs, and
     must not pass it. `holds` is any further condition, such as an F1, which `note` should state.
+    A peer that was `stopped` at its time limit would have taken longer than `theirs`.
     """
 
     work: str
@@ -43,6 +49,7 @@ class Row:
     unit: str = "s"
     note: str = ""
     holds: bool = True
+    stopped: bool = False
 
     @property
     def ratio(self) -> float:
@@ -57,11 +64,13 @@ class Row:
 
 @dataclass(frozen=True)
 class Run:
-    """A finished process."""
+    """A process that finished, or was stopped at its time limit."""
 
     seconds: float
     peak_bytes: int
     stdout: str
+    cpu_seconds: float
+    finished: bool
 
 
 def best_time(
@@ -84,12 +93,14 @@ def best_time(
     return min(times)
 
 
-def run_process(command: Sequence[object], repeats: int = 1) -> Run:
+def run_process(command: Sequence[object], repeats: int = 1, limit: float | None = None) -> Run:
     """Run a whole process, and return its wall time and peak memory: those of the fastest of `repeats`."""
     runs = []
     for _ in range(repeats):
         done = subprocess.run(
-            [sys.executable, "-c", LAUNCHER, *map(str, command)], capture_output=True, text=True
+            [sys.executable, "-c", LAUNCHER, json.dumps(limit), *map(str, command)],
+            capture_output=True,
+            text=True,
         )
         if done.returncode:
             raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
@@ -116,11 +127,31 @@ def script(name: str, *arguments: object) -> list[object]:
     return [_interpreter(BENCHMARKS / name), BENCHMARKS / name, *arguments]
 
 
-@cache
-def people(rows: int, seed: int, layout: str = "full") -> Path:
-    """Return a folder with records.csv and truth.csv of generated people. It lasts until Python exits."""
-    parent = tempfile.mkdtemp(prefix="strclust-speed-")
-    atexit.register(shutil.rmtree, parent, ignore_errors=True)
-    folder = Path(parent) / f"{'people' if layout == 'full' else layout}_{rows}"
-    run_process(script("make_people.py", rows, folder, "--layout", layout, "--seed", seed))
+def kept(name: str, seed: int, make: Callable[[Path], object]) -> Path:
+    """Return the seed's folder of this name, which `make` fills if no earlier run has. Do not write in it."""
+    folder = LISTS / str(seed) / name
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            (draft := Path(scratch) / name).mkdir()
+            make(draft)
+            draft.rename(folder)
     return folder
+
+
+def _generated(name: str, generator: str, rows: int, seed: int, *options: str) -> Path:
+    def make(folder: Path) -> None:
+        run_process(script(generator, rows, folder, "--seed", seed, *options))
+
+    return kept(f"{name}_{rows}", seed, make)
+
+
+def people(rows: int, seed: int, layout: str = "full") -> Path:
+    """Return a folder with records.csv and truth.csv of generated people, named as run_peer.py expects."""
+    name = "people" if layout == "full" else layout
+    return _generated(name, "make_people.py", rows, seed, "--layout", layout)
+
+
+def organisations(rows: int, seed: int) -> Path:
+    """Return a folder with records.csv and truth.csv of generated organisations' names."""
+    return _generated("organisations", "make_organisations.py", rows, seed)

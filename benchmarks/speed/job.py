@@ -1,5 +1,6 @@
 """What review, previous ids, merging, the report and an explanation add to a million-row run."""
 
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,8 +15,12 @@ NEW_SHARE = 0.05
 
 
 def rows(seed: int) -> Iterator[Row]:
-    folder = people(ROWS, seed)
-    records, out, last = folder / "records.csv", folder / "out.csv", folder / "last.csv"
+    with tempfile.TemporaryDirectory() as scratch:
+        yield from _rows(people(ROWS, seed) / "records.csv", Path(scratch), seed)
+
+
+def _rows(records: Path, folder: Path, seed: int) -> Iterator[Row]:
+    out, last = folder / "out.csv", folder / "last.csv"
     yield _files(records, out)
 
     # Last month's list: all but the new rows, in another order. This run also compiles what is needed.
