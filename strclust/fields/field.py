@@ -20,6 +20,8 @@ MISSING = 0  # the level of every attribute that one of the two rows lacks
 # How many imagined records stand beside the real ones when a word's frequency is judged. More keeps a
 # short list from finding its own words common; fewer lets a list speak for itself sooner.
 IMAGINED_RECORDS = 300
+OWN_RECORDS = 1.7  # holders of a word that are taken to be the entity in hand
+UNIQUE_HOLDERS = 5.0  # the same for a phone or a mailbox, which few strangers share
 EMPHASIS = 1.5  # a word weighs its rarity, from 0 to about 1, to this power
 RARE_WORD = 1e-4  # how common a word is among the imagined records
 
@@ -130,8 +132,12 @@ class Field(ABC):
 
     def weigh(self, words: Words, counts: NDArray[np.integer], records: int) -> None:
         """Set each word's share and weight, given how many of the `records` hold it."""
-        # The two records under comparison say nothing of how common their own word is.
-        words["share"] = share = np.maximum(counts - 1.7, 0) / (records + IMAGINED_RECORDS)
+        # The records of one entity say nothing of how common their word is, and a short list is mostly such.
+        own = OWN_RECORDS + 2.0 * IMAGINED_RECORDS / (records + IMAGINED_RECORDS)
+        held = np.maximum(
+            counts - (UNIQUE_HOLDERS if self.nearly_unique else own), 0.03 if self.nearly_unique else 0.3
+        )
+        words["share"] = share = held * (counts > 1) / (records + IMAGINED_RECORDS)
         imagined = self.prior_shares(words) * IMAGINED_RECORDS
         rarity = np.log(share + (imagined + 0.3) / (records + IMAGINED_RECORDS)) / -np.log(
             records + IMAGINED_RECORDS

@@ -45,6 +45,8 @@ def hints(header: str) -> list[str]:
             ):
                 yields = _OWNERS.index(kind) if kind in _OWNERS else len(_OWNERS)
                 ranks[kind] = max(ranks.get(kind, (0, 0, 0)), (stop - start, yields, stop))
+    if "family name" in ranks and "given name" in ranks:
+        return ["name", *sorted(ranks)]
     if not ranks:
         joined = "".join(words)
         for phrase, kind in _phrases().items():

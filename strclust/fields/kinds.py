@@ -78,10 +78,17 @@ def _is_personal(column: Profile, given: float) -> bool:
     )
 
 
+def _leads_with_name(words: list[str]) -> bool:
+    """Say whether words that are no street's come before a house number and its street."""
+    types = words_of("address", "street type", "unit")
+    number = next((place for place, word in enumerate(words) if word[0].isdigit()), 0)
+    return number > 0 and types.isdisjoint(words[:number]) and not types.isdisjoint(words[number + 2 :])
+
+
 def _is_address(column: Profile) -> bool:
     numbered, typed = column.containing(r"\d"), column.mentioning(words_of("address", "street type"))
     leading = column.matching(r"\d+\w?,? +\D{2}.*|\D{4,} \d{1,4} ?\w?(,.*)?|.*[路街道].*\d.*")
-    plain = business_share(column) < 0.4 and column.mean_words <= 12
+    plain = business_share(column) < 0.4 and column.mean_words <= 12 and column.mean(_leads_with_name) < 0.5
     return (
         _wordy(column) and plain and (typed >= 0.6 or (numbered >= 0.7 and (typed >= 0.3 or leading >= 0.7)))
     )

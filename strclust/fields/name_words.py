@@ -75,8 +75,15 @@ def relate(x: int, y: int, given: bool, context: Any) -> tuple[int, float]:
         level = min(level, SIMILAR if given else FAMILIAR)
     elif level == DIFFERENT:
         likeness, one_sound = aligned(a, b, text, scratch), a.value == b.value
-        if likeness >= SIMILAR_ENOUGH * (0.5 if one_sound else 1.0) and (one_sound or not both_known):
+        one_sex = (text[a.start + a.length - 1] == _A) == (text[b.start + b.length - 1] == _A)
+        if likeness >= SIMILAR_ENOUGH * (0.5 if one_sound else 1.0) and (
+            (one_sound and one_sex) or not both_known
+        ):
             level = SIMILAR
-        elif one_sound or start >= 3 or likeness >= (FAINTLY_SIMILAR if start else SIMILAR_ENOUGH):
+        elif (
+            (one_sound and start > 0)
+            or start >= 3
+            or likeness >= (FAINTLY_SIMILAR if start else SIMILAR_ENOUGH)
+        ):
             level = LOOK_ALIKE
     return level, chance_of_variant(a, b)

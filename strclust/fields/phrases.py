@@ -12,6 +12,7 @@ from strclust.metrics.best_match import monge_elkan_means
 from strclust.runtime.jit import subkernel
 
 MOST_WORDS = 40  # of a cell, that are compared
+MOST_TRIED = 100  # pairs of words; in longer texts, only those with one first letter are aligned
 UNLIKE = 0.62  # words that align worse than this are simply different
 SHORTENED = 0.85  # Univ for University
 SAME_STEM = 0.7  # Sweden and Swedish
@@ -102,6 +103,8 @@ def cover(left: Ids, right: Ids, words: Words, text: Bytes, work: Any) -> tuple[
             if rows[3, j] == 2:
                 continue
             a, b = words[left[i]], words[right[j]]
+            if len(left) * len(right) > MOST_TRIED and text[a.start] != text[b.start]:
+                continue
             likeness, down, across = _word_likeness(a, b, text, scratch), 1, 1
             small_numbers = (
                 a.role == NUMBER and b.role == NUMBER and max(a.length, b.length) < 4

@@ -8,6 +8,7 @@ from strclust.fields.wordlists import words_of
 # A value that should be nearly unique is a placeholder once this many records, and this share of all,
 # hold it under different names. Lower would discard the switchboards of real firms sooner.
 FEWEST_HOLDERS, LEAST_SHARE = 12, 0.005
+BUILDING = 8  # times as many may share a street address before it says nothing, as on a campus
 _NEARLY_UNIQUE = ("phone", "mail", "identifier", "birth date", "web address")
 _ONE_DIGIT = "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
 _FREE_TO_CALL = (
@@ -31,15 +32,16 @@ def placeholders(column: Profile, kind: str, sample: pl.DataFrame, head: str | N
         )
     if kind in _PATTERNS:
         found.update(column.cells.filter(column.cells.str.contains(_PATTERNS[kind])).unique())
-    if kind in _NEARLY_UNIQUE and head and head != column.header:
+    if kind in (*_NEARLY_UNIQUE, "address") and head and head != column.header:
         pairs = pl.DataFrame({"value": sample[column.header], "name": sample[head]})
         holders = (
             pairs.select(pl.all().str.to_lowercase())
             .group_by("value")
             .agg(names=pl.n_unique("name"), rows=pl.len())
         )
-        many = pl.col("names") >= max(FEWEST_HOLDERS, LEAST_SHARE * len(sample))
+        least = max(FEWEST_HOLDERS, LEAST_SHARE * len(sample)) * (BUILDING if kind == "address" else 1)
+        many = pl.col("names") >= least
         # Among few distinct values, as in one school year's birthdays, being common is nothing odd.
-        odd = pl.col("names") > 8 * pl.col("names").median()
-        found.update(holders.filter(many, odd, 2 * pl.col("names") > pl.col("rows"))["value"].drop_nulls())
+        odd = pl.col("names") > pl.min_horizontal(8 * pl.col("names").median(), len(sample) / 10)
+        found.update(holders.filter(many, odd, 5 * pl.col("names") > pl.col("rows"))["value"].drop_nulls())
     return tuple(sorted(found))

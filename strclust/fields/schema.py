@@ -115,7 +115,7 @@ def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: M
     """Make fields of the columns whose kind is one that is compared."""
     compared = {name: kind for name, kind in kinds.items() if kind in KINDS and profiles[name].filled}
     head = _head_column(compared, profiles)
-    people = head is not None and KINDS[compared[head]].field == "name"
+    people = KINDS[compared[head]].field == "name" if head else "birth date" in compared.values()
     if not people:  # Any person named is a director or an author, not the entity.
         compared = {name: "text" if KINDS[kind].field == "name" else kind for name, kind in compared.items()}
     groups = _groups(compared, people)

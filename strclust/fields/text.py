@@ -25,6 +25,7 @@ from strclust.fields.vocabulary import (
 )
 
 COMMON_WORD = 0.05  # how common a generic word, a letter or a small number is among the imagined records
+LONGEST_NAME = 20  # words; a longer description finds only its exact copies
 CLUES = 6  # a record's rarest words, by which it is found
 
 # Branches of a chain and tenants of one building often share part of a name.
@@ -121,6 +122,8 @@ class Text(Field):
         return np.where(common | ((roles == NUMBER) & (words["length"] <= 2)), COMMON_WORD, RARE_WORD)
 
     def clues(self, encoded: Encoded) -> Ids:
+        if self.width > LONGEST_NAME and not self.head:
+            return encoded.slots[:, -1:]
         if self.width <= CLUES:
             return encoded.slots
         words, hashes = encoded.vocabulary.words, encoded.vocabulary.hashes

@@ -13,6 +13,7 @@ ROLES = (
     ("stop", STOP_WORD),
     ("legal form", LEGAL_FORM),
     *((name, ALTERNATIVE + n) for n, name in enumerate(("compass", "school level", "sex", "colour"))),
+    ("size", LETTER),
     ("number", PLAIN),
     ("generic", GENERIC),
     ("word", PLAIN),

@@ -11,7 +11,7 @@ from strclust.matching.fitting import prior_tables
 from strclust.matching.model import BY_CHANCE, MATCH, SLOPE, Model
 from strclust.matching.training import Training
 
-APART = 1e-4  # what is left of the odds when values differ, or codes do at all
+APART = 1e-4  # the odds where a value is blank, and what is left of them where values differ
 ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip costs most of this
 # How far answers may move an estimated cut. Little, since the pairs that are asked about are the exceptions.
 DOUBT = 0.008
@@ -45,9 +45,13 @@ def fit_sole_field(field: Field, training: Training) -> Model:
         tables.rates[:], tables.rates[:, BY_CHANCE], tables.priors[MATCH] = 0, 1, np.exp(SLOPE)
         return Model(tables, estimate_cut(training))
     # Each level counts by how far it falls short of full agreement, however rare the value is.
+    parts = sum(attribute.namesakes == 1 for attribute in field.attributes)  # of a name, that must all agree
     for rates, attribute in zip(tables.rates, field.attributes, strict=True):
         ratios = np.array([level.match / level.chance for level in attribute.levels])
-        rates[1 : len(ratios) + 1, MATCH] = ratios / ratios[0]
-        rates[2 if isinstance(field, Code) else len(ratios) :, MATCH] = APART
-    tables.priors[MATCH] = ODDS_OF_EQUALS
+        ratios /= ratios[0]
+        ratios[1 if isinstance(field, Code) else -1 :] = APART
+        if attribute.namesakes == 1 or attribute.companions == 1 or len(field.attributes) == 1:
+            ratios *= (ODDS_OF_EQUALS / APART) ** (1 / max(parts, 1))
+        rates[1 : len(ratios) + 1, MATCH] = ratios
+    tables.priors[MATCH] = APART
     return Model(tables)

@@ -10,7 +10,7 @@ import numpy as np
 from strclust.fields.field import LOOSE, Comparisons, Encoded
 from strclust.fields.schema import Column, Schema
 from strclust.fields.text import Text
-from strclust.matching.by_likeness import estimate_cut, fit_sole_field
+from strclust.matching.by_likeness import ODDS_OF_EQUALS, estimate_cut, fit_sole_field
 from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.comparison import BATCH, compare
 from strclust.matching.competition import MANY_TO_MANY
@@ -49,6 +49,9 @@ class Matcher:
     def judge(self, pairs: Pairs, comparisons: Comparisons) -> Scores:
         """Score pairs that have been compared."""
         odds, likeness = self.model.odds(comparisons), comparisons.likeness[:1].sum(axis=0)
+        if len(self.schema.fields) == 1:  # A value matches its own copies, even if it is half a name.
+            copies = np.equal(*unpack(pairs)) & comparisons.levels.any(axis=0)
+            odds[MATCH, copies] = np.maximum(odds[MATCH, copies], ODDS_OF_EQUALS)
         rivals = odds[COMPANION] + odds[NAMESAKE]
         tied = TIED if len(self.schema.fields) > 1 and self.model.cut is None else 1.0
         affinity = likeness if self.by_likeness else odds[MATCH] / (odds[MATCH] + rivals + 1 / tied)
@@ -86,7 +89,14 @@ def fit_matcher(schema: Schema, training: Training, how: str = MANY_TO_MANY) -> 
         model = fit_sole_field(schema.fields[0], training)
     else:
         attributes = [attribute for field in schema.fields for attribute in field.attributes]
-        partners = OF_UNNAMED if schema.head is None else OF_PEOPLE if schema.head.of_people else OF_OTHERS
+        partners = (
+            OF_PEOPLE
+            if any(field.of_people for field in schema.fields)
+            else OF_OTHERS
+            if schema.head
+            else OF_UNNAMED
+        )
+        partners = partners * [1, 1, schema.head is not None]
         # Things with only a name and a description: every attribute of a sibling product is alike too.
         things = isinstance(schema.head, Text) and all(attribute.descriptive for attribute in attributes[1:])
         if things and training.contest:  # Competition tells siblings apart, so the data may be trusted.
