@@ -7,12 +7,12 @@ import polars as pl
 
 from strclust.fields.interning import Hashes
 from strclust.matching import candidates
-from strclust.matching.candidates import ALL_PAIRS, Pairs, Plan, distinct, pack, unpack
+from strclust.matching.candidates import ALL_PAIRS, Pairs, Plan, distinct, unpack
 from strclust.matching.competition import oriented
 from strclust.matching.dedupe import NO_SIDES
 from strclust.matching.rules import allowed
 from strclust.spark.exchange import fetch
-from strclust.spark.records import CODES, NO_PAIRS, Catalogue, Reader, codes_of
+from strclust.spark.records import CODES, NO_PAIRS, Catalogue, Reader, codes_of, places_among
 from strclust.spark.shards import Frame, Shards, evenly
 
 PLANNED_ON = 1000  # the first records, from which the passes are chosen
@@ -90,7 +90,7 @@ def _pair_up(plan: Plan, arrived: Frame) -> Frame:
     shift, found = plan.records.bit_length(), [NO_PAIRS]
     mask, numbers, sides = np.uint64((1 << shift) - 1), None, NO_SIDES
     if "side" in arrived:  # The matcher looks sides up by place, so the records that came are numbered anew.
-        known = arrived.select(pl.col("key") & mask, "side").unique("key").sort("key")
+        known = arrived.select(pl.col("key") & int(mask), "side").unique("key").sort("key")
         numbers, sides = known["key"].to_numpy(), known["side"].to_numpy(writable=True)
     parts = arrived.select("step", "role", "key").partition_by("step", "role", as_dict=True)
     for (step, role), part in parts.items():
@@ -115,5 +115,4 @@ def _edges(pairs: Pairs, numbers: np.ndarray | None, sides: np.ndarray) -> Frame
 
 def _allowed(pairs: Frame, records: Frame) -> Frame:
     records = records.sort("record")
-    ends = (np.searchsorted(records["record"].to_numpy(), pairs[end].to_numpy()) for end in ("left", "right"))
-    return pairs.filter(allowed(codes_of(records), pack(*ends)))
+    return pairs.filter(allowed(codes_of(records), places_among(records["record"].to_numpy(), pairs)))

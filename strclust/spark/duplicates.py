@@ -9,7 +9,6 @@ import polars as pl
 
 from strclust.fields.schema import Schema
 from strclust.matching import Marks, Settings
-from strclust.matching.candidates import pack
 from strclust.matching.confidence import judge_clusters
 from strclust.matching.dedupe import cluster_records, least_odds, match_records
 from strclust.matching.households import address_row, find_homes
@@ -23,7 +22,7 @@ from strclust.spark.exchange import attach, over, running_count, translate
 from strclust.spark.fitting import fit_on_sample
 from strclust.spark.households import choose_homes, homes_of_records
 from strclust.spark.listing import Listing
-from strclust.spark.records import Catalogue, catalogue, compared_rows, count_words, scores_of
+from strclust.spark.records import Catalogue, catalogue, compared_rows, count_words, places_among, scores_of
 from strclust.spark.resolution import binding, resolve_components
 from strclust.spark.shards import Frame, Shards
 
@@ -108,7 +107,9 @@ def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Match
 
     def scored(pairs: Frame, records: Frame) -> Frame:
         batch = reader.batch(records)
-        return batch.edges(matcher.score(batch.records.fields, batch.places(pairs), least_odds(threshold)))
+        found = matcher.score(batch.records.fields, batch.places(pairs), least_odds(threshold))
+        unguarded = matcher.unguarded(batch.records.fields, found, threshold)
+        return batch.edges(found).with_columns(unguarded=unguarded.odds)
 
     with progress.task("Comparing"):
         partners = listed.with_partners(candidates)
@@ -116,12 +117,12 @@ def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Match
         together = binding(listed.pairs(reader.together))
         labels = resolve_components(
             listed,
-            scores.filter(threshold <= PROBABILITY).stack(together),
+            scores.filter(threshold <= PROBABILITY).select(pl.exclude("unguarded")).stack(together),
             lambda batch, found: (
                 cluster_records(matcher, batch.records.fields, found, threshold, batch.rules, size).clusters
             ),
         )
-        verdicts = _judge(listed, scores.stack(together), labels, threshold)
+        verdicts = _judge(listed, scores.stack(together.with_columns(unguarded="odds")), labels, threshold)
         if settings.households:
             homes = homes_of_records(listed, matcher, candidates, partners)
             verdicts = verdicts.map(lambda own, housed: own.join(housed, on="record", how="left"), homes)
@@ -137,13 +138,12 @@ def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float) 
     def judged(records: Frame, pairs: Frame) -> Frame:
         ends = [pairs.select(record=end, label=f"{end}_label") for end in ("left", "right")]
         known = pl.concat([*ends, records.with_columns(label="record")]).unique("record", keep="first")
-        known = known.sort("record")
-        numbers, sure = known["record"].to_numpy(), pairs["odds"].is_infinite().to_numpy()
-        places = pack(*(np.searchsorted(numbers, pairs[end].to_numpy()) for end in ("left", "right")))
-        clusters = np.unique(known["label"].to_numpy(), return_inverse=True)[1]
-        found = judge_clusters(
-            clusters, scores_of(pairs.filter(~sure), places[~sure]), threshold, places[sure]
-        )
+        known, sure = known.sort("record"), pl.col("odds").is_infinite()
+        numbers, clusters = known["record"].to_numpy(), np.unique(known["label"], return_inverse=True)[1]
+        together, pairs = pairs.filter(sure), pairs.filter(~sure).sort("left", "right")
+        unguarded = scores_of(pairs.with_columns(odds="unguarded"), places_among(numbers, pairs))
+        matched = pairs.select(threshold <= PROBABILITY).to_series().to_numpy()
+        found = judge_clusters(clusters, unguarded, matched, places_among(numbers, together))
         verdicts = known.with_columns(lone=found.lone, confidence=found.confidence)
         return verdicts.join(records, on="record", how="semi")
 

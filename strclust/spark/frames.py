@@ -20,10 +20,14 @@ def _from_arrow(table: Any) -> list[pl.Series]:
     return [pl.Series(column) for column in table.columns]
 
 
+def _no_rows(session: Any, schema: Any) -> Any:
+    """Return an Arrow table with the types in which Spark hands over and takes these columns."""
+    return session.createDataFrame([], schema).limit(0).toArrow()
+
+
 def read_frame(frame: Any, name: str) -> Pieces:
     """Read a Spark frame once, in the order of its partitions."""
     import pyarrow as pa
-    from pyspark.sql.pandas.types import to_arrow_schema
 
     headers, types = frame.columns, tuple(field.dataType for field in frame.schema)
     frame = frame.toDF(*map(str, range(len(headers))))
@@ -39,7 +43,7 @@ def read_frame(frame: Any, name: str) -> Pieces:
     def numbered(partition: int, rows: Iterator[Any]) -> Iterator[tuple[int, Frame]]:
         return ((partition << 32 | at, pickle.loads(row[0])) for at, row in enumerate(rows))
 
-    layout = Layout(table_of(to_arrow_schema(frame.schema).empty_table()), types)
+    layout = Layout(table_of(_no_rows(frame.sparkSession, frame.schema)), types)
     return Pieces.read(layout, frame.mapInArrow(packed, "piece binary").rdd.mapPartitionsWithIndex(numbered))
 
 
@@ -56,11 +60,12 @@ def _runs(batches: Iterator[Any]) -> Iterator[list[Any]]:
 
 def to_frame(rows: Shards, table_of: Callable[[Frame], Table], types: Sequence[Any]) -> Any:
     """Return the tables that the shards make as a Spark frame. Columns keep their known `types`."""
-    from pyspark.sql.pandas.types import from_arrow_type, to_arrow_schema
+    from pyspark.sql.pandas.types import from_arrow_type
     from pyspark.sql.types import StructField, StructType
 
     def arrow(table: Table) -> Any:
-        return to_polars(table).to_arrow(compat_level=pl.CompatLevel.oldest())
+        signed = to_polars(table).cast({pl.selectors.unsigned_integer(): pl.Int64})  # Spark has no others.
+        return signed.to_arrow(compat_level=pl.CompatLevel.oldest())
 
     empty = rows.first_shard(lambda frame: table_of(frame.clear()))
     known = dict(enumerate(types))
@@ -70,7 +75,7 @@ def to_frame(rows: Shards, table_of: Callable[[Frame], Table], types: Sequence[A
             for place, field in enumerate(arrow(empty).schema)
         ]
     )
-    wanted = to_arrow_schema(schema)
+    wanted = _no_rows(rows.grid.session, schema).schema
 
     def packed(_: int, frame: Frame) -> Iterator[tuple[bytes]]:
         table = arrow(table_of(frame)).rename_columns(wanted.names).cast(wanted)

@@ -1,5 +1,6 @@
 """The stages of `matching.find_links`, scheduled by Spark."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -63,7 +64,7 @@ def find_links(left: Listing, right: Listing, settings: Settings, marks: Marks |
     return Matches(linked, rivals, how, stacking)
 
 
-def _nothing(columns: dict[str, type[pl.DataType]], _: Frame) -> Frame:
+def _nothing(columns: Mapping[str, type[pl.DataType]], _: Frame) -> Frame:
     return pl.DataFrame(schema=columns)
 
 

@@ -61,8 +61,7 @@ class Batch:
     sides: NDArray[np.uint8] | None
 
     def places(self, edges: Frame) -> Pairs:
-        """Return the pairs of the records `left` and `right`."""
-        return pack(*(np.searchsorted(self.numbers, edges[side].to_numpy()) for side in ("left", "right")))
+        return places_among(self.numbers, edges)
 
     def edges(self, scores: Scores) -> Frame:
         """Return scores with their records' numbers in the whole list."""
@@ -71,9 +70,16 @@ class Batch:
         return edges.drop("pairs").cast({"affinity": pl.Float64})
 
 
+def places_among(numbers: NDArray[np.int64], edges: Frame) -> Pairs:
+    """Return the records `left` and `right` as pairs of places among these rising `numbers`."""
+    return pack(*(np.searchsorted(numbers, edges[side].to_numpy()) for side in ("left", "right")))
+
+
 def scores_of(edges: Frame, pairs: Pairs) -> Scores:
     """Undo `Batch.edges`, and sort the scores."""
-    return Scores(pairs, *(edges[name].to_numpy() for name in Scores._fields[1:])).only(np.argsort(pairs))
+    return Scores(pairs, *(edges[name].to_numpy() for name in Scores._fields[1:])).only(
+        np.argsort(pairs, kind="stable")
+    )
 
 
 @dataclass(frozen=True)

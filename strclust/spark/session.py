@@ -46,7 +46,8 @@ def _start(master: str) -> Any:
         options |= {
             "spark.ui.enabled": "false",
             "spark.driver.host": "127.0.0.1",
-            "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={logging}",
+            # The JVM only moves bytes, so its optimising compiler would cost more than it saves.
+            "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={logging} -XX:TieredStopAtLevel=1",
         }
     try:
         return SparkSession.builder.master(master).appName("strclust").config(map={**options}).getOrCreate()

@@ -3,10 +3,12 @@
 Spark moves whole Arrow batches, never single rows, and consecutive steps on a shard run in one task.
 """
 
+import gc
 import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 from typing import Any, TypeVar
 
@@ -208,7 +210,14 @@ def _packed(frame: Frame) -> bytes:
     return file.getvalue()
 
 
+@cache
+def _settle_in() -> None:
+    """Spark collects garbage after each task, and sifting the libraries takes longer than a small one."""
+    gc.freeze()
+
+
 def _unpacked(arrived: Iterable[Parcel]) -> Inbox:
+    _settle_in()
     tables = defaultdict(list)
     for _, (table, _sender, rows) in sorted(arrived, key=lambda parcel: parcel[1][:2]):
         tables[table].append(pl.read_ipc_stream(rows))
