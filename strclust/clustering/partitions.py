@@ -7,14 +7,13 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from strclust.clustering.copies import Copies
 from strclust.clustering.groups import Partition
 from strclust.clustering.methods import PARTITIONS, check_method
 from strclust.errors import StrclustError, suggest
 from strclust.evaluation.checks import as_items, check_count, check_k
-from strclust.runtime.threads import limited_to
+from strclust.runtime.threads import limited_to, one_blas_thread
 
 
 def partition(
@@ -60,9 +59,7 @@ def partition(
         int(np.random.SeedSequence().generate_state(1)[0]) if seed is None else check_count("seed", seed, 0)
     )
 
-    # The products here are many and small, and our own threads share them out. With threads of its own
-    # as well, BLAS spins: tens of times slower on a busy machine.
-    with limited_to(jobs), threadpool_limits(1, "blas"):
+    with limited_to(jobs), one_blas_thread():
         copies = Copies.of(items)
         found: Partition = fit(copies, seed % 2**32, **given)
     by_item = {

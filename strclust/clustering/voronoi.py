@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import as_values, check_points, check_table
 from strclust.evaluation.items import BLOCK_CELLS, TREE_DIMENSIONS, Floats, Indices, Items, Points, Strings
 from strclust.matrix import distance_matrix
 from strclust.metrics import Comparator, Levenshtein, SameSignature
+from strclust.runtime.threads import one_blas_thread
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class ByCoordinates:
 
     def __call__(self, data: Any) -> Indices:
         points = self.place(data)
-        with threadpool_limits(1, "blas"):  # as when it was fitted
+        with one_blas_thread():  # as when it was fitted
             return self.labels[self.predict(points)] if len(points) else np.empty(0, np.intp)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +14,7 @@ from strclust.matrix.dense import distance_matrix, refuse_one_way, threads_for
 from strclust.metrics import Metric, MetricLike, as_metric
 from strclust.metrics.base import Floats, Indices
 from strclust.runtime import memory
-from strclust.runtime.threads import each_span
+from strclust.runtime.threads import each_span, one_blas_thread
 
 LANDMARKS = 1000  # more follow the distances better; each costs one distance an item
 MOST_DIMENSIONS = 64  # unless asked for: more keep finer detail, and slow whatever uses the points
@@ -109,7 +109,7 @@ def embed_with(
     marks = np.sort(np.random.default_rng(seed).choice(count, size, replace=False))
     among = between(marks, marks)
     np.fill_diagonal(among, 0)
-    with _one_blas_thread():
+    with one_blas_thread():
         embedding = _scale(among, marks, dimensions)
     points = np.empty((count, embedding.points.shape[1]))
     points[marks] = embedding.points
@@ -118,21 +118,9 @@ def embed_with(
     def place(start: int, stop: int) -> None:
         points[rest[start:stop]] = embedding.place_by_distances(between(rest[start:stop], marks))
 
-    with _one_blas_thread():
+    with one_blas_thread():
         each_span(place, len(rest), ITEMS_AT_ONCE, "Placing items")
     return replace(embedding, points=points)
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
-def _one_blas_thread() -> Any:
-    """BLAS's own threads would change the last digits, and stall on a busy machine."""
-    return _blas().limit(limits=1, user_api="blas")
 
 
 def _scale(distances: Floats, landmarks: Indices, dimensions: int | None) -> Embedding:

@@ -1,11 +1,13 @@
 """Run kernels on all cores. Work is cut by its size alone, so results never depend on the thread count."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 from strclust.errors import StrclustError
 from strclust.runtime import progress
@@ -32,6 +34,20 @@ def limited_to(jobs: int | None) -> Iterator[None]:
         yield
     finally:
         _jobs.reset(token)
+
+
+@lru_cache(maxsize=1)
+def _native_pools(modules_loaded: int) -> Any:
+    """Find the libraries that keep threads. That is slow, and only an import can bring another."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Hold BLAS to one thread. More would change the last digits, and spin beside ours on a busy machine."""
+    limit = _native_pools(len(sys.modules)).limit(limits=1, user_api="blas")
+    return cast(AbstractContextManager[object], limit)
 
 
 def each(work: Callable[[Item], Result], items: Iterable[Item], label: str | None = None) -> list[Result]:
