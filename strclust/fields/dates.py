@@ -25,7 +25,7 @@ GENERATION = 15  # years
 _OF_BIRTH = (
     Level("equal", 0.9, 1e-4, by_value=True),
     Level("day and month swapped", 0.015, 1e-4),
-    Level("one slip", 0.05, 3e-3),
+    Level("one slip", 0.055, 5e-3),
     Level("partly equal", 0.022, 0.02),
     Level("within a year", 0.008, 0.04),
     Level("different", 0.004, 0.35),
@@ -137,13 +137,11 @@ def _compare(lefts: Ids, rights: Ids, words: Words, levels: Any, chances: Any) -
             level = EQUAL
         elif years_apart == 0 and a // 100 % 100 == b % 100 and a % 100 == b // 100 % 100:
             level = SWAPPED
-        elif changed == 1 or (same_month and years_apart <= same_day):
-            level = SLIP
-        elif (
-            changed == 2
-            or (years_apart == 0 and (same_day or vague))
-            or (same_month and same_day and not vague)
+        elif changed == 1 or (
+            same_month and (years_apart == 0 or (same_day and (years_apart == 1 or not vague)))
         ):
+            level = SLIP
+        elif changed == 2 or (years_apart == 0 and (same_day or vague)):
             level = PARTLY
         else:
             level = CLOSE if years_apart <= 1 else DIFFERENT if years_apart < GENERATION else FAR_APART

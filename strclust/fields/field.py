@@ -133,11 +133,10 @@ class Field(ABC):
     def weigh(self, words: Words, counts: NDArray[np.integer], records: int) -> None:
         """Set each word's share and weight, given how many of the `records` hold it."""
         # The records of one entity say nothing of how common their word is, and a short list is mostly such.
-        own = OWN_RECORDS + 2.0 * IMAGINED_RECORDS / (records + IMAGINED_RECORDS)
-        held = np.maximum(
-            counts - (UNIQUE_HOLDERS if self.nearly_unique else own), 0.03 if self.nearly_unique else 0.3
-        )
-        words["share"] = share = held * (counts > 1) / (records + IMAGINED_RECORDS)
+        short = IMAGINED_RECORDS / (records + IMAGINED_RECORDS)
+        own, least = (UNIQUE_HOLDERS, 0.01) if self.nearly_unique else (OWN_RECORDS + 2 * short, 0.3)
+        others = np.maximum(counts - own, least * (1 - 0.9 * short)) * (counts > 1)
+        words["share"] = share = others / (records + IMAGINED_RECORDS)
         imagined = self.prior_shares(words) * IMAGINED_RECORDS
         rarity = np.log(share + (imagined + 0.3) / (records + IMAGINED_RECORDS)) / -np.log(
             records + IMAGINED_RECORDS

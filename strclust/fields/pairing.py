@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from math import sqrt
 
-from strclust.fields.headers import header_words
+from strclust.fields.headers import header_words, hints
 from strclust.fields.kinds import KINDS
 from strclust.fields.profile import Profile
 
@@ -18,6 +18,13 @@ _WORDY = ("organisation", "text", "name", "place", "category")
 def _spectrum(column: Profile) -> dict[str, float]:
     counts = Counter(word for words in column.words for word in words)
     return {word: sqrt(count / counts.total()) for word, count in counts.items()}
+
+
+def _headed_alike(a: str, b: str) -> bool:
+    titles = [["name"], ["text"]]
+    return header_words(a) == header_words(b) or (
+        hints(a)[:1] in titles and hints(b)[:1] in titles and hints(a) != hints(b)
+    )
 
 
 def pair_columns(
@@ -38,9 +45,7 @@ def pair_columns(
     for a, a_words in left_spectra.items():
         for b, b_words in right_spectra.items():
             likeness = sum(share * b_words.get(word, 0.0) for word, share in a_words.items())
-            likeness += SAME_HEADER * (header_words(a) == header_words(b)) + SAME_KIND * (
-                left_kinds[a] == right_kinds[b]
-            )
+            likeness += SAME_HEADER * _headed_alike(a, b) + SAME_KIND * (left_kinds[a] == right_kinds[b])
             sole = len(left_spectra) == len(right_spectra) == 1
             unique = [*left_kinds.values(), *right_kinds.values()].count(left_kinds[a]) == 2 and left_kinds[
                 a

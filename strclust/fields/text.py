@@ -36,7 +36,7 @@ LEVELS = (
     Level("half of the other", 0.06, 1e-3, by_value=True, companions=0.01, namesakes=0.08),
     Level("a little of the other", 0.03, 3e-3, by_value=True, companions=0.01, namesakes=0.03),
     Level("mostly alike", 0.06, 3e-4, by_value=True, companions=0.04, namesakes=0.12),
-    Level("more alike than not", 0.04, 1e-3, by_value=True, companions=0.04, namesakes=0.12),
+    Level("more alike than not", 0.04, 1e-3, by_value=True, companions=0.06, namesakes=0.12),
     Level("partly alike", 0.025, 3e-3, by_value=True, companions=0.04, namesakes=0.08),
     Level("slightly alike", 0.015, 0.01, by_value=True, companions=0.03, namesakes=0.04),
     Level("barely alike", 0.01, 0.05),

@@ -25,7 +25,7 @@ COVERED = 0.84  # a text is taken as wholly covered from here, which allows for 
 # Likeness leans this far to the better covered text, once the shared words weigh enough to name something.
 LENIENCE, TELLING = 0.75, 1.05
 OTHER_START = 0.95  # what is left of it when the first words differ
-WORD_APART = 0.94  # and when a whole word finds no match, however common that word is
+WORD_APART = 0.94  # and for each text with a word that finds no match, however common that word is
 SEQUEL = 0.85  # and again when that word is a number, and the only one
 RARE_CODE = 0.002  # a commoner one is a size or a standard, such as 1080p
 CONTAINED_STEPS = (0.6, 0.35)
@@ -76,7 +76,7 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
         less, more, mean = min(forward, backward), max(forward, backward), (forward + backward) / 2
         lenience = LENIENCE * min(1.0, min(left_mass, right_mass) / TELLING)
         alike = (lenience * more + (1 - lenience) * less) * (1.0 if work[0][0, 0] else OTHER_START)
-        alike *= WORD_APART if left_markers or right_markers else 1.0
+        alike *= (WORD_APART if left_markers else 1.0) * (WORD_APART if right_markers else 1.0)
         alike *= SEQUEL if left_markers | right_markers == 1 << NUMBER else 1.0
         if a[key] == b[key]:
             level, alike = EQUAL, 1.0

@@ -13,7 +13,7 @@ from strclust.matching.scores import Scores
 ONE_TO_ONE, MANY_TO_MANY = "one-to-one", "many-to-many"
 ROUNDS = 6  # of messages between the two sides
 GREATEST_ODDS = 1e13  # beyond this, a sum loses its smaller terms
-SURE_ODDS = 9.0
+SURE_ODDS = 4.0
 # A side holds duplicates once this share of the other side's linked rows are the best partner of several
 # of its rows. Lower finds rarer duplicates, but takes look-alikes for them sooner.
 SEVERAL = 0.012

@@ -20,7 +20,7 @@ from strclust.matching.training import Training
 
 ROUNDS = 15
 # Beliefs before the data: the matches, companions and namesakes that a record has.
-OF_PEOPLE, OF_OTHERS, OF_UNNAMED = np.array([[0.3, 0.35, 0.04], [0.3, 0.1, 0.2], [0.3, 0.0, 0.0]])
+OF_PEOPLE, OF_OTHERS, OF_UNNAMED = np.array([[0.3, 0.35, 0.04], [0.3, 0.3, 0.2], [0.3, 0.0, 0.0]])
 # A short list is judged as part of one this long, or any two of its rows would seem made for each other.
 POPULATION = 5000
 IMAGINED_PAIRS = 30.0  # what the beliefs about a class are worth in pairs; fewer lets EM drift

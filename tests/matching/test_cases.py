@@ -21,12 +21,16 @@ CASES = [
 ]
 
 
+def known_limit(case):
+    return [pytest.mark.xfail(reason=case["limit"], strict=True)] if "limit" in case else []
+
+
 def dedupe_runs():
     for case in CASES:
         if "csv" in case:
-            yield pytest.param(case, None, id=case["name"])
+            yield pytest.param(case, None, id=case["name"], marks=known_limit(case))
             if background := BACKGROUNDS.get(case["csv"].partition("\n")[0]):
-                yield pytest.param(case, background, id=f"{case['name']}-planted")
+                yield pytest.param(case, background, id=f"{case['name']}-planted", marks=known_limit(case))
 
 
 def saved(text, path):
@@ -44,7 +48,9 @@ def test_dedupe(case, background, request, tmp_path):
     assert not split + joined, f"split {split}, joined {joined}. {case['why']}\n{case['csv']}"
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if "left" in case], ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case["name"], marks=known_limit(case)) for case in CASES if "left" in case]
+)
 def test_link(case, tmp_path):
     left, right = (saved(case[side], tmp_path / f"{side}.csv") for side in ("left", "right"))
     found = (strclust.link(left, right).pairs + 1).tolist()
@@ -59,6 +65,8 @@ def test_every_case_is_well_formed():
         tables, claims = (
             ({"csv"}, {"together", "apart"}) if "csv" in case else ({"left", "right"}, {"linked", "unlinked"})
         )
-        assert {"name", "why", *tables} < set(case) <= {"name", "why", *tables, *claims}, case["name"]
+        assert {"name", "why", *tables} < set(case) <= {"name", "why", "limit", *tables, *claims}, case[
+            "name"
+        ]
         for name in tables:
             assert len({len(row) for row in csv.reader(io.StringIO(case[name]))}) == 1, case["name"]
