@@ -29,6 +29,7 @@ from strclust.runtime.jit import kernel
 
 EQUAL, SLIP, DIFFERENT = 1, 2, 3
 SHORTEST_WITH_SLIPS = 5  # in a shorter code, one change makes another code
+COMMONEST = 5e-4  # a code that is more frequent, and no placeholder, belongs to one large entity
 SHORTEST_STEM = 10  # a code that starts another, as a site does its page, is as near as a slip
 
 
@@ -105,7 +106,9 @@ class Phone(Code):
     def attributes(self) -> tuple[Attribute, ...]:
         levels = code_levels(0.78, 0.02, 2e-5)
         return (
-            Attribute(self.name, levels, 0.4, 0.0 if self.of_people else 0.1, commonest=0.01, gathers=True),
+            Attribute(
+                self.name, levels, 0.4, 0.0 if self.of_people else 0.1, commonest=COMMONEST, gathers=True
+            ),
         )
 
     def splitter(self) -> Splitter:
@@ -122,7 +125,7 @@ class Identifier(Code):
         levels = code_levels(0.955 if official else 0.8, 0.04, 2e-5)
         return (
             Attribute(
-                self.name, levels, 1e-4 if official else 0.005, firmness=(0.0, *FIRM[1:]), commonest=0.01
+                self.name, levels, 1e-4 if official else 0.005, firmness=(0.0, *FIRM[1:]), commonest=COMMONEST
             ),
         )
 

@@ -49,7 +49,7 @@ def hints(header: str) -> list[str]:
         return ["name", *sorted(ranks)]
     if not ranks:
         joined = "".join(words)
-        for phrase, kind in _phrases().items():
-            if len(phrase) >= SHORTEST_INSIDE and phrase.replace("_", "") in joined:
-                ranks[kind] = max(ranks.get(kind, (0, 0, 0)), (len(phrase), 0, 0))
+        for start, stop in combinations(range(min(len(joined), LONGEST_HEADER) + 1), 2):
+            if stop - start >= SHORTEST_INSIDE and (kind := _phrases().get(joined[start:stop])):
+                ranks[kind] = max(ranks.get(kind, (0, 0, 0)), (stop - start, 0, 0))
     return sorted(ranks, key=ranks.__getitem__, reverse=True)

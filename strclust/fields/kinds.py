@@ -13,7 +13,8 @@ Test = Callable[[Profile], bool]
 REGION = "region"  # a state or a country; not compared beside a finer address
 
 DATE = (
-    r"(\d{1,4}[-/. ]\d{1,2}[-/. ]\d{1,4}|(1[6-9]|20)\d\d[01]\d[0-3]\d|\d{1,2}\S{0,2}[- ]+(de )?[^\W\d]{3,10}\.?[- ,]+(de )?\d{2,4}"
+    r"(\d{1,4}[-/. ]\d{1,2}[-/. ]\d{1,4}|(1[6-9]|20)\d\d[01]\d[0-3]\d"
+    r"|\d{1,2}\S{0,2}[- ]+(de )?[^\W\d]{3,10}\.?[- ,]+(de )?\d{2,4}"
     r"|[^\W\d]{3,10}\.? \d{1,2}\w{0,2},? \d{4})([ t]\d\d?:\d\d.*)?"
 )
 PHONE = r"(tel\W*)?\+?[\d(][\d ()./-]{5,20}\d(\.0)?( ?(x|ext)\.? ?\d+)?"
@@ -50,9 +51,14 @@ def family_share(column: Profile) -> float:
     return column.mentioning(words_of("known", "family"))
 
 
-def business_share(column: Profile) -> float:
+@cache
+def _business_words() -> frozenset[str]:
     personal = words_of("known", "family") | words_of("person", "title")
-    return column.mentioning(words_of("text", "generic", "legal form") - personal)
+    return words_of("text", "generic", "legal form") - personal
+
+
+def business_share(column: Profile) -> float:
+    return column.mentioning(_business_words())
 
 
 def _name_sized(column: Profile) -> float:

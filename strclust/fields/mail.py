@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from strclust.fields.codes import Code
+from strclust.fields.codes import COMMONEST, Code
 from strclust.fields.field import Attribute, Comparisons, Level, Source
 from strclust.fields.interning import Ids
 from strclust.fields.likeness import is_slip, shared_end, shared_start
@@ -61,7 +61,7 @@ class Mail(Code):
             Level("alike", 0.01, 4e-3, measured=False),
             Level("different", 0.2, 0.998),
         )
-        return (Attribute(self.name, levels, companions=0.1, commonest=0.01, gathers=True),)
+        return (Attribute(self.name, levels, companions=0.1, commonest=COMMONEST, gathers=True),)
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
         cells = to_ascii(cells)

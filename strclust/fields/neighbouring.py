@@ -73,9 +73,13 @@ def _town(table: Reading) -> None:
         follows = before in ("address", "postcode") and table.kind_at(index + 2) != "postcode"
         if column.matching(r"\w{2,3}") >= 0.8 and before in ("place", "postcode"):
             table.settle(index, REGION)
-        elif not table.has("place") and column.mean_words < 2.5 and given_share(column) < 0.35:
-            if follows or after == "postcode":
-                table.settle(index, "place")
+        elif (
+            (follows or after == "postcode")
+            and not table.has("place")
+            and column.mean_words < 2.5
+            and given_share(column) < 0.35
+        ):
+            table.settle(index, "place")
 
 
 def _other_half_of_name(table: Reading) -> None:

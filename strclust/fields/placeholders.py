@@ -11,14 +11,17 @@ FEWEST_HOLDERS, LEAST_SHARE = 12, 0.005
 BUILDING = 8  # times as many may share a street address before it says nothing, as on a campus
 _NEARLY_UNIQUE = ("phone", "mail", "identifier", "birth date", "web address")
 _ONE_DIGIT = "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
-_FREE_TO_CALL = (
-    r"^\D*(?:(?:1\D*)?8(?:00|33|44|55|66|77|88)(?:\D*\d){7}|0800[\d ]+)\D*$"  # it rings at no one place
+# A freephone number rings at no one place.
+_FREE_TO_CALL = r"^\D*(?:(?:1\D*)?8(?:00|33|44|55|66|77|88)(?:\D*\d){7}|0800[\d ]+)\D*$"
+_COUNTING = r"0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*"
+_NO_MAILBOX = (
+    "no|none|no[-_.]?(?:e?[-_.]?mail|reply)|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail"
 )
 _PATTERNS = {
-    "phone": rf"^\D*(?:\+?\d{{1,2}}\D+)?(?:{_ONE_DIGIT}|0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*)$|{_FREE_TO_CALL}",
+    "phone": rf"^\D*(?:\+?\d{{1,2}}\D+)?(?:{_ONE_DIGIT}|{_COUNTING})$|{_FREE_TO_CALL}",
     "identifier": rf"^\D*(?:{_ONE_DIGIT}|123\D?45\D?6789)$",
     "postcode": r"^(?:0+|9{4,}|[xX]+)(?:-0+)?$",
-    "mail": r"(?i)^(?:no|none|nomail|no[-_.]?e?[-_.]?mail|no[-_.]?reply|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail|naotem)@",
+    "mail": rf"(?i)^(?:{_NO_MAILBOX}|naotem)@",
 }
 
 
@@ -34,14 +37,12 @@ def placeholders(column: Profile, kind: str, sample: pl.DataFrame, head: str | N
         found.update(column.cells.filter(column.cells.str.contains(_PATTERNS[kind])).unique())
     if kind in (*_NEARLY_UNIQUE, "address") and head and head != column.header:
         pairs = pl.DataFrame({"value": sample[column.header], "name": sample[head]})
-        holders = (
-            pairs.select(pl.all().str.to_lowercase())
-            .group_by("value")
-            .agg(names=pl.n_unique("name"), rows=pl.len())
-        )
+        by_name = pairs.select(pl.all().str.to_lowercase()).group_by("value", "name").len()
+        holders = by_name.group_by("value").agg(names=pl.len(), rows=pl.sum("len"), most=pl.max("len"))
         least = max(FEWEST_HOLDERS, LEAST_SHARE * len(sample)) * (BUILDING if kind == "address" else 1)
         many = pl.col("names") >= least
         # Among few distinct values, as in one school year's birthdays, being common is nothing odd.
         odd = pl.col("names") > pl.min_horizontal(8 * pl.col("names").median(), len(sample) / 10)
-        found.update(holders.filter(many, odd, 5 * pl.col("names") > pl.col("rows"))["value"].drop_nulls())
+        varied = 4 * pl.col("most") < pl.col("rows")  # not one entity in many spellings
+        found.update(holders.filter(many, odd, varied)["value"].drop_nulls())
     return tuple(sorted(found))

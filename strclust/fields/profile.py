@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Set
-from functools import cached_property
+from functools import cache, cached_property
 
 import polars as pl
 
@@ -10,19 +10,29 @@ from strclust.fields.transliteration import to_ascii
 from strclust.fields.wordlists import words_of
 from strclust.folding import fold
 
-INSPECTED = 200  # values of a column that are read closely; more is surer and slower
+# Values that are read closely, in the table and in each column. More is surer and slower.
+INSPECTED, FEWEST_INSPECTED, MOST_INSPECTED = 6000, 40, 200
 LONGEST_INSPECTED = 300  # characters
+
+
+@cache
+def _blanks() -> pl.Series:
+    return pl.Series([*words_of("placeholders", "always"), "null"]).implode()
 
 
 class Profile:
     """Measures of a column's filled cells, each taken on first use."""
 
-    def __init__(self, cells: pl.Series, rows: int, alone: bool = False) -> None:
-        self.header, self.rows, self.alone = cells.name, rows, alone  # alone: it is the table's only column
+    def __init__(self, cells: pl.Series, rows: int, width: int = 2) -> None:
+        """Profile a sample of a column in a table of so many `rows` and so much `width`."""
+        self.header, self.rows, self.sampled, self.alone = cells.name, rows, len(cells), width == 1
+        self.inspected = min(max(INSPECTED // width, FEWEST_INSPECTED), MOST_INSPECTED)
         self.recurs = False  # another table's column has some of the same values
         cells = cells.str.strip_chars().drop_nulls()
-        gist = cells.str.to_lowercase().str.replace_all(r"[\s\p{P}\p{S}&&[^/]]", "")
-        self.cells = cells.filter((gist != "") & ~gist.is_in([*words_of("placeholders", "always"), "null"]))
+        blank = cells.str.contains(r"^[\s\p{P}\p{S}]*$") | cells.str.to_lowercase().str.replace_all(
+            " ", "", literal=True
+        ).str.strip_chars(".-?()[]<>").is_in(_blanks())
+        self.cells = cells.filter(~blank)
         self.filled = len(self.cells)
 
     @cached_property
@@ -31,7 +41,7 @@ class Profile:
 
     @cached_property
     def values(self) -> list[str]:
-        return self.cells.head(INSPECTED).str.head(LONGEST_INSPECTED).to_list()
+        return self.cells.head(self.inspected).str.head(LONGEST_INSPECTED).to_list()
 
     @cached_property
     def words(self) -> list[list[str]]:

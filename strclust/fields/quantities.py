@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.field import Attribute, Comparisons, Encoded, Field, Level
+from strclust.fields.field import MISSING, Attribute, Comparisons, Encoded, Field, Level
 from strclust.fields.interning import Ids
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.vocabulary import Vocabulary
@@ -35,7 +35,7 @@ def read_numbers(cells: pl.Series) -> NDArray[np.float64]:
 
 
 def _grade(left: Ids, right: Ids, gaps: NDArray[np.floating], ends: tuple[float, ...]) -> NDArray[np.int64]:
-    return (1 + np.searchsorted(ends, gaps)) * ((left != 0) & (right != 0))
+    return np.where((left != 0) & (right != 0), 1 + np.searchsorted(ends, gaps), MISSING)
 
 
 class Number(Field):
@@ -54,7 +54,10 @@ class Number(Field):
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         numbers = read_numbers(cells[self.sources[0].column])
-        vocabulary, ids = Vocabulary.of_values(np.nan_to_num(numbers).view(np.int64))
+        # The bits of 0.0 mean "no value", so a real zero is kept as -0.0.
+        vocabulary, ids = Vocabulary.of_values(
+            np.nan_to_num(np.where(numbers == 0, -0.0, numbers)).view(np.int64)
+        )
         return Encoded(ids[:, None], vocabulary)
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:

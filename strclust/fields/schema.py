@@ -1,5 +1,6 @@
 """Group recognised columns into the fields that are compared."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,6 +23,9 @@ from strclust.fields.recognise import EMPTY
 from strclust.fields.text import Text
 
 SAMPLE = 4000  # rows from which columns are recognised
+# More columns than these add time, and little evidence that the others lack.
+MOST_DESCRIPTIONS, MOST_OF_A_KIND, SURPLUS = 20, 8, "surplus"
+_DESCRIPTIONS = ("category", "number", "date", "text", "organisation")
 _SIMPLE: dict[str, type[Field]] = {
     "mail": Mail,
     "web address": WebAddress,
@@ -100,6 +104,18 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
     return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head)
 
 
+def _surplus(kinds: Mapping[str, str], profiles: Mapping[str, Profile], head: str | None) -> set[str]:
+    """Return the columns that a very wide table can spare: the emptiest, and then the last."""
+    ranks: Counter[str] = Counter()
+    spared = set()
+    for name in sorted(kinds, key=lambda name: -round(4 * profiles[name].filled / profiles[name].sampled)):
+        sort = "description" if kinds[name] in _DESCRIPTIONS else kinds[name]
+        ranks[sort] += name != head
+        if ranks[sort] > (MOST_DESCRIPTIONS if sort == "description" else MOST_OF_A_KIND) and name != head:
+            spared.add(name)
+    return spared
+
+
 def _groups(kinds: Mapping[str, str], people: bool) -> dict[str, list[str]]:
     """Return the columns of each field, by the field's name."""
     shared = {
@@ -118,6 +134,8 @@ def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: M
     people = KINDS[compared[head]].field == "name" if head else "birth date" in compared.values()
     if not people:  # Any person named is a director or an author, not the entity.
         compared = {name: "text" if KINDS[kind].field == "name" else kind for name, kind in compared.items()}
+    kinds = {**kinds, **dict.fromkeys(_surplus(compared, profiles, head), SURPLUS)}
+    compared = {name: kind for name, kind in compared.items() if kinds[name] != SURPLUS}
     groups = _groups(compared, people)
     fields = {
         group: _field(

@@ -34,7 +34,7 @@ OVERLAPPING_STEPS = (0.7, 0.55, 0.4, 0.25, 0.1)
 
 @subkernel
 def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, float, int]:
-    """Return how often a stranger holds the matched words, their weight, and a bit for each kind of marker unmatched."""
+    """Return the matched words' chance and weight, and a bit for each role among the unmatched."""
     rarest = second = 1.0
     mass, markers = 0.0, 0
     for index in range(len(ids)):

@@ -27,7 +27,7 @@ PAIRED_STRANGERS = 0.12  # strangers expected to share two clues, for each that 
 SOLE_FIELD = 16  # times as many, where no other field can find what this one misses
 # Two clues that are common, but about equally so, may be the words of one large entity, and also make a key.
 ONE_ENTITY, LARGE_ENTITY = 1.5, 0.02
-PAIRED_FIELDS = 6  # only the most telling fields are combined
+PAIRED_FIELDS = 6  # only the most telling fields are combined, and descriptions only where others are few
 WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
 
 
@@ -60,14 +60,18 @@ def plan(fields: Sequence[Field], encoded: Sequence[Encoded], records: int) -> P
         float(field.vocabulary.words["weight"][field.slots[:1000, -1]] @ (field.slots[:1000, -1] > 0))
         for field in encoded
     ]
+    ranked = sorted(range(len(fields)), key=lambda i: -worth[i])
+    loose = [i for i in ranked if fields[i].attributes[0].descriptive]
+    used = [i for i in ranked if i not in loose]
+    used += loose[: max(PAIRED_FIELDS - 2 * len(used), 0)]
     # Alone, a field that is nearly unique already finds all that it can.
-    paired = sorted((i for i in range(len(fields)) if not fields[i].nearly_unique), key=lambda i: -worth[i])
+    paired = [i for i in used if not fields[i].nearly_unique]
     rare = int(np.clip(EFFORT // max(records, 1), *RARE_RANGE))
     passes: list[tuple[int, int | None]] = [*combinations(paired[:PAIRED_FIELDS], 2)]
     # In a long list, two parts of a person's name alone bring up far more namesakes than duplicates.
     thorough = rare > RARE_RANGE[0] or len(fields) == 1
     passes += [(i, i) for i in paired[:PAIRED_FIELDS] if fields[i].pairs_own_clues or (thorough and i == 0)]
-    passes += [(index, None) for index in range(len(fields))]
+    passes += [(index, None) for index in used]
     return Plan(
         tuple(passes), rare, records, tuple(field.key_is_rare or len(fields) == 1 for field in fields)
     )
@@ -109,9 +113,9 @@ def pass_keys(clues: Sequence[Clues], plan: Plan, first: int, second: int | None
         if plan.whole_keys[first]:
             wanted[:, -1] = counts.take(ids[:, -1]) > 1
         places = np.flatnonzero(wanted)
-        return hashes.take(ids.ravel().take(places)) * SPREAD >> bits << bits | (places // ids.shape[1]).view(
-            np.uint64
-        )
+        single: Hashes = hashes.take(ids.ravel().take(places)) * SPREAD >> bits << bits
+        single |= (places // ids.shape[1]).astype(np.uint64)
+        return single
     a, b = (_common(clues[i], plan.rare, first != second and not plan.whole_keys[i]) for i in (first, second))
     keys = np.empty(a.ids.size * b.ids.shape[1] + 1, np.uint64)
     strangers = PAIRED_STRANGERS * plan.rare * plan.records * (SOLE_FIELD if len(clues) == 1 else 1)
@@ -157,7 +161,8 @@ def distinct(pairs: Pairs) -> Pairs:
 
 
 def pack(left: NDArray[np.integer], right: NDArray[np.integer]) -> Pairs:
-    return np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
+    pairs: Pairs = np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
+    return pairs
 
 
 def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -170,7 +175,7 @@ def weigh_words(fields: Sequence[Field], encoded: Sequence[Encoded]) -> list[Clu
 
 
 def weighed_clues(field: Field, encoded: Encoded, counts: NDArray[np.integer], filled: int) -> Clues:
-    """Weigh a batch's words by their `counts` among the `filled` records of the list, and return its clues."""
+    """Weigh a batch's words by their `counts` among a list's `filled` records, and return its clues."""
     field.weigh(encoded.vocabulary.words, counts, filled)
     return Clues(
         np.ascontiguousarray(field.clues(encoded)), encoded.vocabulary.hashes, counts.astype(np.float32)

@@ -54,7 +54,7 @@ class Contest:
         odds = odds * left_free * right_free
         return odds / (1 + odds)
 
-    def ranked(self, odds: Floats, likeness: Floats) -> Floats:
+    def ranked(self, odds: Floats, likeness: NDArray[np.floating]) -> Floats:
         """Return odds that are lower for a pair whose records each have a partner with a closer name."""
         behind = sum(_greatest(owners, likeness)[owners] - likeness for owners in (self.left, self.right))
         lowered: Floats = odds * np.exp(-RIVALRY * behind)
@@ -89,7 +89,7 @@ class Contest:
         return "-to-".join(sides)
 
 
-def _greatest(owners: Nodes, values: Floats) -> Floats:
+def _greatest(owners: Nodes, values: NDArray[np.floating]) -> Floats:
     greatest = np.zeros(owners.max(initial=0) + 1)
     np.maximum.at(greatest, owners, values)
     return greatest

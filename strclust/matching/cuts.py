@@ -1,4 +1,4 @@
-"""Estimate, from a single column of text, the likeness at which two values are as likely one entity as not."""
+"""Estimate, from one column of text, the likeness at which two values are as likely one entity as not."""
 
 import numpy as np
 

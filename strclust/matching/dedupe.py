@@ -124,5 +124,6 @@ def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None
         homes = find_homes(matcher, records.fields, candidates)[records.of_row] if len(cells) else labels
         households = number_clusters(choose_homes(labels, np.where(homes < 0, alone, homes)))
     scores = scores.only(np.not_equal(*unpack(scores.pairs)))
-    pairs = ScoredPairs(*(records.rows[side] for side in unpack(scores.pairs)), scores.probability)
+    left, right = unpack(scores.pairs)
+    pairs = ScoredPairs(records.rows[left], records.rows[right], scores.probability)
     return Duplicates(labels, verdicts.confidence[records.of_row], households, pairs, matcher, records)

@@ -67,7 +67,7 @@ def explain(schema: Schema, model: Model, comparison: Comparisons) -> Explanatio
 def importance(schema: Schema, model: Model, comparisons: Comparisons) -> dict[str, float]:
     """Return the mean bits by which each field raised the likely matches above unrelated records."""
     likely = np.flatnonzero(posteriors(model.odds(comparisons))[MATCH] > 0.5)[:SAMPLE]
-    shown = Comparisons(*(np.ascontiguousarray(part[:, likely]) for part in comparisons))
+    shown = Comparisons._make(part.take(likely, axis=1) for part in comparisons)
     model = model if len(schema.fields) == 1 else Model(model.tables)
     prior = model.odds(shown._replace(levels=np.zeros_like(shown.levels)))[MATCH]
     bits, start = {}, 0

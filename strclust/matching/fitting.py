@@ -42,7 +42,8 @@ def _believed_rates(attributes: Sequence[Attribute]) -> Floats:
                 level.namesakes or row[NAMESAKE],
             )
         table[BY_CHANCE, 1:] = np.maximum(1 - table[:, 1:].sum(axis=0), 0)
-    return rates / rates.sum(axis=1, keepdims=True)
+    rates /= rates.sum(axis=1, keepdims=True)
+    return rates
 
 
 def prior_tables(
@@ -90,7 +91,7 @@ def _prior_odds(training: Training, partners: Floats, found: Floats, how: str) -
     ]
     pairs = np.full(len(CLASSES), float(np.prod(training.sides)))
     pairs[MATCH] = min(np.prod(free), pairs[MATCH])
-    return counts / (pairs + records * POPULATION * imagined**2 / 2)
+    return np.asarray(counts / (pairs + records * POPULATION * imagined**2 / 2))
 
 
 def fit(

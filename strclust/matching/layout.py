@@ -14,7 +14,7 @@ from strclust.matching.settings import Settings
 
 
 def _profiles(sample: pl.DataFrame, rows: int) -> dict[str, Profile]:
-    return {column.name: Profile(column, rows, sample.width == 1) for column in sample}
+    return {column.name: Profile(column, rows, sample.width) for column in sample}
 
 
 def _kinds(profiles: Mapping[str, Profile], settings: Settings) -> dict[str, str]:

@@ -103,7 +103,7 @@ def find_links(
     )
     order, kept = np.argsort(pack(*rows.T)), probability > WORTH_KEEPING
     return Links(
-        rows[order] - [0, len(left)],
+        rows[order] - np.array([0, len(left)], np.int64),
         confidence[order],
         how,
         ScoredPairs(records.rows[a[kept]], records.rows[b[kept]] - len(left), probability[kept]),

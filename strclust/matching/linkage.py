@@ -75,7 +75,7 @@ def average_link(
     of `codes` gives every group a code, or 0; groups whose codes differ never merge.
     """
     sizes, codes, into = sizes.copy(), codes.copy(), np.arange(len(sizes))
-    nearest, active = np.empty(len(sizes), np.int64), np.zeros(len(sizes), np.bool_)
+    nearest = np.empty(len(sizes), np.int64)
     while True:
         means = graph.totals / (sizes[graph.left] * sizes[graph.right])
         allowed = (means >= cut) & (graph.bests >= threshold)

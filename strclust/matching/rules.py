@@ -18,6 +18,9 @@ from strclust.matching.linkage import components
 from strclust.matching.records import Records, collapse, encode
 from strclust.matching.resolution import Rules
 from strclust.matching.settings import Marks
+from strclust.runtime import memory
+
+BYTES_PER_ROW, BYTES_PER_BYTE = 300, 4  # what matching takes at its peak, beyond the table itself
 
 
 def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows: int) -> NDArray[np.int64]:
@@ -86,6 +89,10 @@ def identify(
 def prepare(
     schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
 ) -> tuple[Records, Rules]:
-    """Clean and collapse the rows, and state the rules on the records. Rows on different `sides` stay apart."""
+    """Clean and collapse the rows, and state the rules on the records. `sides` tells two tables apart."""
+    needed = BYTES_PER_ROW * len(cells) + BYTES_PER_BYTE * cells.estimated_size()
+    memory.require(
+        needed, f"Matching {len(cells):,} rows", "Compare fewer columns (--columns), or use --spark."
+    )
     records = collapse(*identify(schema, cells, codes, marks, sides))
     return records, record_rules(records, codes, marks)

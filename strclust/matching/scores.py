@@ -22,10 +22,10 @@ class Scores(NamedTuple):
     @staticmethod
     def joined(parts: Sequence["Scores"]) -> "Scores":
         empty = Scores(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.float32), np.zeros(0, np.float32))
-        return Scores(*(np.concatenate(arrays) for arrays in zip(empty, *parts, strict=True)))
+        return Scores._make(map(np.concatenate, zip(empty, *parts, strict=True)))
 
     def only(self, chosen: NDArray[np.bool_] | NDArray[np.int64]) -> "Scores":
-        return Scores(*(array[chosen] for array in self))
+        return Scores._make(array[chosen] for array in self)
 
     def affinity_of(self, pairs: Pairs, score: Callable[[Pairs], "Scores"]) -> NDArray[np.float64]:
         """Return the affinity of any pairs. Those that are not among these sorted ones go to `score`."""
