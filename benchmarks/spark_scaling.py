@@ -7,7 +7,6 @@ log, and the driver may receive no more than 32 MB from any job.
 import argparse
 import json
 import os
-import subprocess
 import tempfile
 import time
 from contextlib import suppress
@@ -20,13 +19,13 @@ import strclust
 from benchmarks.speed.harness import people, strclust_command
 
 HEADER = (
-    "| Rows | Time | Task time | Shuffled | Largest task: input | time | Python memory | Largest result "
+    "| Rows | Time | CPU | Shuffled | Largest task: input | time | Python memory | Largest result "
     "| F1 against one machine |\n|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
 
 
-def run_watched(command: list[object], log: Path) -> tuple[float, int]:
-    """Return the seconds that a command took, and the most memory that one Python worker held."""
+def run_watched(command: list[object], log: Path) -> tuple[float, float, int]:
+    """Return a command's seconds, those that its processes computed, and a Python worker's most memory."""
     options = {
         "eventLog.enabled": "true",
         "eventLog.dir": log,
@@ -36,16 +35,17 @@ def run_watched(command: list[object], log: Path) -> tuple[float, int]:
     }
     arguments = " ".join(f"--conf spark.{name}={value}" for name, value in options.items())
     environment = os.environ | {"PYSPARK_SUBMIT_ARGS": f"{arguments} pyspark-shell"}
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), env=environment, stderr=subprocess.DEVNULL)
+    start, peak, computed = time.perf_counter(), 0, {}
+    process = psutil.Popen(list(map(str, command)), env=environment)
     while process.poll() is None:
         with suppress(psutil.Error):
-            workers = [child for child in process.children(recursive=True) if "python" in child.name()]
-            peak = max([peak, *(worker.memory_info().rss for worker in workers)])
-        time.sleep(0.25)
+            for child in [process, *process.children(recursive=True)]:
+                computed[child.pid] = sum(child.cpu_times()[:2])
+                peak = max(peak, child.memory_info().rss * ("python" in child.name()))
+        time.sleep(0.5)
     if process.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} failed")
-    return time.perf_counter() - start, peak
+    return time.perf_counter() - start, sum(computed.values()), peak
 
 
 def tasks_in(log: Path) -> pl.DataFrame:
@@ -68,11 +68,13 @@ def measure(records: Path, master: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         (log := Path(scratch, "log")).mkdir()
         out = Path(scratch, "out.csv")
-        seconds, memory = run_watched(strclust_command("dedupe", records, "-o", out, "--spark", master), log)
+        seconds, cpu, memory = run_watched(
+            strclust_command("dedupe", records, "-o", out, "-q", "--spark", master), log
+        )
         tasks, labels = tasks_in(log), pl.read_csv(out, columns=["cluster_id"])["cluster_id"]
     total, most = tasks.sum().row(0, named=True), tasks.max().row(0, named=True)
     return (
-        f"| {len(labels):,} | {seconds:.0f} s | {total['seconds']:.0f} s | {total['written'] / 1e6:,.0f} MB "
+        f"| {len(labels):,} | {seconds:.0f} s | {cpu:.0f} s | {total['written'] / 1e6:,.0f} MB "
         f"| {most['read'] / 1e6:.0f} MB | {most['seconds']:.1f} s | {memory / 1e6:,.0f} MB "
         f"| {most['result'] / 1e6:.1f} MB | {strclust.evaluate(labels, alone).f1:.5f} |"
     )

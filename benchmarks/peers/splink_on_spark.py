@@ -68,5 +68,5 @@ def main(records, out, scratch):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=Path(sys.argv[2]).parent) as folder:
         main(*sys.argv[1:], folder)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.jobs.content import key_columns
 from strclust.jobs.summary import DOUBTFUL, describe_clusters, describe_columns
 from strclust.matching import Settings
 from strclust.spark import merging
@@ -17,7 +18,7 @@ from strclust.spark.frames import to_frame
 from strclust.spark.listing import Layout, Listing, spread
 from strclust.spark.previous import check_earlier, keep_ids
 from strclust.spark.reading import read
-from strclust.spark.session import plain_errors, session_for
+from strclust.spark.session import OnExecutors, plain_errors, session_for
 from strclust.spark.shards import Frame, Shards
 from strclust.spark.writing import Output, check_targets
 from strclust.tables import Reading, Source, Table
@@ -30,7 +31,7 @@ OURS = (
 )
 
 
-class Duplicates:
+class Duplicates(OnExecutors):
     """The clusters of a table's rows, on the executors.
 
     `table` and `changes` are Spark frames. `labels`, `confidence`, `sizes` and `households` are as on one
@@ -136,7 +137,7 @@ def dedupe(
         found = find_duplicates(listing, settings, marks)
 
         ours, moved, notes = found.rows, None, []
-        compared = [column.name for column in found.matcher.columns if column.field]
+        compared = key_columns(found.matcher.columns)
         if earlier:
             kept = keep_ids(earlier[0], listing, ours, compared, id)
             ours, moved, notes = kept.rows, kept.changes, [kept.note]

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.jobs.content import key_columns
 from strclust.jobs.links import pair_table
 from strclust.jobs.summary import DOUBTFUL, describe_columns, describe_links
 from strclust.matching import Settings
@@ -17,14 +18,14 @@ from strclust.spark.frames import to_frame
 from strclust.spark.links import LINKED, Matches, find_links
 from strclust.spark.listing import Layout, Listing, spread
 from strclust.spark.reading import read
-from strclust.spark.session import plain_errors, session_for
+from strclust.spark.session import OnExecutors, plain_errors, session_for
 from strclust.spark.shards import Frame, Shards
 from strclust.spark.writing import Output, check_targets
 from strclust.tables import Reading, Table
 from strclust.tables.atomic import AnyPath
 
 
-class Links:
+class Links(OnExecutors):
     """The matched pairs of two tables' rows, on the executors.
 
     `table` is a Spark frame. `pairs`, `confidence`, `unmatched_left` and `unmatched_right` are as on one
@@ -144,7 +145,7 @@ def link(
         notes = []
         if review is not None and ask:
             sides = found.stacking.left_columns, found.stacking.right_columns
-            compared = [[column.name for column in side if column.field] for side in sides]
+            compared = [key_columns(side) for side in sides]
             notes = reviewing.ask(review, listings, reviewing.link_doubts(found, listings[0]), compared)
         result = Links(listings[0], listings[1], found, settings.how is None, notes)
         found.linked.grid.release(found.linked, *(listing.rows for listing in listings))

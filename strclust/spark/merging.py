@@ -10,7 +10,7 @@ import polars as pl
 from strclust.errors import StrclustError
 from strclust.fields.schema import Schema
 from strclust.jobs import merging
-from strclust.jobs.content import Ints, exact_hashes, row_hashes
+from strclust.jobs.content import Ints, exact_hashes, key_columns, row_hashes
 from strclust.jobs.members import Members, source_keys, source_rows
 from strclust.jobs.preferring import preference
 from strclust.jobs.summary import describe_merge
@@ -58,7 +58,7 @@ def merge(
     """Make one best row of each cluster. `rows` holds the listing's cells and our columns."""
     layout, shards = listing.layout, rows.grid.size
     units = find_units(listing.sample(), schema, settings, listing.size)
-    compared: Sequence[str] = [column.name for column in schema.columns if column.field]
+    compared: Sequence[str] = key_columns(schema.columns)
 
     def merged(own: Frame) -> Frame:
         table, labels = layout.table(own), own["label"].rank("dense").to_numpy().astype(np.int64) - 1

@@ -1,5 +1,6 @@
 """Read what the user gives as a table: a Spark frame, or files and folders that the executors can see."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,7 +38,7 @@ def read(session: Any, data: Any, reading: Reading, name: str = "the table") -> 
 def _files(name: str, reading: Reading) -> list[File]:
     if name == "-":
         raise StrclustError("--spark cannot read standard input. Name a file that the executors can see.")
-    if "://" in name:
+    if re.match(r"\w\w+:/", name):
         raise StrclustError(f"--spark reads paths, not {name}. In Python, pass spark.read's frame instead.")
     path = Path(name).expanduser().absolute()
     if not path.is_dir():

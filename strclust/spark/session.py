@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from strclust.errors import StrclustError
 from strclust.tables.frames import is_spark_frame
@@ -26,6 +26,16 @@ def session_for(spark: Any, *tables: Any) -> Any:
     if ".connect." in type(session).__module__:
         raise StrclustError("strclust cannot run over Spark Connect. Use a classic SparkSession.")
     return session
+
+
+class OnExecutors:
+    """What a result that lies on the executors cannot do."""
+
+    def explain(self, *rows: int, first_row: int = 0) -> NoReturn:
+        raise StrclustError("explain does not run on Spark. Run a part of the list on one machine.")
+
+    def write_report(self, path: object) -> NoReturn:
+        raise StrclustError("The report is not made on Spark. Run a part of the list on one machine.")
 
 
 def _start(master: str) -> Any:

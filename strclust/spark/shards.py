@@ -26,6 +26,7 @@ Inbox = Mapping[int, Frame]
 Value = TypeVar("Value")
 
 SHARD_ROWS = 250_000  # more needs more memory a task; fewer makes more and smaller batches
+FEWEST_ROWS = 5_000  # a core that would get less is not worth the batches that it adds
 FAN_IN = 16  # shards whose summaries one task combines
 
 _tables = count()
@@ -41,7 +42,8 @@ class Grid:
 
     @classmethod
     def for_rows(cls, session: Any, rows: int) -> "Grid":
-        return cls(session, max(-(-rows // SHARD_ROWS), session.sparkContext.defaultParallelism))
+        cores = min(session.sparkContext.defaultParallelism, rows // FEWEST_ROWS)
+        return cls(session, max(-(-rows // SHARD_ROWS), cores, 1))
 
     @property
     def by_hash(self) -> Home:

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from strclust.spark import duplicates
+from strclust.spark import duplicates, shards
 
 BACKGROUNDS = Path(__file__).parents[1] / "matching" / "backgrounds"
 
@@ -38,6 +38,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if Path(__file__).parent in item.path.parents:
             item.add_marker(pytest.mark.filterwarnings("ignore:PySpark does not yet fully support"))
+
+
+@pytest.fixture(autouse=True)
+def _small_shards(monkeypatch):
+    monkeypatch.setattr(shards, "FEWEST_ROWS", 300)
 
 
 @pytest.fixture
