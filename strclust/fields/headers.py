@@ -2,11 +2,13 @@
 
 import re
 from functools import cache
+from itertools import combinations
 
 from strclust.fields.wordlists import word_lists
 from strclust.folding import fold
 
 SHORTEST_INSIDE = 5  # letters that a hint needs before it counts inside a longer word
+LONGEST_HEADER = 40  # letters that are searched for one
 # These say whose or what sort a value is, so they yield to a hint of the value itself: "Customer phone".
 _OWNERS = ("name", "organisation", "text", "row id", "identifier", "date", "birth date", "address")
 
@@ -14,7 +16,7 @@ _OWNERS = ("name", "organisation", "text", "row id", "identifier", "date", "birt
 @cache
 def _phrases() -> dict[str, str]:
     return {
-        entry[0]: kind.removeprefix("official ")
+        entry[0].replace("_", ""): kind.removeprefix("official ")
         for kind, entries in word_lists("headers").items()
         for entry in entries
     }
@@ -38,7 +40,7 @@ def hints(header: str) -> list[str]:
     words, ranks = header_words(header), dict[str, tuple[int, int, int]]()
     for start in range(len(words)):
         for stop in range(start + 1, min(start + 4, len(words)) + 1):
-            phrase = "_".join(words[start:stop])
+            phrase = "".join(words[start:stop])
             # A short word such as "day" or "line" hints only where it is most of the header.
             if (kind := _phrases().get(phrase)) and (
                 len(words) <= 2 * (stop - start) or len(phrase) > 4 or len(words) < 4

@@ -61,7 +61,9 @@ def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
         return cells
     hashes = cells.hash_rows().to_numpy()
     rows = np.argpartition(hashes, SAMPLE)[:SAMPLE] if len(cells) > SAMPLE else np.arange(len(cells))
-    return cells[rows[np.argsort(hashes[rows])]]
+    sample = cells[rows[np.argsort(hashes[rows])]]
+    plain = pl.DataFrame([column.fill_null("").str.to_lowercase().str.strip_chars() for column in sample])
+    return sample[np.argsort(plain.hash_rows().to_numpy(), kind="stable")]
 
 
 def _head_column(kinds: Mapping[str, str], profiles: Mapping[str, Profile]) -> str | None:

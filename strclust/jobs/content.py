@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.fields.schema import Column
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each, each_span
 from strclust.tables.table import plain_name
@@ -17,6 +18,7 @@ Ints = NDArray[np.int64]
 _BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1a
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 _SPACE, _ZERO, _NINE, _A, _Z = b" 09AZ"
+_PASSING = ("number", "date", "category")
 _ROWS_AT_ONCE = 1 << 16  # bounds the copy of a column's bytes
 
 
@@ -80,6 +82,13 @@ def exact_hashes(text: pl.DataFrame, names: Iterable[str]) -> Hashes:
     """Return a hash of the named cells just as they are. It is quick, but holds only within one run."""
     columns = pl.DataFrame(named_columns(text, names))
     return columns.hash_rows().to_numpy() if columns.width else np.zeros(len(text), np.uint64)
+
+
+def key_columns(columns: Iterable[Column]) -> list[str]:
+    """Return the columns by which a row is known next month: those compared, less amounts and statuses."""
+    compared = [column for column in columns if column.field]
+    lasting = [column for column in compared if column.kind not in _PASSING]
+    return [column.name for column in lasting or compared]
 
 
 def named_columns(text: pl.DataFrame, names: Iterable[str]) -> dict[str, pl.Series]:

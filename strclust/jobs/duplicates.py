@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from strclust import matching
 from strclust.errors import StrclustError
 from strclust.jobs import merging, previous
-from strclust.jobs.content import Hashes, Ints, exact_hashes, row_hashes
+from strclust.jobs.content import Hashes, Ints, exact_hashes, key_columns, row_hashes
 from strclust.jobs.explaining import Account, check_row, findings, likeliest_chain, overruling
 from strclust.jobs.members import Members, source_keys, source_rows
 from strclust.jobs.summary import (
@@ -55,7 +55,7 @@ class Duplicates:
         self.sizes: Ints = self._cluster_sizes[found.labels]
         self.households: Ints | None = None if found.households is None else found.households + 1
         self.columns: tuple[Column, ...] = found.matcher.columns
-        self.compared = [column.name for column in self.columns if column.field]
+        self.compared = key_columns(self.columns)
         self.changes: pl.DataFrame | None = None
         self.notes: list[str] = []
 

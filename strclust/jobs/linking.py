@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
+from strclust.jobs.content import key_columns
 from strclust.jobs.doubts import doubtful_links
 from strclust.jobs.links import Links
 from strclust.jobs.review import Review
@@ -75,7 +76,7 @@ def link(
         result = Links(tables, settings, marks, found)
         if answers and ask:
             sides = result.left_columns, result.right_columns
-            compared = [[column.name for column in side if column.field] for side in sides]
+            compared = [key_columns(side) for side in sides]
             result.notes += answers.ask(doubtful_links(found.pairs, found.linked), compared)
         if report is not None:
             result.write_report(report)

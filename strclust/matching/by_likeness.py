@@ -19,9 +19,10 @@ DOUBT = 0.008
 
 def _taught(cut: float, training: Training) -> float:
     """Return the cut that best squares the estimate with a person's answers."""
-    answered = training.answers != 0
+    # A "no" is left out: the pairs that are asked about are look-alikes, which would push the cut too high.
+    answered = training.answers > 0
     cuts = cut + np.linspace(-0.4, 0.4, 81)
-    margins = (training.candidates.likeness[0, answered] - cuts[:, None]) * training.answers[answered]
+    margins = training.candidates.likeness[0, answered] - cuts[:, None]
     # An answer far on the wrong side is an exception, not a lesson.
     surprise = -np.log(0.05 + 1 / (1 + np.exp(-SLOPE * margins))).sum(axis=1)
     return float(min(cuts[np.argmin(surprise + ((cuts - cut) / DOUBT) ** 2 / 2)], 0.97))

@@ -25,6 +25,16 @@ def test_ids_outlast_a_new_order_new_rows_and_new_line_numbers(people, tmp_path,
     assert sorted({after[row] for row in after.keys() - before.keys()}) == list(range(201, 211))
 
 
+@pytest.mark.parametrize("merge", [False, True])
+def test_ids_outlast_amounts_that_change_by_the_month(people, merge):
+    rows = people(50)
+    march, april = (rows.with_columns(balance=pl.format("{}.50", pl.int_range(pl.len()) * n)) for n in (7, 9))
+    first = strclust.dedupe(march, merge=merge)
+    assert "number" in [column.kind for column in first.columns]
+    second = strclust.dedupe(april.reverse(), previous=first.table)
+    assert second.labels[::-1].tolist() == first.labels.tolist()
+
+
 def test_a_retired_id_is_never_given_again(people):
     rows = people(12, repeats=0)
     first = strclust.dedupe(rows.head(10))
