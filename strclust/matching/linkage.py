@@ -67,12 +67,18 @@ class Graph:
 
 
 def average_link(
-    graph: Graph, sizes: Floats, cut: float, threshold: float, codes: NDArray[np.int64]
+    graph: Graph,
+    sizes: Floats,
+    cut: float,
+    threshold: float,
+    codes: NDArray[np.int64],
+    numbers: Nodes | None = None,
 ) -> Nodes:
     """Return the least group that each ends up with.
 
     Two groups merge while their mean affinity reaches `cut` and some pair of members `threshold`. Each row
-    of `codes` gives every group a code, or 0; groups whose codes differ never merge.
+    of `codes` gives every group a code, or 0; groups whose codes differ never merge. Where the groups are
+    some of a longer list, their `numbers` in it break ties.
     """
     sizes, codes, into = sizes.copy(), codes.copy(), np.arange(len(sizes))
     nearest = np.empty(len(sizes), np.int64)
@@ -87,7 +93,8 @@ def average_link(
             return components(len(into), np.arange(len(into)), into)
         left, right = graph.left[allowed], graph.right[allowed]
         # Ties are broken by a hash, not in order, or a clique of equals would merge one pair a round.
-        luck = mix(pack(left, right).view(np.uint64), 0) >> np.uint64(28)
+        named = pack(left, right) if numbers is None else pack(numbers[left], numbers[right])
+        luck = mix(named.view(np.uint64), 0) >> np.uint64(28)
         ranks = (np.clip(means[allowed], 0, 1) * (1 << 26)).astype(np.int64) << 36 | luck.view(np.int64)
         nearest[left] = nearest[right] = -1
         np.maximum.at(nearest, left, ranks)

@@ -33,6 +33,7 @@ class Rules:
     together: Pairs
     apart: Pairs
     codes: NDArray[np.int64]  # one row a rule; records whose codes differ, and are not 0, stay apart
+    numbers: Nodes | None = None  # in the whole list, if these are only some of its records
 
 
 def _neighbours(labels: Nodes, strong: Pairs, most: int) -> tuple[Pairs, Nodes]:
@@ -82,7 +83,7 @@ def resolve(size: int, scores: Scores, score: Callable[[Pairs], Scores], cuts: C
         codes = np.zeros_like(rules.codes)
         for merged, own in zip(codes, rules.codes, strict=True):
             np.maximum.at(merged, labels, own)
-        into = average_link(graph, sizes, cuts.affinity, cuts.threshold, codes)
+        into = average_link(graph, sizes, cuts.affinity, cuts.threshold, codes, rules.numbers)
         labels = into[labels]
         if np.array_equal(into[crowded], crowded):
             break

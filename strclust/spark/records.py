@@ -104,7 +104,7 @@ class Reader:
             clues.append(weighed_clues(self.schema.fields[at], encoded[at], counts, filled))
         places = np.arange(len(frame))
         records = Records(tuple(encoded), places, places, frame["copies"].to_numpy(writable=True))
-        rules = Rules(_among(self.together, numbers), _among(self.apart, numbers), codes_of(frame))
+        rules = Rules(_among(self.together, numbers), _among(self.apart, numbers), codes_of(frame), numbers)
         sides = frame["side"].to_numpy(writable=True) if "side" in frame else None
         return Batch(numbers, records, clues, rules, sides)
 
