@@ -64,6 +64,7 @@ class Source(NamedTuple):
     column: str
     kind: str
     placeholders: tuple[str, ...] = ()
+    pattern: str | None = None  # where only a part of each cell is meant
 
 
 @kernel
@@ -151,4 +152,7 @@ class Field(ABC):
         """Yield each column, cleaned, with the gists of its placeholders."""
         for source in self.sources:
             placeholders = self.clean(pl.Series(source.placeholders, dtype=pl.String), source)
-            yield self.clean(cells[source.column], source), gists(placeholders)
+            column = (
+                cells[source.column].str.extract(source.pattern) if source.pattern else cells[source.column]
+            )
+            yield self.clean(column, source), gists(placeholders)

@@ -10,6 +10,7 @@ from strclust.fields.wordlists import words_of
 
 Test = Callable[[Profile], bool]
 
+COMBINED = "name and address"
 REGION = "region"  # a state or a country; not compared beside a finer address
 
 DATE = (
@@ -84,17 +85,31 @@ def _is_personal(column: Profile, given: float) -> bool:
     )
 
 
+def is_family_first(column: Profile) -> bool:
+    """Say whether a column of full names puts the family name first, even without a comma."""
+    known = _given_names()
+    bare = [
+        words for words, value in zip(column.words, column.values, strict=True) if words and "," not in value
+    ]
+    first, later = (
+        sum(words[0] in known for words in bare),
+        sum(not known.isdisjoint(words[1:]) for words in bare),
+    )
+    return later > 3 * (first + 1)
+
+
 def _leads_with_name(words: list[str]) -> bool:
     """Say whether words that are no street's come before a house number and its street."""
     types = words_of("address", "street type", "unit")
     number = next((place for place, word in enumerate(words) if word[0].isdigit()), 0)
-    return number > 0 and types.isdisjoint(words[:number]) and not types.isdisjoint(words[number + 2 :])
+    street = words[number + 2 : number + 6]
+    return number > 0 and types.isdisjoint(words[:number]) and not types.isdisjoint(street)
 
 
 def _is_address(column: Profile) -> bool:
     numbered, typed = column.containing(r"\d"), column.mentioning(words_of("address", "street type"))
     leading = column.matching(r"\d+\w?,? +\D{2}.*|\D{4,} \d{1,4} ?\w?(,.*)?|.*[路街道].*\d.*")
-    plain = business_share(column) < 0.4 and column.mean_words <= 12 and column.mean(_leads_with_name) < 0.5
+    plain = business_share(column) < 0.4 and column.mean_words <= 12
     return (
         _wordy(column) and plain and (typed >= 0.6 or (numbered >= 0.7 and (typed >= 0.3 or leading >= 0.7)))
     )
@@ -149,6 +164,7 @@ KINDS = {
     ),
     "sex": Kind(None, lambda column: column.distinct <= 8, _is_sex),
     "name affix": Kind("name", _is_affix, _is_affix),
+    COMBINED: Kind("address", _never, lambda column: column.mean(_leads_with_name) >= 0.6),
     "address": Kind("address", _wordy, _is_address),
     "name": Kind("name", lambda column: _is_personal(column, 0.0), lambda column: _is_personal(column, 0.2)),
     "given name": Kind(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from strclust.fields.headers import hints
-from strclust.fields.kinds import DEGREES, KINDS, REGION, family_share, given_share, is_name_sized
+from strclust.fields.kinds import COMBINED, DEGREES, KINDS, REGION, family_share, given_share, is_name_sized
 from strclust.fields.profile import Profile
 
 VAGUE = ("category", "text")
@@ -70,7 +70,7 @@ def _town(table: Reading) -> None:
         if not KINDS["place"].plausible(column) or (kind in _NAMES and table.kinds.index(kind) == index):
             continue
         before, after = table.kind_at(index - 1), table.kind_at(index + 1)
-        follows = before in ("address", "postcode") and table.kind_at(index + 2) != "postcode"
+        follows = before in ("address", COMBINED, "postcode") and table.kind_at(index + 2) != "postcode"
         if column.matching(r"\w{2,3}") >= 0.8 and before in ("place", "postcode"):
             table.settle(index, REGION)
         elif (
@@ -153,7 +153,7 @@ def _bare_words(table: Reading) -> None:
 
 def _region(table: Reading) -> None:
     """A state or a country only repeats a finer address, but says something where there is none."""
-    if not table.has("address", "place", "postcode"):
+    if not table.has("address", COMBINED, "place", "postcode"):
         taken = "state or country" if len(table.kinds) > 1 else "text"
         table.kinds = [taken if kind == REGION else kind for kind in table.kinds]
 

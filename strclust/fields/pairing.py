@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import sqrt
 
 from strclust.fields.headers import header_words, hints
-from strclust.fields.kinds import KINDS
+from strclust.fields.kinds import COMBINED, KINDS
 from strclust.fields.profile import Profile
 
 UNPAIRED = "no counterpart"
@@ -89,6 +89,8 @@ def _has_field(kinds: Mapping[str, str], kind: str, but: str | None = None) -> b
         if KINDS[kind].field in ("birth date", "date")
         else {KINDS[kind].field} - {None}
     )
+    if COMBINED in kinds.values() and KINDS[kind].field == "name":
+        return True
     return any(
         other in KINDS and KINDS[other].field in fields for name, other in kinds.items() if name != but
     )

@@ -21,6 +21,7 @@ COLUMNS = {
     "family name": slot.FAMILY_COLUMN,
     "name affix": slot.AFFIX_COLUMN,
     "name": slot.FULL_COLUMN,
+    "name, family first": slot.FAMILY_FIRST_COLUMN,
 }
 _SYLLABLES = r"[\p{Han}\p{Hangul}]"
 
@@ -86,7 +87,7 @@ class Person(Field):
     attributes = ATTRIBUTES
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        if source.kind == "name" and not is_ascii(cells):
+        if COLUMNS[source.kind] >= slot.FULL_COLUMN and not is_ascii(cells):
             # In these scripts the family name comes first: two signs of four or more, else one.
             sign = rf"({_SYLLABLES})\s*"
             cells = cells.str.replace(

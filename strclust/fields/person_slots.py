@@ -20,7 +20,7 @@ ROLES = (
 # Slots. Words between the first and the last of a full name may be given or family names.
 GIVEN, MIDDLE, FAMILY, GENERATION, FORM_OF_ADDRESS, SOUND, KEY, WIDTH = 0, 1, 3, 5, 6, 7, 8, 9
 # What a column holds.
-GIVEN_COLUMN, MIDDLE_COLUMN, FAMILY_COLUMN, AFFIX_COLUMN, FULL_COLUMN = range(5)
+GIVEN_COLUMN, MIDDLE_COLUMN, FAMILY_COLUMN, AFFIX_COLUMN, FULL_COLUMN, FAMILY_FIRST_COLUMN = range(6)
 MOST_NAMES = 12
 
 
@@ -57,7 +57,7 @@ def _read_cell(ids: Ids, gaps: Any, holds: int, words: Words, slots: Ids, names:
             before_comma = count if comma and not before_comma else before_comma
             names[count] = word
             count += 1
-    if spare and count < (2 if holds == FULL_COLUMN else 1):  # Le and Al are names too.
+    if spare and count < (2 if holds >= FULL_COLUMN else 1):  # Le and Al are names too.
         leads = count == 1 and ids[0] == spare
         names[count] = names[0] if leads else spare
         names[0] = spare if leads else names[0]
@@ -81,16 +81,21 @@ def arrange(
             start, stop = offsets[cell], offsets[cell + 1]
             count, before_comma = _read_cell(ids[start:stop], gaps[start:stop], holds, words, slots, names)
             family_start, family_stop = 0, count if holds == FAMILY_COLUMN else 0
-            if holds == FULL_COLUMN and count:
-                leading = words[names[0]].role == LEADING_SURNAME
+            if holds >= FULL_COLUMN and count:
+                leading = holds == FAMILY_FIRST_COLUMN or words[names[0]].role == LEADING_SURNAME
                 if before_comma > 1 and names[0] < known <= names[before_comma] and not leading:
                     count, before_comma = before_comma, 0  # Nina Abara, FACP
-                elif leading and not before_comma and words[names[count - 1]].role != LEADING_SURNAME:
+                elif (
+                    leading
+                    and count > 1
+                    and not before_comma
+                    and words[names[count - 1]].role != LEADING_SURNAME
+                ):
                     before_comma = 1
                 family_start, family_stop = (0, before_comma) if before_comma else (count - 1, count)
                 while not before_comma and family_start and words[names[family_start]].role == LETTER:
                     family_start, family_stop = family_start - 1, family_stop - 1  # Smith J R
-            settled = holds == FULL_COLUMN and slots[FAMILY] != NO_WORD
+            settled = holds >= FULL_COLUMN and slots[FAMILY] != NO_WORD
             for index in range(count if holds != AFFIX_COLUMN else 0):
                 if family_start <= index < family_stop and not settled:
                     _put(slots, names[index], FAMILY, GENERATION)

@@ -84,7 +84,7 @@ class Position(Field):
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         degrees = np.full((len(cells), 2), np.nan, np.float32)
-        for column, kind, _ in self.sources:
+        for column, kind, *_ in self.sources:
             found = to_ascii(cells[column]).str.extract_all(
                 r"-?\d+\.\d+" if kind == "coordinates" else _DECIMAL
             )

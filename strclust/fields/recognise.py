@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from strclust.errors import StrclustError, suggest
 from strclust.fields.headers import header_words, hints
-from strclust.fields.kinds import DATE, KINDS, REGION
+from strclust.fields.kinds import COMBINED, DATE, KINDS, REGION
 from strclust.fields.neighbouring import VAGUE, Reading, read_together
 from strclust.fields.profile import Profile
 
@@ -62,8 +62,9 @@ def _alone(column: Profile) -> tuple[str, bool]:
         return TIMESTAMP, True
     if column.matching(_YES_OR_NO) >= 0.98 and hinted[:1] not in (["sex"], ["middle name"]):
         return FLAG, True
-    if KINDS["name affix"].evident(column):
-        return "name affix", True
+    for kind in ("name affix", COMBINED):  # Headers mislead about these: "Title", "Address".
+        if KINDS[kind].evident(column):
+            return kind, True
     for kind in hinted:
         if kind in (BOOKKEEPING, REGION) and (kind == hinted[0] or hinted[0] == "date"):
             return kind, True

@@ -10,10 +10,11 @@ import polars as pl
 
 from strclust.fields import address, person
 from strclust.fields.codes import Category, Identifier, Phone, Sex, Territory, WebAddress, telling_digits
+from strclust.fields.combined import take_apart
 from strclust.fields.dates import PARTS, Date, is_day_first
 from strclust.fields.field import Field, Source
 from strclust.fields.headers import hints
-from strclust.fields.kinds import KINDS
+from strclust.fields.kinds import COMBINED, KINDS, is_family_first
 from strclust.fields.mail import Mail
 from strclust.fields.phrases import MOST_WORDS
 from strclust.fields.placeholders import placeholders
@@ -91,6 +92,9 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
             if sources[index].kind == "address" and column.containing(address.LETTERED_POSTCODE) >= 0.2:
                 sources[index] = sources[index]._replace(kind="address with postcode")
     if group == "name":
+        for index, column in enumerate(profiles):
+            if sources[index].kind == "name" and is_family_first(column):
+                sources[index] = sources[index]._replace(kind="name, family first")
         sources.sort(key=lambda source: person.COLUMNS[source.kind])
     if group in _SIMPLE:
         return _SIMPLE[group](name, tuple(sources), people)
@@ -131,35 +135,29 @@ def _groups(kinds: Mapping[str, str], people: bool) -> dict[str, list[str]]:
 
 def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Schema:
     """Make fields of the columns whose kind is one that is compared."""
-    compared = {name: kind for name, kind in kinds.items() if kind in KINDS and profiles[name].filled}
+    sample, profiles, parted, parts = take_apart(sample, profiles, kinds)
+    compared = {name: kind for name, kind in parted.items() if kind in KINDS and profiles[name].filled}
     head = _head_column(compared, profiles)
     people = KINDS[compared[head]].field == "name" if head else "birth date" in compared.values()
     if not people:  # Any person named is a director or an author, not the entity.
         compared = {name: "text" if KINDS[kind].field == "name" else kind for name, kind in compared.items()}
-    kinds = {**kinds, **dict.fromkeys(_surplus(compared, profiles, head), SURPLUS)}
-    compared = {name: kind for name, kind in compared.items() if kinds[name] != SURPLUS}
-    groups = _groups(compared, people)
+    surplus = _surplus(compared, profiles, head)
+    groups = _groups({name: kind for name, kind in compared.items() if name not in surplus}, people)
+
+    def source(name: str) -> Source:
+        blanks = placeholders(profiles[name], compared[name], sample, head)
+        return Source(parts[name].column, compared[name], blanks, parts[name].pattern)
+
+    def shown(name: str) -> str:
+        if name in surplus or kinds[name] == COMBINED:
+            return SURPLUS if name in surplus else COMBINED
+        return compared.get(name, EMPTY if kinds[name] in KINDS else kinds[name])
+
     fields = {
-        group: _field(
-            group,
-            [
-                Source(name, compared[name], placeholders(profiles[name], compared[name], sample, head))
-                for name in names
-            ],
-            [profiles[name] for name in names],
-            head in names,
-            people,
-        )
+        group: _field(group, [*map(source, names)], [profiles[name] for name in names], head in names, people)
         for group, names in groups.items()
     }
     homes = {name: group for group, names in groups.items() for name in names}
-    columns = tuple(
-        Column(
-            name,
-            compared.get(name, kind) if profiles[name].filled or kind not in KINDS else EMPTY,
-            homes.get(name),
-        )
-        for name, kind in kinds.items()
-    )
     first = fields[homes[head]] if head else None
+    columns = tuple(Column(name, shown(name), homes.get(name)) for name in kinds)
     return Schema(columns, tuple(sorted(fields.values(), key=lambda field: field is not first)), first)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.evaluation.labels import number_clusters
+from strclust.fields.interning import intern
 from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.scores import Scores
@@ -34,7 +34,8 @@ class Contest:
 
     @staticmethod
     def among(left: Nodes, right: Nodes, copies: Nodes) -> "Contest":
-        return Contest(number_clusters(left), number_clusters(right), copies[left], copies[right])
+        dense = (intern(side.astype(np.uint64))[0].astype(np.int64) for side in (left, right))
+        return Contest(next(dense), next(dense), copies[left], copies[right])
 
     def settle(self, odds: Floats, how: str) -> Floats:
         """Return each pair's probability, by belief propagation, if rows have the partners that `how` allows.

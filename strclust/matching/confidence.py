@@ -10,7 +10,7 @@ from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.scores import Scores
 
 # The most odds that a pair keeps once its clusters, taken as wholes, have been found to differ.
-OVERRULED = 3.0
+OVERRULED = 5.0
 
 
 class Verdicts(NamedTuple):
