@@ -164,7 +164,7 @@ KINDS = {
     ),
     "sex": Kind(None, lambda column: column.distinct <= 8, _is_sex),
     "name affix": Kind("name", _is_affix, _is_affix),
-    COMBINED: Kind("address", _never, lambda column: column.mean(_leads_with_name) >= 0.6),
+    COMBINED: Kind("address", _never, lambda column: column.mean(_leads_with_name) >= 0.5),
     "address": Kind("address", _wordy, _is_address),
     "name": Kind("name", lambda column: _is_personal(column, 0.0), lambda column: _is_personal(column, 0.2)),
     "given name": Kind(

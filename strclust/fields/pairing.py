@@ -61,7 +61,9 @@ def pair_columns(
         if a in partners or b in partners.values():
             continue
         kinds = left_kinds[a], right_kinds[b]
-        if kinds[0] != kinds[1]:
+        if COMBINED in kinds and _headed_alike(a, b):
+            left_kinds[a] = right_kinds[b] = COMBINED
+        elif kinds[0] != kinds[1]:
             if KINDS[kinds[0]].field is not None and KINDS[kinds[0]].field == KINDS[kinds[1]].field:
                 continue
             shared = [

@@ -19,10 +19,13 @@ class Verdicts(NamedTuple):
     confidence: Floats  # that its rows belong where they are, or if lone, that they have no duplicate
 
 
-def judge_clusters(clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], together: Pairs) -> Verdicts:
+def judge_clusters(
+    clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], together: Pairs, unseen: float
+) -> Verdicts:
     """Return the verdict on each record. `scores` holds each record that has copies, paired with itself.
 
-    `matched` says which of its pairs reached the threshold.
+    `matched` says which of its pairs reached the threshold, and `unseen` is the odds that a lone record
+    has a duplicate among the pairs that were not.
     """
     (left, right), odds, size = unpack(scores.pairs), scores.odds, len(clusters)
     inside, itself = clusters[left] == clusters[right], left == right
@@ -33,7 +36,7 @@ def judge_clusters(clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], 
     lone = np.bincount(clusters, minlength=size)[clusters] == 1
     lone[left[itself][matched[itself]]] = False
     rival = np.minimum(rival, OVERRULED * (1 + own))
-    confidence = np.where(lone, 1, own) / (1 + own + rival)
+    confidence = np.where(lone, 1, own) / (1 + own + rival + unseen * lone)
     marked = np.concatenate(unpack(together))
     lone[marked], confidence[marked] = False, 1
     return Verdicts(clusters, lone, confidence)

@@ -79,6 +79,7 @@ def cluster_records(
         matcher.unguarded(encoded, scores, threshold),
         scores.probability >= threshold,
         rules.together,
+        matcher.unseen,
     )
 
 

@@ -122,14 +122,16 @@ def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Match
                 cluster_records(matcher, batch.records.fields, found, threshold, batch.rules, size).clusters
             ),
         )
-        verdicts = _judge(listed, scores.stack(together.with_columns(unguarded="odds")), labels, threshold)
+        verdicts = _judge(
+            listed, scores.stack(together.with_columns(unguarded="odds")), labels, threshold, matcher.unseen
+        )
         if settings.households:
             homes = homes_of_records(listed, matcher, candidates, partners)
             verdicts = verdicts.map(lambda own, housed: own.join(housed, on="record", how="left"), homes)
     return listed, matcher, scores, verdicts
 
 
-def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float) -> Shards:
+def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float, unseen: float) -> Shards:
     """Return each record's verdict, which its own pairs and the clusters at their other ends decide."""
     home = listed.home
     both_ways = scores.with_columns(record="left").stack(scores.with_columns(record="right"))
@@ -143,7 +145,7 @@ def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float) 
         together, pairs = pairs.filter(sure), pairs.filter(~sure).sort("left", "right")
         unguarded = scores_of(pairs.with_columns(odds="unguarded"), places_among(numbers, pairs))
         matched = pairs.select(threshold <= PROBABILITY).to_series().to_numpy()
-        found = judge_clusters(clusters, unguarded, matched, places_among(numbers, together))
+        found = judge_clusters(clusters, unguarded, matched, places_among(numbers, together), unseen)
         verdicts = known.with_columns(lone=found.lone, confidence=found.confidence)
         return verdicts.join(records, on="record", how="semi")
 
