@@ -19,13 +19,10 @@ class Verdicts(NamedTuple):
     confidence: Floats  # that its rows belong where they are, or if lone, that they have no duplicate
 
 
-def judge_clusters(
-    clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], together: Pairs, unseen: float
-) -> Verdicts:
+def judge_clusters(clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], together: Pairs) -> Verdicts:
     """Return the verdict on each record. `scores` holds each record that has copies, paired with itself.
 
-    `matched` says which of its pairs reached the threshold, and `unseen` is the odds that a lone record
-    has a duplicate among the pairs that were not.
+    `matched` says which of its pairs reached the threshold.
     """
     (left, right), odds, size = unpack(scores.pairs), scores.odds, len(clusters)
     inside, itself = clusters[left] == clusters[right], left == right
@@ -35,8 +32,8 @@ def judge_clusters(
         np.maximum.at(rival, side[~inside], odds[~inside])
     lone = np.bincount(clusters, minlength=size)[clusters] == 1
     lone[left[itself][matched[itself]]] = False
-    rival = np.minimum(rival, OVERRULED * (1 + own))
-    confidence = np.where(lone, 1, own) / (1 + own + rival + unseen * lone)
+    rival = np.minimum(rival, OVERRULED * np.maximum(own, 1))
+    confidence = np.where(lone, 1, own) / (1 + own + rival)
     marked = np.concatenate(unpack(together))
     lone[marked], confidence[marked] = False, 1
     return Verdicts(clusters, lone, confidence)

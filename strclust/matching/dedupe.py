@@ -79,7 +79,6 @@ def cluster_records(
         matcher.unguarded(encoded, scores, threshold),
         scores.probability >= threshold,
         rules.together,
-        matcher.unseen,
     )
 
 

@@ -22,7 +22,6 @@ from strclust.matching.training import Training
 from strclust.runtime.threads import each_span
 
 TIED = 50.0
-OVERLOOKED = 0.03  # of a record's matches, the share that leave too little trace to be seen
 UNGUARDED = 0.15  # of the namesakes that the model allows for, the share that are thought to be real
 
 
@@ -40,14 +39,6 @@ class Matcher:
     def by_likeness(self) -> bool:
         """Whether the likeness of one text is all that it goes by."""
         return self.model.cut is not None and len(self.schema.fields) == 1
-
-    @property
-    def unseen(self) -> float:
-        """The odds that a record has a duplicate although none was found: more where duplicates abound."""
-        tables = self.model.tables
-        return (
-            OVERLOOKED * float(tables.priors[MATCH]) * tables.records if len(self.schema.fields) > 1 else 0.0
-        )
 
     def affinity_cut(self, threshold: float) -> float:
         """Return the mean affinity at which groups merge, when pairs match at this probability."""

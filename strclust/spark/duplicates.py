@@ -54,9 +54,7 @@ def find_duplicates(listing: Listing, settings: Settings, marks: Marks | None) -
     else:
         listed, matcher, scores, verdicts = _match_long(listed, settings)
     with progress.task("Numbering the clusters"):
-        by_digest = verdicts.map(
-            lambda own, all_: own.join(all_, on="record"), listed.records.select("record", "digest")
-        )
+        by_digest = verdicts.map(partial(Frame.join, on="record"), listed.records.select("record", "digest"))
         rows = attach(listed.rows, by_digest, "digest", listed.digest_home)
         alone = pl.col("row") + listed.size
         rows = rows.with_columns(label=pl.when("lone").then(alone).otherwise("label")).keep()
@@ -122,16 +120,14 @@ def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Match
                 cluster_records(matcher, batch.records.fields, found, threshold, batch.rules, size).clusters
             ),
         )
-        verdicts = _judge(
-            listed, scores.stack(together.with_columns(unguarded="odds")), labels, threshold, matcher.unseen
-        )
+        verdicts = _judge(listed, scores.stack(together.with_columns(unguarded="odds")), labels, threshold)
         if settings.households:
             homes = homes_of_records(listed, matcher, candidates, partners)
             verdicts = verdicts.map(lambda own, housed: own.join(housed, on="record", how="left"), homes)
     return listed, matcher, scores, verdicts
 
 
-def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float, unseen: float) -> Shards:
+def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float) -> Shards:
     """Return each record's verdict, which its own pairs and the clusters at their other ends decide."""
     home = listed.home
     both_ways = scores.with_columns(record="left").stack(scores.with_columns(record="right"))
@@ -145,7 +141,7 @@ def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float, 
         together, pairs = pairs.filter(sure), pairs.filter(~sure).sort("left", "right")
         unguarded = scores_of(pairs.with_columns(odds="unguarded"), places_among(numbers, pairs))
         matched = pairs.select(threshold <= PROBABILITY).to_series().to_numpy()
-        found = judge_clusters(clusters, unguarded, matched, places_among(numbers, together), unseen)
+        found = judge_clusters(clusters, unguarded, matched, places_among(numbers, together))
         verdicts = known.with_columns(lone=found.lone, confidence=found.confidence)
         return verdicts.join(records, on="record", how="semi")
 
