@@ -62,7 +62,7 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
     mark = re.escape(delimiter.encode())
     cell = rb"(?:%b|[^%b\n]*+)" % (QUOTED, mark)
     start = _match(rb"(?:[^\r\n]*+(?:\r\n?|\n)){%d}" % (top.line.number - 1), data, 0)
-    first_row = data[start : _match(rb"%b(?:%b%b)*+" % (cell, mark, cell), data, start)]
+    first_row = data[start : _match(rb"%b(?:%b%b|(?!))*+" % (cell, mark, cell), data, start)]
     width = re.sub(QUOTED, b"", first_row).count(delimiter.encode()) + 1
     if not top.is_header:
         width = max(width, *(len(line.cells) for line in top_lines(data, delimiter)))
@@ -83,8 +83,8 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
     try:
         grid = read(truncate=False)
     except pl.exceptions.PolarsError:  # Some row is too long, which is harmless if the rest of it is blank.
-        fitting = rb'%b(?:%b%b){0,%d}+(?:%b(?:""| *+))*+' % (cell, mark, cell, width - 1, mark)
-        stop = _match(rb"(?:%b\r?(?:\n|\Z))*+" % fitting, data, start)
+        fitting = rb'%b(?:%b%b|(?!)){0,%d}+(?:%b(?:""| *+)|(?!))*+' % (cell, mark, cell, width - 1, mark)
+        stop = _match(rb"(?:%b\r?(?:\n|\Z)|(?!))*+" % fitting, data, start)
         if stop < len(data):
             extra = data[_match(fitting, data, stop) :][:200].splitlines()[0].decode(errors="ignore")
             raise StrclustError(
@@ -96,7 +96,7 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
 
     for cells in grid:
         if (row := body.first_oversized(cells)) is not None:
-            offset = _match(rb'(?:(?:[^"\n]++|%b)*+\n){%d}' % (QUOTED, row), data, start)
+            offset = _match(rb'(?:(?:[^"\n]++|%b|(?!))*+\n){%d}' % (QUOTED, row), data, start)
             raise body.oversized(f"Line {line_at(data, offset)} of {name}")
     return grid
 
