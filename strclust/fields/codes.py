@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from string import digits
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
-from strclust.fields.field import FIRM, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import FIRM, MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.headers import header_words
 from strclust.fields.interning import Ids
 from strclust.fields.likeness import is_slip, shared_start
@@ -34,24 +35,12 @@ SHORTEST_STEM = 10  # a code that starts another, as a site does its page, is as
 
 
 @kernel
-def compare_codes(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Any, chances: Any) -> None:
-    """Give each pair the level of its closest two codes."""
+def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) -> None:
     for pair in range(len(lefts)):
-        best, chance = DIFFERENT + 1, 0.0
-        for i in range(lefts.shape[1]):
-            for j in range(rights.shape[1]):
-                x, y = lefts[pair, i], rights[pair, j]
-                if x == NO_WORD or y == NO_WORD:
-                    continue
-                a, b, level = words[x], words[y], EQUAL
-                if x != y:
-                    slipped = max(a.length, b.length) >= SHORTEST_WITH_SLIPS and is_slip(a, b, text)
-                    slipped |= shared_start(a, b, text) == min(a.length, b.length) >= SHORTEST_STEM
-                    level = SLIP if slipped else DIFFERENT
-                if level < best or (level == best and max(a.share, b.share) < chance):
-                    best, chance = level, max(a.share, b.share)
-        if best <= DIFFERENT:
-            levels[0, pair], chances[0, pair] = best, chance
+        a, b = words[lefts[pair]], words[rights[pair]]
+        slipped = max(a.length, b.length) >= SHORTEST_WITH_SLIPS and is_slip(a, b, text)
+        stem = shared_start(a, b, text) == min(a.length, b.length) >= SHORTEST_STEM
+        levels[pair] = SLIP if slipped or stem else DIFFERENT
 
 
 class Code(Field):
@@ -74,8 +63,22 @@ class Code(Field):
         slots = gather(tokens, wanted, len(cells), len(self.sources))
         return Encoded(np.ascontiguousarray(slots[:, ::-1]), tokens.vocabulary)
 
+    def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:
+        """Fill the levels of pairs of different codes."""
+        _grade(left, right, vocabulary.words, vocabulary.text, levels)
+
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
-        compare_codes(left, right, vocabulary.words, vocabulary.text, out.levels, out.chances)
+        """Give each pair the level of its closest two codes."""
+        best, chances = out.levels[0], out.chances[0]
+        for a, b in product(left.T, right.T):
+            unequal = np.flatnonzero((a != b) & (a != NO_WORD) & (b != NO_WORD))
+            levels = np.empty(len(unequal), np.uint8)
+            self.grade(a[unequal], b[unequal], vocabulary, levels)
+            best[unequal] = np.where(best[unequal] == MISSING, levels, np.minimum(best[unequal], levels))
+            equal = np.flatnonzero((a == b) & (a != NO_WORD))
+            shares = vocabulary.words["share"][a[equal]]
+            chances[equal] = np.where(best[equal] == EQUAL, np.minimum(chances[equal], shares), shares)
+            best[equal] = EQUAL
 
 
 def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:

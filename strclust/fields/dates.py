@@ -29,7 +29,7 @@ _OF_BIRTH = (
     Level("partly equal", 0.022, 0.02),
     Level("within a year", 0.008, 0.04),
     Level("different", 0.004, 0.35),
-    Level("a generation apart", 0.001, 0.58),
+    Level("a generation apart", 0.0003, 0.58),
 )
 _OF_EVENTS = tuple(
     level._replace(match=match, chance=chance)

@@ -5,15 +5,15 @@ from typing import Any
 import polars as pl
 
 from strclust.fields.codes import COMMONEST, Code
-from strclust.fields.field import Attribute, Comparisons, Level, Source
+from strclust.fields.field import Attribute, Level, Source
 from strclust.fields.interning import Ids
 from strclust.fields.likeness import is_slip, shared_end, shared_start
 from strclust.fields.splitting import Bytes, Splitter
 from strclust.fields.transliteration import to_ascii
-from strclust.fields.vocabulary import NO_WORD, Vocabulary, Words
+from strclust.fields.vocabulary import Vocabulary, Words
 from strclust.runtime.jit import kernel, subkernel
 
-EQUAL, SLIP, SAME_MAILBOX, ALIKE, DIFFERENT = range(1, 6)
+SLIP, SAME_MAILBOX, ALIKE, DIFFERENT = range(2, 6)
 _AT = ord("@")
 
 
@@ -33,18 +33,9 @@ def _level(a: Any, b: Any, text: Bytes) -> int:
 
 
 @kernel
-def _compare(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Any, chances: Any) -> None:
+def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) -> None:
     for pair in range(len(lefts)):
-        best, chance = DIFFERENT + 1, 0.0
-        for i in range(lefts.shape[1]):
-            for j in range(rights.shape[1]):
-                x, y = lefts[pair, i], rights[pair, j]
-                if x != NO_WORD and y != NO_WORD:
-                    level = EQUAL if x == y else _level(words[x], words[y], text)
-                    if level < best:
-                        best, chance = level, max(words[x].share, words[y].share)
-        if best <= DIFFERENT:
-            levels[0, pair], chances[0, pair] = best, chance
+        levels[pair] = _level(words[lefts[pair]], words[rights[pair]], text)
 
 
 class Mail(Code):
@@ -72,5 +63,5 @@ class Mail(Code):
     def splitter(self) -> Splitter:
         return Splitter(kept=Splitter.kept + "@", breaks=",;:<>")
 
-    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
-        _compare(left, right, vocabulary.words, vocabulary.text, out.levels, out.chances)
+    def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:
+        _grade(left, right, vocabulary.words, vocabulary.text, levels)

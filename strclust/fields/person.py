@@ -38,7 +38,7 @@ ATTRIBUTES = (
             Level("a like but different name", 0.005, 0.015, companions=0.01),
             Level("different", 0.003, 0.9),
         ),
-        companions=0.02,
+        companions=0.006,
         namesakes=1.0,
         firmness=FIRM,
         commonest=0.05,
@@ -65,7 +65,7 @@ ATTRIBUTES = (
         (
             Level("agrees", 0.96, 0.08),
             Level("another initial", 0.036, 0.9, measured=False),
-            Level("different", 0.004, 0.9, measured=False),
+            Level("different", 0.001, 0.9, measured=False),
         ),
         companions=0.2,
     ),
