@@ -16,7 +16,7 @@ from strclust.spark.listing import Layout, Pieces, by_place
 from strclust.spark.splitting import File, Part, Survey
 from strclust.tables import Column, Reading, Table, load, stack
 from strclust.tables.frames import is_spark_frame
-from strclust.tables.loading import paths_of
+from strclust.tables.loading import check_exists, paths_of
 from strclust.tables.source import counted
 
 NO_ROWS = np.zeros(0, np.int64)
@@ -41,14 +41,14 @@ def _files(name: str, reading: Reading) -> list[File]:
     if re.match(r"\w\w+:/", name):
         raise StrclustError(f"--spark reads paths, not {name}. In Python, pass spark.read's frame instead.")
     path = Path(name).expanduser().absolute()
-    if not path.is_dir():
-        if not path.is_file():
-            load(name)  # It says why not.
+    check_exists(name)
+    if path.is_file():
         return [File(name, path, reading)]
-    parts = sorted(part for part in path.iterdir() if not part.name.startswith(("_", ".")))
-    if not parts or not all(part.is_file() for part in parts):
-        raise StrclustError(f"The folder {name} must hold the parts of one table, and no other folders.")
-    return [File(str(Path(name, part.name)), part, reading) for part in parts if part.stat().st_size]
+    parts = sorted(path.glob("[!_.]*"))
+    filled = [part for part in parts if part.stat().st_size]
+    if not filled or not all(part.is_file() for part in parts):
+        raise StrclustError(f"--spark needs {name} to be a file, or a folder with only the parts of a table.")
+    return [File(str(Path(name, part.name)), part, reading) for part in filled]
 
 
 def _read_files(context: Any, names: Sequence[str], reading: Reading) -> Pieces:
@@ -90,14 +90,15 @@ def _emptied(table: Table) -> Table:
     )
 
 
+def _types(table: Table) -> set[tuple[str, pl.DataType]]:
+    return {(name, column.cells.dtype) for name, column in zip(table.names, table.columns, strict=True)}
+
+
 def _head(name: str, parts: Sequence[Part]) -> Table:
     """Return the columns and the source that an input's parts share."""
     widest = max((part.table for part in parts), key=lambda table: len(table.columns))
     for table, _ in parts:
-        if not table.text.schema.items() <= widest.text.schema.items() or any(
-            own.cells.dtype != widest.columns[widest.names.index(title)].cells.dtype
-            for title, own in zip(table.names, table.columns, strict=True)
-        ):
+        if not _types(table) <= _types(widest):
             raise StrclustError(
                 f"{table.source.name} and {widest.source.name} have different columns. "
                 "The parts in a folder must be of one table."
