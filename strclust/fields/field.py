@@ -39,7 +39,7 @@ class Level(NamedTuple):
     match: float  # how often two records of one entity show it
     chance: float  # how often two unrelated records do
     by_value: bool = False  # the comparison gives the chance for these very values
-    measured: bool = True  # otherwise, random pairs do
+    measured: bool = True  # if not, random pairs give it; unless this is False, and the belief stands
     companions: float | None = None  # how often these show it, where that is a figure of its own
     namesakes: float | None = None
 

@@ -5,10 +5,10 @@ import numpy as np
 from strclust.fields.codes import Code
 from strclust.fields.field import Field
 from strclust.fields.text import Text
-from strclust.matching.candidates import unpack
 from strclust.matching.cuts import cut_across, cut_within
 from strclust.matching.fitting import prior_tables
 from strclust.matching.model import BY_CHANCE, MATCH, SLOPE, Model
+from strclust.matching.pairs import unpack
 from strclust.matching.training import Training
 
 APART = 1e-4  # the odds where a value is blank, and what is left of them where values differ

@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from strclust.fields.field import Encoded, Field
 from strclust.fields.interning import SPREAD, Hashes, Ids
 from strclust.fields.vocabulary import NO_WORD
+from strclust.matching.pairs import Pairs, distinct, pack
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each
-
-Pairs = NDArray[np.int64]  # each is left << 32 | right, with left <= right
 
 ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
 # A clue is rare if no more than EFFORT / records hold it. More effort finds fainter duplicates, slower.
@@ -150,23 +149,6 @@ def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]
         pairs = np.empty(count, np.int64)
         count = _pair_up(keys, np.uint64(shift), plan.crowd, sides, pairs)
     return distinct(pairs[:count])
-
-
-def distinct(pairs: Pairs) -> Pairs:
-    """Sort pairs in place, and return each once."""
-    pairs.sort()
-    fresh = np.ones(len(pairs), np.bool_)
-    np.not_equal(pairs[1:], pairs[:-1], out=fresh[1:])
-    return pairs[fresh]
-
-
-def pack(left: NDArray[np.integer], right: NDArray[np.integer]) -> Pairs:
-    pairs: Pairs = np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
-    return pairs
-
-
-def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 def weigh_words(fields: Sequence[Field], encoded: Sequence[Encoded]) -> list[Clues]:

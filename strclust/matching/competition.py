@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strclust.fields.interning import intern
-from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
+from strclust.matching.pairs import Pairs, unpack
 from strclust.matching.scores import Scores
 
 ONE_TO_ONE, MANY_TO_MANY = "one-to-one", "many-to-many"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.linkage import Floats, Nodes
+from strclust.matching.pairs import Pairs, unpack
 from strclust.matching.scores import Scores
 
 # The most odds that a pair keeps once its clusters, taken as wholes, have been found to differ.

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from strclust.evaluation.labels import number_clusters
 from strclust.fields.field import Encoded
 from strclust.fields.schema import Schema, draw_sample
-from strclust.matching.candidates import Pairs, distinct, find_candidates, pack, plan, unpack, weigh_words
+from strclust.matching.candidates import find_candidates, plan, weigh_words
 from strclust.matching.comparison import compare
 from strclust.matching.confidence import Verdicts, judge_clusters
 from strclust.matching.cuts import IMAGINED
@@ -20,10 +20,12 @@ from strclust.matching.explanation import Explanation, explain
 from strclust.matching.households import address_row, choose_homes, find_homes
 from strclust.matching.layout import table_schema
 from strclust.matching.matcher import Matcher, fit_matcher
+from strclust.matching.pairs import Pairs, distinct, pack, unpack
+from strclust.matching.preparation import prepare
 from strclust.matching.records import Records
 from strclust.matching.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
 from strclust.matching.resolution import Cuts, Rules, resolve
-from strclust.matching.rules import allowed, prepare, rule_codes
+from strclust.matching.rules import allowed, rule_codes
 from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import draw_training

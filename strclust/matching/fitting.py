@@ -20,7 +20,8 @@ from strclust.matching.training import Training
 
 ROUNDS = 15
 # Beliefs before the data: the matches, companions and namesakes that a record has.
-OF_PEOPLE, OF_OTHERS, OF_UNNAMED = np.array([[0.3, 0.35, 0.04], [0.3, 0.3, 0.2], [0.3, 0.0, 0.0]])
+OF_PEOPLE, OF_UNNAMED_PEOPLE = np.array([0.3, 0.35, 0.04]), np.array([0.3, 0.35, 0.0])
+OF_OTHERS, WITHOUT_RIVALS = np.array([0.3, 0.3, 0.2]), np.array([0.3, 0.0, 0.0])
 # A short list is judged as part of one this long, or any two of its rows would seem made for each other.
 POPULATION = 5000
 IMAGINED_PAIRS = 30.0  # what the beliefs about a class are worth in pairs; fewer lets EM drift
@@ -36,11 +37,9 @@ def _believed_rates(attributes: Sequence[Attribute]) -> Floats:
     for table, attribute in zip(rates, attributes, strict=True):
         total = sum(level.match for level in attribute.levels)
         for row, level in zip(table[1:], attribute.levels, strict=False):
-            row[:] = np.array([1, attribute.companions, attribute.namesakes]) * level.match / total
-            row[COMPANION], row[NAMESAKE] = (
-                level.companions or row[COMPANION],
-                level.namesakes or row[NAMESAKE],
-            )
+            rate = row[MATCH] = level.match / total
+            row[COMPANION] = level.companions or attribute.companions * rate
+            row[NAMESAKE] = level.namesakes or attribute.namesakes * rate
         table[BY_CHANCE, 1:] = np.maximum(1 - table[:, 1:].sum(axis=0), 0)
     rates /= rates.sum(axis=1, keepdims=True)
     return rates
@@ -59,10 +58,11 @@ def prior_tables(
         trust = min(1 - imagined, seen[1:].sum() / (seen[1:].sum() + IMAGINED_STRANGERS))
         for number, level in enumerate(attribute.levels, 1):
             by_value[index, number] = level.by_value
-            measured = trust * seen[number] / max(seen[1:].sum(), 1) + (1 - trust) * level.chance
-            chances[index, number] = (
-                level.chance * imagined if level.by_value else measured if level.measured else level.chance
-            )
+            if level.by_value:
+                chances[index, number] = level.chance * imagined
+            else:
+                measured = seen[number] / max(seen[1:].sum(), 1)
+                chances[index, number] = level.chance + trust * level.measured * (measured - level.chance)
     return Tables(
         rates,
         chances,

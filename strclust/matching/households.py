@@ -9,11 +9,11 @@ from strclust.fields.address import Address
 from strclust.fields.address_levels import BY_STREET, BY_UNIT, DIFFERENT, MISSPELT, NO_NUMBER, SAME
 from strclust.fields.field import MISSING, Comparisons, Encoded
 from strclust.fields.schema import Schema
-from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.comparison import BATCH, compare
 from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.matcher import Matcher
 from strclust.matching.model import COMPANION, MATCH, posteriors
+from strclust.matching.pairs import Pairs, unpack
 from strclust.matching.resolution import Cuts, Rules, resolve
 from strclust.matching.scores import Scores
 from strclust.runtime.threads import each_span

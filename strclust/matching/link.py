@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.schema import Column, Schema, draw_sample
-from strclust.matching.candidates import Pairs, find_candidates, pack, plan, weigh_words
+from strclust.matching.candidates import find_candidates, plan, weigh_words
 from strclust.matching.comparison import compare
 from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
@@ -15,9 +15,11 @@ from strclust.matching.explanation import Explanation, explain
 from strclust.matching.layout import link_schema
 from strclust.matching.linkage import Floats
 from strclust.matching.matcher import Matcher, fit_matcher
+from strclust.matching.pairs import Pairs, pack
+from strclust.matching.preparation import prepare
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
-from strclust.matching.rules import allowed, prepare, rule_codes
+from strclust.matching.rules import allowed, rule_codes
 from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import Training, draw_training

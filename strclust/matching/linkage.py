@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strclust.fields.interning import mix
-from strclust.matching.candidates import pack, unpack
+from strclust.matching.pairs import pack, unpack
 from strclust.runtime.jit import kernel
 
 Nodes = NDArray[np.int64]

@@ -1,7 +1,5 @@
 """A fitted matcher: all that is needed to score any pair of records, and of a bounded size."""
 
-# How much likelier a match is between two records that both match a third. More lets a sparse record
-# into its cluster sooner, and chains look-alikes sooner.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,16 +9,18 @@ from strclust.fields.field import LOOSE, Comparisons, Encoded
 from strclust.fields.schema import Column, Schema
 from strclust.fields.text import Text
 from strclust.matching.by_likeness import ODDS_OF_EQUALS, estimate_cut, fit_sole_field
-from strclust.matching.candidates import Pairs, unpack
 from strclust.matching.comparison import BATCH, compare
 from strclust.matching.competition import MANY_TO_MANY
 from strclust.matching.explanation import importance
-from strclust.matching.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED, fit
-from strclust.matching.model import CLASSES, COMPANION, MATCH, NAMESAKE, SLOPE, Model
+from strclust.matching.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED_PEOPLE, WITHOUT_RIVALS, fit
+from strclust.matching.model import CLASSES, COMPANION, MATCH, NAMESAKE, SLOPE, Floats, Model
+from strclust.matching.pairs import Pairs, unpack
 from strclust.matching.scores import Scores
 from strclust.matching.training import Training
 from strclust.runtime.threads import each_span
 
+# How much likelier a match is between two records that both match a third. More lets a sparse record
+# into its cluster sooner, and chains look-alikes sooner.
 TIED = 50.0
 UNGUARDED = 0.15  # of the namesakes that the model allows for, the share that are thought to be real
 
@@ -72,7 +72,7 @@ class Matcher:
     def unguarded(self, encoded: Sequence[Encoded], scores: Scores, threshold: float) -> Scores:
         """Return the scores with less benefit of the doubt given to namesakes.
 
-        People who share only a rare name are never joined, but their confidence should admit the risk.
+        People who share only a rare name are left apart, but their confidence should admit the risk.
         """
         if not (self.schema.head and self.schema.head.of_people):
             return scores
@@ -83,25 +83,25 @@ class Matcher:
         return scores._replace(odds=odds)
 
 
+def _believed_partners(schema: Schema) -> Floats:
+    if any(field.of_people for field in schema.fields):
+        return OF_PEOPLE if schema.head else OF_UNNAMED_PEOPLE
+    return OF_OTHERS if schema.head else WITHOUT_RIVALS
+
+
+def _fit_model(schema: Schema, training: Training, how: str) -> Model:
+    if len(schema.fields) == 1:
+        return fit_sole_field(schema.fields[0], training)
+    attributes = [attribute for field in schema.fields for attribute in field.attributes]
+    if not (isinstance(schema.head, Text) and all(attribute.descriptive for attribute in attributes[1:])):
+        return fit(attributes, training, _believed_partners(schema), how)
+    # Things with only a name and a description, such as products, are alike to their siblings in everything.
+    if training.contest:  # Competition tells siblings apart, so the data may be trusted.
+        return fit([replace(attributes[0], firmness=LOOSE), *attributes[1:]], training, WITHOUT_RIVALS, how)
+    return replace(fit(attributes, training, OF_OTHERS), cut=estimate_cut(training))
+
+
 def fit_matcher(schema: Schema, training: Training, how: str = MANY_TO_MANY) -> Matcher:
     """Fit the model that suits the schema. `how` says how many partners a row may have."""
-    if len(schema.fields) == 1:
-        model = fit_sole_field(schema.fields[0], training)
-    else:
-        attributes = [attribute for field in schema.fields for attribute in field.attributes]
-        partners = (
-            OF_PEOPLE
-            if any(field.of_people for field in schema.fields)
-            else OF_OTHERS
-            if schema.head
-            else OF_UNNAMED
-        )
-        partners = partners * [1, 1, schema.head is not None]
-        # Things with only a name and a description: every attribute of a sibling product is alike too.
-        things = isinstance(schema.head, Text) and all(attribute.descriptive for attribute in attributes[1:])
-        if things and training.contest:  # Competition tells siblings apart, so the data may be trusted.
-            attributes[0], partners = replace(attributes[0], firmness=LOOSE), OF_UNNAMED
-        model = fit(attributes, training, partners, how)
-        if things and not training.contest:
-            model = replace(model, cut=estimate_cut(training))
+    model = _fit_model(schema, training, how)
     return Matcher(schema, model, importance(schema, model, training.candidates))

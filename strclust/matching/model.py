@@ -18,7 +18,7 @@ MATCH, COMPANION, NAMESAKE = CLASSES = range(3)
 BY_CHANCE = 0  # in place of a level: the class leaves this attribute to chance
 HOUSEHOLD = 4.0  # records at one address or phone beyond which companions grow likelier
 LARGEST_CROWD = 100.0  # ... by at most this factor
-ONE_NAME = 8.0
+ONE_NAME = 8.0  # unless they are fewer than this many times those who bear the name in hand
 SLOPE = 20.0  # log odds for each unit of likeness between two names
 UNNAMED = 1e-3  # the odds that are warranted where a name is missing
 

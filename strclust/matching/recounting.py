@@ -6,8 +6,8 @@ Counted by records, the one word that names a large entity looks too common to m
 import numpy as np
 
 from strclust.fields.field import Encoded, Field
-from strclust.matching.candidates import distinct, unpack
 from strclust.matching.linkage import Nodes
+from strclust.matching.pairs import distinct, unpack
 
 LONGEST_RECOUNTED = 10_000  # records; in a longer list no one entity sways the counts
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matching.candidates import Pairs, distinct, pack, unpack
 from strclust.matching.linkage import Graph, Nodes, average_link, components
+from strclust.matching.pairs import Pairs, distinct, pack, unpack
 from strclust.matching.runs import crossed, grouped, positions
 from strclust.matching.scores import Scores
 

@@ -7,20 +7,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
-from strclust.fields.field import Encoded
 from strclust.fields.interning import Hashes, mix
-from strclust.fields.schema import Schema
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.wordlists import words_of
-from strclust.matching.candidates import Pairs, distinct, pack, unpack
 from strclust.matching.linkage import components
-from strclust.matching.records import Records, collapse, encode
+from strclust.matching.pairs import Pairs, distinct, pack, unpack
+from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
 from strclust.matching.settings import Marks
-from strclust.runtime import memory
-
-BYTES_PER_ROW, BYTES_PER_BYTE = 300, 4  # what matching takes at its peak, beyond the table itself
 
 
 def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows: int) -> NDArray[np.int64]:
@@ -76,23 +71,3 @@ def check_marks(rules: Rules, rows: NDArray[np.int64]) -> None:
                     f"The review marks join row {rows[broken[0]] + 1} to one that --within or "
                     "--distinct keeps it from. Change the mark, or drop the rule."
                 )
-
-
-def identify(
-    schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
-) -> tuple[list[Encoded], Hashes]:
-    """Clean a batch of rows, and give equal digests to those that one record can stand for."""
-    encoded, digests = encode(schema.fields, cells)
-    return encoded, distinguished(digests if sides is None else mix(digests, sides), codes, marks)
-
-
-def prepare(
-    schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
-) -> tuple[Records, Rules]:
-    """Clean and collapse the rows, and state the rules on the records. `sides` tells two tables apart."""
-    needed = BYTES_PER_ROW * len(cells) + BYTES_PER_BYTE * cells.estimated_size()
-    memory.require(
-        needed, f"Matching {len(cells):,} rows", "Compare fewer columns (--columns), or use --spark."
-    )
-    records = collapse(*identify(schema, cells, codes, marks, sides))
-    return records, record_rules(records, codes, marks)

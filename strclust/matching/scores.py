@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matching.candidates import Pairs
+from strclust.matching.pairs import Pairs
 
 
 class Scores(NamedTuple):

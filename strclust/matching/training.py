@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import Comparisons, Field
 from strclust.fields.interning import mix
-from strclust.matching.candidates import Pairs, distinct, unpack
 from strclust.matching.comparison import compare_many
 from strclust.matching.competition import Contest, oriented
 from strclust.matching.linkage import Nodes
+from strclust.matching.pairs import Pairs, distinct, unpack
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
 

@@ -7,9 +7,10 @@ import polars as pl
 
 from strclust.fields.interning import Hashes
 from strclust.matching import candidates
-from strclust.matching.candidates import ALL_PAIRS, Pairs, Plan, distinct, unpack
+from strclust.matching.candidates import ALL_PAIRS, Plan
 from strclust.matching.competition import oriented
 from strclust.matching.dedupe import NO_SIDES
+from strclust.matching.pairs import Pairs, distinct, unpack
 from strclust.matching.rules import allowed
 from strclust.spark.exchange import fetch
 from strclust.spark.records import CODES, NO_PAIRS, Catalogue, Reader, codes_of, places_among

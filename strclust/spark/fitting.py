@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-from strclust.matching.candidates import pack
+from strclust.matching.pairs import pack
 from strclust.matching.training import STRANGERS, Training, compare_sample, is_drawn, training_share
 from strclust.spark.records import Catalogue
 from strclust.spark.shards import Frame, Shards

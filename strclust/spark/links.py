@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from strclust.matching import Marks, Settings
-from strclust.matching.candidates import pack
 from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.layout import Stacking, link_schema
 from strclust.matching.link import fit_linker, is_link, link_probabilities, link_scores
 from strclust.matching.matcher import Matcher
+from strclust.matching.pairs import pack
 from strclust.matching.rules import rule_codes
 from strclust.matching.scores import Scores
 from strclust.runtime import progress

@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import Encoded
 from strclust.fields.schema import Schema
-from strclust.matching.candidates import Clues, Pairs, distinct, pack, unpack, weighed_clues
+from strclust.matching.candidates import Clues, weighed_clues
+from strclust.matching.pairs import Pairs, distinct, pack, unpack
+from strclust.matching.preparation import identify
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
-from strclust.matching.rules import check_marks, identify
+from strclust.matching.rules import check_marks
 from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks
 from strclust.spark.exchange import fetch, totals

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from strclust.matching.candidates import distinct, pack, unpack
 from strclust.matching.linkage import Nodes
+from strclust.matching.pairs import distinct, pack, unpack
 from strclust.matching.resolution import DELEGATES
 from strclust.matching.scores import Scores
 from strclust.spark.components import pieces

@@ -5,8 +5,9 @@ import pytest
 
 from strclust.fields.schema import draw_sample
 from strclust.matching import Settings
-from strclust.matching.candidates import find_candidates, pack, plan, unpack, weigh_words
+from strclust.matching.candidates import find_candidates, plan, weigh_words
 from strclust.matching.layout import table_schema
+from strclust.matching.pairs import pack, unpack
 from strclust.matching.records import collapse, encode
 
 

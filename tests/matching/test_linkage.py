@@ -8,8 +8,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from strclust.matching.candidates import pack, unpack
 from strclust.matching.linkage import Graph, average_link, components
+from strclust.matching.pairs import pack, unpack
 from strclust.matching.resolution import Cuts, Rules, resolve
 from strclust.matching.scores import Scores
 
