@@ -50,8 +50,9 @@ def encode(fields: Sequence[Field], cells: pl.DataFrame) -> tuple[list[Encoded],
         _digest(encoded.slots, encoded.vocabulary.hashes, digests)
         return encoded, digests
 
-    # The widest field goes first, so that the threads finish together.
-    order = sorted(range(len(fields)), key=lambda index: -len(fields[index].sources))
+    # The fields with the most text go first, so that the threads finish together.
+    sizes = [sum(cells[source.column].estimated_size() for source in field.sources) for field in fields]
+    order = sorted(range(len(fields)), key=lambda index: -sizes[index])
     done = dict(zip(order, each(clean, [fields[index] for index in order], "Cleaning"), strict=True))
     digests = np.zeros(len(cells), np.uint64)
     for index in range(len(fields)):

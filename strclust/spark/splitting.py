@@ -66,7 +66,8 @@ class File:
 
     def survey(self, start: int, stop: int) -> Survey:
         data = self.bytes(start, stop)
-        closed = re.match(rb'[^"]*+"(?:[^"\n]*+"[^"]*+")*+[^"\n]*+\n', data)
+        # The branch that never matches is explained in tables/quoting.py.
+        closed = re.match(rb'[^"]*+"(?:[^"\n]*+"[^"]*+"|(?!))*+[^"\n]*+\n', data)
         closing = (closed.end(), closed[0].count(b"\n")) if closed else (0, 0)
         try:
             encoding = to_utf8(data, self.reading, self.name)[1]
