@@ -1,6 +1,5 @@
 """The result of `dedupe`."""
 
-from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -26,7 +25,6 @@ from strclust.jobs.summary import (
 )
 from strclust.jobs.units import find_units
 from strclust.matching import Column, Marks, ScoredPairs, Settings
-from strclust.runtime.threads import each
 from strclust.tables import Table, check_outputs, restore, write
 from strclust.tables.atomic import AnyPath
 
@@ -98,14 +96,13 @@ class Duplicates:
             ours["household_id"] = self.households[rows]
         if self._merged:
             members, merged = self._merged
-            steps: list[Callable[[], Any]] = [
-                lambda: source_keys(members, row_hashes(self._input.text, self.compared, members.rows)),
-                lambda: self._input.pick(merged.rows),
-                lambda: source_rows(members, np.arange(len(self.labels)) + first_row),
-            ]
-            keys, table, numbers = each(lambda step: step(), steps)
+            table = table.pick(merged.rows)
             np.minimum.at(ours["confidence"], self._found.labels, self.confidence)
-            ours |= {"source_rows": numbers, "other_values": merged.other_values, "source_keys": keys}
+            ours["source_rows"] = source_rows(members, np.arange(len(self.labels)) + first_row)
+            ours["other_values"] = merged.other_values
+            ours["source_keys"] = source_keys(
+                members, row_hashes(self._input.text, self.compared, members.rows)
+            )
         if self._last_id is not None:
             ours["last_cluster_id"] = np.full(len(table), self._last_id)
         return table.with_columns(ours)

@@ -59,7 +59,6 @@ def merge(text: pl.DataFrame, members: Members, units: Sequence[Unit], rank: Int
         chosen = _choose(votes, unit.is_address, members, ranks)
         return [_settle(column, places, members) for column, places in zip(votes, chosen, strict=True)]
 
-    units = sorted(units, key=lambda unit: (not unit.is_address, -len(unit.parts)))  # the slowest first
     choices = {choice.lost.name: choice for unit in each(merge_unit, units, "Merging") for choice in unit}
     rows = {name: choices[name].rows for name in text.columns}
     conflicts = {name: choices[name].conflicts for name in text.columns}
