@@ -41,20 +41,15 @@ def pair_columns(
         {name: _spectrum(profiles[name]) for name, kind in kinds.items() if kind in KINDS}
         for profiles, kinds in ((left, left_kinds), (right, right_kinds))
     )
-    offers = []
+    offers, sole = [], len(left_spectra) == len(right_spectra) == 1
+    kind_counts = Counter([*left_kinds.values(), *right_kinds.values()])
     for a, a_words in left_spectra.items():
         for b, b_words in right_spectra.items():
+            kind, same_kind = left_kinds[a], left_kinds[a] == right_kinds[b]
             likeness = sum(share * b_words.get(word, 0.0) for word, share in a_words.items())
-            likeness += SAME_HEADER * _headed_alike(a, b) + SAME_KIND * (left_kinds[a] == right_kinds[b])
-            sole = len(left_spectra) == len(right_spectra) == 1
-            unique = [*left_kinds.values(), *right_kinds.values()].count(left_kinds[a]) == 2 and left_kinds[
-                a
-            ] == right_kinds[b]
-            if (
-                likeness >= LEAST_LIKENESS
-                or sole
-                or (unique and left_kinds[a] not in ("category", "number", "date"))
-            ):
+            likeness += SAME_HEADER * _headed_alike(a, b) + SAME_KIND * same_kind
+            only_two = same_kind and kind_counts[kind] == 2 and kind not in ("category", "number", "date")
+            if likeness >= LEAST_LIKENESS or sole or only_two:
                 offers.append((likeness, a, b))
     partners: dict[str, str] = {}
     for _, a, b in sorted(offers, reverse=True):

@@ -25,7 +25,7 @@ from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import Training, draw_training
 
 FAINTEST = 1e-3  # odds below which a pair takes no part in the competition
-TIE = 0.02
+TIE = 0.02  # how far above a half a pair must be, so that neither of two equal rivals is linked
 
 
 @dataclass(frozen=True)
