@@ -25,7 +25,7 @@ COLUMNS = {
 LETTERED_POSTCODE = (
     r"\b(?:[A-Za-z]{1,2}\d[A-Za-z\d]? ?\d[A-Za-z]{2}|[A-Za-z]\d[A-Za-z] ?\d[A-Za-z]\d|\d{4} ?[A-Z]{2})\b"
 )
-_SPLITTER = Splitter(cut_at_digits=True, drop_zeros=True)
+SPLITTER = Splitter(cut_at_digits=True, drop_zeros=True)
 
 
 def _attributes(
@@ -100,7 +100,7 @@ class Address(Field):
             parts.append((column, placeholders))
             holds.append(COLUMNS[source.kind])
         lexicon = Lexicon.of("address", slot.ROLES)
-        tokens = tokenise(parts, _SPLITTER, lexicon, whole=postcodes)
+        tokens = tokenise(parts, SPLITTER, lexicon, whole=postcodes)
         slots = np.zeros((len(cells), slot.WIDTH), np.int32)
         slot.arrange(
             tokens.offsets, tokens.ids, tokens.gaps, np.array(holds, np.int64), tokens.vocabulary.words, slots

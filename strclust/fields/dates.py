@@ -75,7 +75,11 @@ def _pieces(cells: pl.Series) -> pl.DataFrame:
 
 def is_day_first(cells: pl.Series) -> bool:
     """Say whether a column writes 03/04 for the third of April, as its dates past the twelfth show."""
-    pieces = _pieces(cells).filter(~pl.col("long") & pl.col("named").is_null())
+    return _shows_day_first(_pieces(cells))
+
+
+def _shows_day_first(pieces: pl.DataFrame) -> bool:
+    pieces = pieces.filter(~pl.col("long") & pl.col("named").is_null())
     return bool((pieces["n0"] > 12).sum() >= (pieces["n1"] > 12).sum())
 
 
@@ -85,8 +89,9 @@ def date_numbers(cells: pl.Series, day_first: bool | None = None) -> NDArray[np.
     >>> date_numbers(pl.Series(["24 Mar 1979", "03/24/1979", "1979-03-24", "1979", "soon"])).tolist()
     [19790324, 19790324, 19790324, 19790000, 0]
     """
+    pieces = _pieces(cells)
     if day_first is None:
-        day_first = is_day_first(cells.unique())
+        day_first = _shows_day_first(pieces)
     first, second, third, named = pl.col("n0"), pl.col("n1"), pl.col("n2"), pl.col("named")
     flipped = (first > 12) | ((second <= 12) & day_first)
     year, month, day = (
@@ -107,7 +112,7 @@ def date_numbers(cells: pl.Series, day_first: bool | None = None) -> NDArray[np.
     ).otherwise(1900)
     month, day = month.fill_null(0), day.fill_null(0)
     number = pl.when((year <= 9999) & (month < 100) & (day < 100)).then(year * 10_000 + month * 100 + day)
-    return _pieces(cells).select(number.fill_null(0).cast(pl.Int32)).to_series().to_numpy()
+    return pieces.select(number.fill_null(0).cast(pl.Int32)).to_series().to_numpy()
 
 
 def parse_dates(cells: pl.Series) -> pl.Series:

@@ -126,10 +126,9 @@ def gists(cells: pl.Series) -> Hashes:
     return found
 
 
-def _is_placeholder(raw: Bytes, ends: NDArray[np.int64], placeholders: Hashes) -> NDArray[np.bool_]:
-    found, shift = np.empty(len(ends) - 1, np.uint64), np.uint64(48)
-    _gists(raw, ends, LONGEST_PLACEHOLDER, found)
-    sieve = np.zeros(1 << 16, np.bool_)
+def is_listed(found: Hashes, placeholders: Hashes) -> NDArray[np.bool_]:
+    """Say which gists are among a few `placeholders`. That of a cell without letters or digits never is."""
+    sieve, shift = np.zeros(1 << 16, np.bool_), np.uint64(48)
     sieve[placeholders >> shift] = True
     listed = sieve[(found >> shift).view(np.int64)]
     listed[listed] = np.isin(found[listed], placeholders[placeholders != _BASIS])
@@ -153,7 +152,8 @@ def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> Pieces:
         rules = (splitter.cut_at_digits, splitter.join_initials, splitter.drop_zeros, splitter.keep_last)
         for start in range(0, len(cells), BATCH):
             raw, ends = _as_bytes(cells.slice(start, BATCH))
-            skipped = _is_placeholder(raw, ends, placeholders)
+            _gists(raw, ends, LONGEST_PLACEHOLDER, found := np.empty(len(ends) - 1, np.uint64))
+            skipped = is_listed(found, placeholders)
             out = (offsets[done:], hashes, gaps, starts, lengths, text)
             written = _cut(raw, ends, skipped, splitter.classes(), rules, written, out)
             done += len(skipped)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.interning import Hashes, Ids, intern, mix
+from strclust.fields.interning import SPREAD, Hashes, Ids, intern, mix
 from strclust.fields.splitting import Bytes, Splitter, split
 from strclust.fields.wordlists import word_lists
 from strclust.runtime.jit import kernel
@@ -98,6 +98,25 @@ class Tokens:
     gaps: Bytes
     vocabulary: Vocabulary
     wholes: list[Ids]  # for each column that was not cut, each cell's word
+
+    def wordings(self) -> Hashes:
+        """Return a hash of each cell's words, with gaps only between numbers; 0 if it has none."""
+        hashes = np.zeros(len(self.offsets) - 1, np.uint64)
+        _hash_wordings(self.offsets, self.ids, self.vocabulary.words, self.vocabulary.text, hashes)
+        return hashes
+
+
+@kernel
+def _hash_wordings(offsets: NDArray[np.int64], ids: Ids, words: Words, text: Bytes, hashes: Hashes) -> None:
+    for cell in range(len(hashes)):
+        value, after_number = np.uint64(0), False
+        for position in range(offsets[cell], offsets[cell + 1]):
+            word = words[ids[position]]
+            value += np.uint64(after_number and word.role == NUMBER)
+            after_number = word.role == NUMBER
+            for at in range(word.start, word.start + word.length):
+                value = (value ^ value >> np.uint64(29) ^ np.uint64(text[at])) * SPREAD
+        hashes[cell] = value
 
 
 @kernel

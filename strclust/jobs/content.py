@@ -19,6 +19,7 @@ _BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 _SPACE, _ZERO, _NINE, _A, _Z = b" 09AZ"
 _PASSING = ("number", "date", "category")
+_KEY_LENGTH = 17
 _ROWS_AT_ONCE = 1 << 16  # bounds the copy of a column's bytes
 
 
@@ -103,8 +104,14 @@ def spell(hashes: Hashes) -> pl.Series:
     >>> spell(np.array([255], np.uint64)).to_list()
     ['k00000000000000ff']
     """
-    digits = np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), "S16")
-    return "k" + pl.Series(digits, dtype=pl.Binary).cast(pl.String)
+    keys = "k" + hashes.astype(">u8").tobytes().hex("k", 8)
+    return slices(pl.Series([keys]), np.arange(len(hashes)) * _KEY_LENGTH, np.full(len(hashes), _KEY_LENGTH))
+
+
+def slices(text: pl.Series, starts: Ints, lengths: Ints) -> pl.Series:
+    """Cut one text at these bytes."""
+    pieces = pl.lit(text.cast(pl.Binary)).bin.slice(pl.lit(pl.Series(starts)), pl.lit(pl.Series(lengths)))
+    return pl.select(pieces.cast(pl.String)).to_series()
 
 
 def unspell(keys: pl.Series) -> pl.Series:

@@ -1,6 +1,6 @@
 """The result of `dedupe`."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from strclust import matching
 from strclust.errors import StrclustError
 from strclust.jobs import merging, previous
-from strclust.jobs.content import Hashes, Ints, exact_hashes, key_columns, row_hashes
+from strclust.jobs.content import Hashes, Ints, exact_hashes, key_columns
 from strclust.jobs.explaining import Account, check_row, findings, likeliest_chain, overruling
-from strclust.jobs.members import Members, source_keys, source_rows
+from strclust.jobs.listing import source_rows
+from strclust.jobs.members import Members
 from strclust.jobs.summary import (
     DOUBTFUL,
     PREVIEW_ROWS,
@@ -25,6 +26,7 @@ from strclust.jobs.summary import (
 )
 from strclust.jobs.units import find_units
 from strclust.matching import Column, Marks, ScoredPairs, Settings
+from strclust.runtime.threads import both
 from strclust.tables import Table, check_outputs, restore, write
 from strclust.tables.atomic import AnyPath
 
@@ -49,7 +51,7 @@ class Duplicates:
         self._cluster_sizes = np.bincount(found.labels)
         self._ids: Ints = np.arange(1, len(self._cluster_sizes) + 1)
         self._last_id: int | None = None
-        self._merged: tuple[Members, merging.Merged] | None = None
+        self._merged: merging.Merged | None = None
         self.labels: Ints = found.labels + 1
         self.confidence: NDArray[np.float64] = found.confidence.round(3)
         self.sizes: Ints = self._cluster_sizes[found.labels]
@@ -86,7 +88,7 @@ class Duplicates:
 
     def output(self, first_row: int = 1) -> Table:
         """Return the table to write, in which rows are counted from `first_row`."""
-        table, rows = self._input, slice(None) if self._merged is None else self._merged[0].firsts
+        table, rows = self._input, slice(None) if self._merged is None else self._merged.firsts
         ours: dict[str, Any] = {
             "cluster_id": self.labels[rows],
             "cluster_size": self.sizes[rows],
@@ -94,15 +96,13 @@ class Duplicates:
         }
         if self.households is not None:
             ours["household_id"] = self.households[rows]
-        if self._merged:
-            members, merged = self._merged
-            table = table.pick(merged.rows)
+        if merged := self._merged:
+            numbers = np.arange(len(self.labels)) + first_row
             np.minimum.at(ours["confidence"], self._found.labels, self.confidence)
-            ours["source_rows"] = source_rows(members, np.arange(len(self.labels)) + first_row)
-            ours["other_values"] = merged.other_values
-            ours["source_keys"] = source_keys(
-                members, row_hashes(self._input.text, self.compared, members.rows)
+            ours["source_rows"], table = both(
+                partial(source_rows, self._found.labels, numbers), partial(table.pick, merged.rows)
             )
+            ours["other_values"], ours["source_keys"] = merged.other_values, merged.source_keys
         if self._last_id is not None:
             ours["last_cluster_id"] = np.full(len(table), self._last_id)
         return table.with_columns(ours)
@@ -118,10 +118,9 @@ class Duplicates:
 
     def merge(self, rank: Ints | None) -> None:
         """Make the table one best row a cluster, preferring the rows of highest `rank`."""
-        members = Members(self._found.labels, self._order())
+        members = Members(self._found.labels, self._input.text, self.compared)
         units = find_units(self._input.text, self._found.matcher.schema, self._settings, len(self.labels))
-        merged = merging.merge(self._input.text, members, units, rank)
-        self._merged = members, merged
+        self._merged = merged = merging.merge(members, units, rank)
         self.notes.append(describe_merge(len(self._ids), merging.count_conflicts(merged, self.columns)))
 
     def _order(self) -> Hashes:

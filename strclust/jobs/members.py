@@ -1,63 +1,57 @@
 """The rows of each cluster, laid out so that all clusters are worked on at once."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.interning import intern, mix
-from strclust.jobs.content import Hashes, Ints, spell
+from strclust.jobs.content import Ints, exact_hashes
+from strclust.runtime.jit import kernel
 
-MOST_LISTED = 1_500  # of one cluster's rows; more would overflow a spreadsheet's cell
+
+@kernel
+def _best(scores: NDArray[np.int32], group: Ints, best: Ints) -> None:
+    for member in range(len(group)):
+        for score in scores:
+            held = score[best[group[member]]]
+            if score[member] != held:
+                if score[member] > held:
+                    best[group[member]] = member
+                break
 
 
 class Members:
-    """The rows of the clusters that have several, cluster by cluster, in an order fixed by their content."""
+    """The rows of the clusters that have several, cluster by cluster, in an order fixed by their content.
 
-    def __init__(self, labels: Ints, order: Hashes) -> None:
+    Their `text` stays in the table's order, in which it is far quicker to read; `places` point into it.
+    """
+
+    def __init__(self, labels: Ints, text: pl.DataFrame, compared: Sequence[str]) -> None:
         sizes = np.bincount(labels)
         self.firsts = np.empty(len(sizes), np.int64)  # of every cluster
         self.firsts[labels[::-1]] = np.arange(len(labels))[::-1]
-        rows = np.flatnonzero(sizes[labels] > 1)
-        places = labels[rows].astype(np.uint64) << np.uint64(32) | order[rows] >> np.uint64(32)
-        self.rows = rows[np.argsort(places, kind="stable")]
         self.labels = np.flatnonzero(sizes > 1)
         self.starts = np.cumsum(sizes[self.labels]) - sizes[self.labels]
         self.group = np.repeat(np.arange(len(self.labels)), sizes[self.labels])
 
+        is_member = (sizes > 1)[labels]
+        rows, self.text, self.compared = np.flatnonzero(is_member), text.filter(is_member).rechunk(), compared
+        # The other columns only break ties, since an export may number its rows afresh.
+        first, then = (
+            exact_hashes(self.text, names) for names in (compared, self.text.drop(compared).columns)
+        )
+        order = labels[rows].astype(np.uint64) << 36 | first >> 44 << 16 | then >> 48
+        self.places = np.argsort(order)
+        self.rows = rows[self.places]
+
     def best(self, *scores: NDArray[Any]) -> Ints:
         """Return each cluster's member that is highest in the first score, then in the second, and so on."""
-        running = np.ones(len(self.rows), bool)
-        for score in scores:
-            score = (score + np.int64(1)) * running
-            running &= score == np.maximum.reduceat(score, self.starts)[self.group]
-        places = np.flatnonzero(running)
-        return places[np.searchsorted(places, self.starts)]
+        best = self.starts.copy()
+        _best(np.array(scores, np.int32), self.group, best)
+        return best
 
-    def listed(self, group: Ints, text: pl.Series, separator: str) -> pl.Series:
-        """Return, for every cluster, its `text` joined. `group` says whose each one is, in rising order."""
-        starts = np.flatnonzero(np.diff(group, prepend=-1))
-        joined = pl.DataFrame({"group": pl.Series(group).set_sorted(), "text": text})
-        joined = joined.group_by("group", maintain_order=True).agg("text")
-        places = np.zeros(len(self.firsts), np.int64)
-        places[self.labels[group[starts]]] = np.arange(1, len(starts) + 1)
-        return pl.concat([pl.Series("text", [""]), joined["text"].list.join(separator)]).gather(places)
-
-
-def source_rows(members: Members, numbers: Ints) -> pl.Series:
-    """List each cluster's rows by their `numbers`."""
-    rows = np.sort(members.group << 32 | members.rows) & 0xFFFFFFFF
-    turn = np.arange(len(rows)) - members.starts[members.group]
-    kept = np.flatnonzero(turn <= MOST_LISTED)
-    spelled = pl.Series(numbers[rows[kept]]).cast(pl.String).set(pl.Series(turn[kept] == MOST_LISTED), "...")
-    several = members.listed(members.group[kept], spelled, "; ")
-    return several.zip_with(several != "", pl.Series(numbers[members.firsts]).cast(pl.String))
-
-
-def source_keys(members: Members, hashes: Hashes) -> pl.Series:
-    """List the members' `hashes`, by which `--previous` will know them. A lone row needs none."""
-    _, distinct = intern(mix(hashes, members.group.astype(np.uint64)))
-    group = members.group[distinct]
-    kept = distinct[np.arange(len(group)) - np.searchsorted(group, group) < MOST_LISTED]
-    return members.listed(members.group[kept], spell(hashes[kept]), " ")
+    def count(self, groups: Ints) -> Ints:
+        """Return, for every cluster, lone ones too, how often it is among these `groups`."""
+        return np.bincount(self.labels[groups], minlength=len(self.firsts))

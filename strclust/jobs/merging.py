@@ -1,5 +1,6 @@
 """Make one best row of each cluster, and lose no value."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,19 +14,22 @@ from strclust.fields.recognise import BOOKKEEPING, ROW_ID, TIMESTAMP
 from strclust.fields.schema import Column
 from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Hashes, Ints
+from strclust.jobs.listing import other_values, source_keys
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
-from strclust.runtime.threads import each
+from strclust.runtime.threads import both, each
 
 Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
 class Merged:
-    """For each cluster, in order of label: the row that gives each column, and what else to write."""
+    """For each cluster, by label: its first row, the row that gives each column, and what else to write."""
 
+    firsts: Ints
     rows: dict[str, Ints]
     other_values: pl.Series
+    source_keys: pl.Series
     conflicts: dict[str, int]
 
 
@@ -33,7 +37,6 @@ class Merged:
 class _Votes:
     """One column's cells among the members, and what speaks for each."""
 
-    text: pl.Series
     spellings: Hashes  # 0 for a blank
     meanings: Hashes
     real: Flags  # neither blank nor a placeholder
@@ -42,30 +45,35 @@ class _Votes:
 
 
 class _Choice(NamedTuple):
-    """One column's outcome: each cluster's row, and each value that `lost`, with its cluster."""
+    """One column's outcome: each cluster's row, and a member for each value that `lost`."""
 
     rows: Ints
-    lost: pl.Series
-    groups: Ints
+    lost: Ints
     conflicts: int
 
 
-def merge(text: pl.DataFrame, members: Members, units: Sequence[Unit], rank: Ints | None = None) -> Merged:
+def merge(members: Members, units: Sequence[Unit], rank: Ints | None = None) -> Merged:
     """Choose each cluster's cells: from the rows of highest `rank`, then by the support that they have."""
-    ranks = [] if rank is None else [rank[members.rows]]
+    text, ranks = members.text, [] if rank is None else [rank[members.rows]]
 
-    def merge_unit(unit: Unit) -> list[_Choice]:
+    def merge_unit(unit: Unit) -> dict[str, _Choice]:
         votes = [_count_votes(part, text[part.name], members) for part in unit.parts]
         chosen = _choose(votes, unit.is_address, members, ranks)
-        return [_settle(column, places, members) for column, places in zip(votes, chosen, strict=True)]
+        return {
+            part.name: _settle(column, places, members)
+            for part, column, places in zip(unit.parts, votes, chosen, strict=True)
+        }
 
-    choices = {choice.lost.name: choice for unit in each(merge_unit, units, "Merging") for choice in unit}
+    choices = ChainMap(*each(merge_unit, units, "Merging"))
     rows = {name: choices[name].rows for name in text.columns}
     conflicts = {name: choices[name].conflicts for name in text.columns}
-    groups = [np.empty(0, np.int64), *(choices[name].groups for name in text.columns)]
-    others = [pl.Series(dtype=pl.String), *(f"{name}: " + choices[name].lost for name in text.columns)]
-    order = np.argsort(group := np.concatenate(groups), kind="stable")
-    return Merged(rows, members.listed(group[order], pl.concat(others).gather(order), " | "), conflicts)
+    lost = {name: choices[name].lost for name in text.columns}
+    return Merged(
+        members.firsts,
+        rows,
+        *both(lambda: other_values(members, lost), lambda: source_keys(members)),
+        conflicts,
+    )
 
 
 def count_conflicts(merged: Merged, columns: Sequence[Column]) -> int:
@@ -74,33 +82,38 @@ def count_conflicts(merged: Merged, columns: Sequence[Column]) -> int:
     return sum(count for name, count in merged.conflicts.items() if name not in routine)
 
 
-def _count_votes(part: Part, cells: pl.Series, members: Members) -> _Votes:
-    text = cells.rechunk().gather(members.rows)
+def _count_votes(part: Part, text: pl.Series, members: Members) -> _Votes:
     length = np.minimum(text.str.len_bytes().to_numpy(), 255).astype(np.int32)
-    spellings = text.hash().to_numpy() * (length > 0)
+    hashes = text.hash().to_numpy() * (length > 0)
+    length, spellings = length[members.places], hashes[members.places]
     real, meanings = length > 0, spellings.copy()
     support = np.add.reduceat(real, members.starts, dtype=np.int32)[members.group] * real
     quality = length.copy()
 
     if part.kind == ROW_ID:  # The lowest is the oldest record's, which other systems will know.
-        order = pl.DataFrame({"length": length, "text": text}).select(pl.arg_sort_by("length", "text"))
-        quality[order.to_series().to_numpy()] = np.arange(len(text), 0, -1)
-        return _Votes(text, spellings, meanings, real, support, quality * real)
+        cell = pl.col(text.name)
+        order = text.to_frame().select(pl.arg_sort_by(cell.str.len_bytes(), cell)).to_series()
+        quality[order.to_numpy()] = np.arange(len(text), 0, -1)
+        return _Votes(spellings, meanings, real, support, quality[members.places] * real)
 
-    # Only the clusters that hold two spellings need a closer look.
+    # Only the clusters that hold two spellings need a closer look, and each spelling needs it once.
     highest = np.maximum.reduceat(spellings, members.starts)[members.group]
-    divided = np.logical_or.reduceat(real & (spellings != highest), members.starts)
-    places = np.flatnonzero(real & divided[members.group])
-    values, _ = intern(spellings)
-    rivals = text.gather(places)
-    real[places], meanings[places] = ~part.is_placeholder(rivals), part.meanings(rivals)
-    ballots, _ = intern(mix(meanings[places], members.group[places].astype(np.uint64)))
-    support[places] = np.bincount(ballots)[ballots] * real[places]
+    divided = np.zeros(len(members.starts), bool)
+    divided[members.group[real & (spellings != highest)]] = True
+    rivals = np.flatnonzero(real & divided[members.group])
+    numbers, firsts = intern(hashes)
+    values, contested = numbers[members.places[rivals]], np.zeros(len(firsts), bool)
+    contested[values] = True
+    spelled, which = text.gather(firsts[contested]), (np.cumsum(contested) - 1)[values]
+
+    real[rivals], meanings[rivals] = ~part.is_placeholder(spelled)[which], part.meanings(spelled)[which]
+    ballots, _ = intern(mix(meanings[rivals], members.group[rivals].astype(np.uint64)))
+    support[rivals] = np.bincount(ballots)[ballots] * real[rivals]
     # Between equals: no initial, a value that other clusters have too (so no typo), mixed case, length.
-    known = np.bincount(values)[values[places]] > support[places]
-    mixed_case = rivals.str.contains(r"\p{Lu}\p{Ll}").to_numpy()
-    quality[places] += ((length[places] > 2) * 4 + known * 2 + mixed_case) << 12
-    return _Votes(text, spellings, meanings, real, support, quality * real + (length > 0))
+    known = np.bincount(numbers)[values] > support[rivals]
+    mixed_case = spelled.str.contains(r"\p{Lu}\p{Ll}").to_numpy()[which]
+    quality[rivals] += ((length[rivals] > 2) * 4 + known * 2 + mixed_case) << 12
+    return _Votes(spellings, meanings, real, support, quality * real + (length > 0))
 
 
 def _choose(votes: Sequence[_Votes], is_address: bool, members: Members, ranks: list[Ints]) -> list[Ints]:
@@ -142,10 +155,7 @@ def _settle(column: _Votes, chosen: Ints, members: Members) -> _Choice:
     rows, kept = members.firsts.copy(), chosen[members.group]
     rows[members.labels] = members.rows[chosen]
     places = np.flatnonzero((column.spellings != column.spellings[kept]) & (column.spellings != 0))
-    lost, groups = column.text.gather(places), members.group[places]
-    _, distinct = intern(mix(column.spellings[places], groups.astype(np.uint64)))
+    _, distinct = intern(mix(column.spellings[places], members.group[places].astype(np.uint64)))
     # Another spelling of the value that was kept is listed, but is no conflict.
     contested = members.group[column.real & (column.meanings != column.meanings[kept])]
-    return _Choice(
-        rows, lost.gather(distinct), groups[distinct], int(np.count_nonzero(np.bincount(contested)))
-    )
+    return _Choice(rows, places[distinct], int(np.count_nonzero(np.bincount(contested))))

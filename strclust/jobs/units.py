@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,16 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
-from strclust.fields import KINDS
+from strclust.fields import KINDS, address
+from strclust.fields.address_slots import ROLES
 from strclust.fields.dates import parse_dates
 from strclust.fields.kinds import REGION
 from strclust.fields.recognise import IGNORED
 from strclust.fields.schema import Schema, draw_sample
-from strclust.fields.splitting import gists
+from strclust.fields.splitting import Splitter, gists, is_listed
 from strclust.fields.transliteration import to_ascii
-from strclust.fields.wordlists import word_lists, words_of
+from strclust.fields.vocabulary import NO_LEXICON, NO_PLACEHOLDERS, Lexicon, tokenise
+from strclust.fields.wordlists import words_of
 from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Hashes, cell_hashes
 from strclust.matching import Settings
@@ -36,17 +39,24 @@ class Part(NamedTuple):
 
     def is_placeholder(self, cells: pl.Series) -> NDArray[np.bool_]:
         known = gists(to_ascii(pl.Series([*self.placeholders, *words_of("placeholders", "always")])))
-        listed = np.isin(gists(to_ascii(cells)), known[known != gists(pl.Series([""]))])
-        return np.asarray(listed | cells.str.contains(r"^[\s?.*-]*$").to_numpy())
+        found, wordless = gists(to_ascii(cells)), gists(pl.Series([""]))
+        listed = is_listed(found, known)
+        marks = np.flatnonzero(found == wordless)
+        listed[marks] = cells.gather(marks).str.contains(r"^[\s?.*-]*$").to_numpy()
+        return listed
 
     def meanings(self, cells: pl.Series) -> Hashes:
-        """Return a hash of each cell, equal for the spellings of one phone number, date or address."""
+        """Return a hash of each cell, equal for the spellings of one phone number, date or address.
+
+        >>> len(set(Part("home", "address").meanings(pl.Series(["12 N. Main St", "12 north main street"]))))
+        1
+        """
         if self.kind == "phone":
-            plain = cell_hashes(cells.str.replace_all(r"[^0-9]+", "").str.tail(PHONE_DIGITS))
+            plain = _wording(cells, Splitter(kept=digits, breaks="", keep_last=PHONE_DIGITS))
         elif self.kind in ("date", "birth date"):
             plain = cell_hashes(parse_dates(cells))
         elif self.kind in ("address", "place", "unit"):
-            plain = cell_hashes(_spelled_out(cells))
+            plain = _wording(cells, address.SPLITTER, Lexicon.of("address", ROLES))
         else:
             return cell_hashes(cells)
         unread = np.flatnonzero(plain == 0)
@@ -89,14 +99,5 @@ def find_units(text: pl.DataFrame, schema: Schema, settings: Settings, rows: int
     ]
 
 
-def _spelled_out(addresses: pl.Series) -> pl.Series:
-    """Return addresses with no abbreviation or punctuation.
-
-    >>> _spelled_out(pl.Series(["12 N. Main St"])).item().split()
-    ['12', 'north', 'main', 'street']
-    """
-    entries = [entry for section in word_lists("address").values() for entry in section]
-    words = {f" {word} ": entry[0] for entry in entries for word in entry[1:]}
-    # Two spaces between words, so that each word has its own on either side.
-    spaced = to_ascii(addresses).str.to_lowercase().str.replace_many([" ", ".", ",", "#"], ["  "] * 4)
-    return (" " + spaced + " ").str.replace_many({word: f" {full} " for word, full in words.items()})
+def _wording(cells: pl.Series, splitter: Splitter, lexicon: Lexicon = NO_LEXICON) -> Hashes:
+    return tokenise([(to_ascii(cells), NO_PLACEHOLDERS)], splitter, lexicon).wordings()

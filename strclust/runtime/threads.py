@@ -70,6 +70,15 @@ def each(work: Callable[[Item], Result], items: Iterable[Item], label: str | Non
             pool.shutdown(cancel_futures=True)
 
 
+def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+    """Return the results of two calls. The first runs in this thread, so Ctrl-C reaches it if it waits."""
+    if thread_count() == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(copy_context().run, second)
+        return first(), other.result()
+
+
 def each_span(
     work: Callable[[int, int], Result], size: int, step: int, label: str | None = None
 ) -> list[Result]:

@@ -10,8 +10,9 @@ import polars as pl
 from strclust.errors import StrclustError
 from strclust.fields.schema import Schema
 from strclust.jobs import merging
-from strclust.jobs.content import Ints, exact_hashes, key_columns, row_hashes
-from strclust.jobs.members import Members, source_keys, source_rows
+from strclust.jobs.content import Ints, key_columns
+from strclust.jobs.listing import source_rows
+from strclust.jobs.members import Members
 from strclust.jobs.preferring import preference
 from strclust.jobs.summary import describe_merge
 from strclust.jobs.units import find_units
@@ -62,16 +63,16 @@ def merge(
 
     def merged(own: Frame) -> Frame:
         table, labels = layout.table(own), own["label"].rank("dense").to_numpy().astype(np.int64) - 1
-        members = Members(labels, exact_hashes(table.text, compared))
-        best = merging.merge(table.text, members, units, _rank(table, prefer))
+        members = Members(labels, table.text, compared)
+        best = merging.merge(members, units, _rank(table, prefer))
         ours = own.with_columns(pl.col("confidence").min().over("label"))[members.firsts]
         conflicts = merging.count_conflicts(best, schema.columns) * (np.arange(len(ours)) == 0)
         numbers = own["row"].to_numpy()
         return ours.with_columns(
             *by_place(table.pick(best.rows)),
-            *(source_rows(members, numbers + first).alias(name) for first, name in enumerate(SOURCE_ROWS)),
+            *(source_rows(labels, numbers + first).alias(name) for first, name in enumerate(SOURCE_ROWS)),
             other_values=best.other_values,
-            source_keys=source_keys(members, row_hashes(table.text, compared, members.rows)),
+            source_keys=best.source_keys,
             conflicts=conflicts,
         )
 

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -19,8 +21,8 @@ NAME = Unit((Part("first", "given name"), Part("last", "family name")))
 def merged(unit, rows, rank=None):
     """Return the best row of one cluster, its other values, and its conflicts."""
     text = pl.DataFrame(rows, schema=[part.name for part in unit.parts], orient="row")
-    members = Members(np.zeros(len(rows), np.int64), text.hash_rows().to_numpy())
-    result = merge(text, members, [unit], rank and np.array(rank))
+    members = Members(np.zeros(len(rows), np.int64), text, text.columns)
+    result = merge(members, [unit], rank and np.array(rank))
     best = tuple(text[name][int(result.rows[name][0])] for name in text.columns)
     return best, result.other_values[0], sum(result.conflicts.values())
 
@@ -55,6 +57,31 @@ def test_the_best_supported_values_win_and_no_address_is_stitched(unit, rows, be
 
 def test_the_lowest_row_id_is_kept():
     assert merged(Unit((Part("id", "row id"),)), [("12",), ("",), ("9",), ("100",)])[0] == ("9",)
+
+
+def test_the_order_of_the_rows_decides_no_tie_in_a_column_that_is_not_compared():
+    rows = [{"name": "Ione Farthing", "address": "9 Old Kiln Road, Keene", "note": note} for note in "xyz"]
+    kept = {
+        strclust.dedupe(list(order), ignore="note", merge=True).table[0]["note"]
+        for order in permutations(rows)
+    }
+    assert len(kept) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "a", "b", "same"),
+    [
+        ("address", "12 N. Main St, Apt 9B", "012 north main street apartment 9 b", True),
+        ("address", "1 21 Main St", "12 1 Main St", False),
+        ("place", "SanJuan", "SAN JUAN", True),
+        ("phone", "+1 (662) 832-2650", "6628322650", True),
+        ("phone", "ask Bo", "ask Jo", False),
+        ("number", "1.5", "15", False),
+    ],
+)
+def test_spellings_of_one_value_mean_the_same(kind, a, b, same):
+    first, second = Part("cell", kind).meanings(pl.Series([a, b]))
+    assert (first == second) == same
 
 
 def test_a_swapped_name_fills_no_blank():
