@@ -88,7 +88,7 @@ def main() -> None:
     """Run the command line."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinds, removing drafts.
     # Numba's many long-lived objects make collections slow, above all the last: a fifth of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack some of the user's letters.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from strclust.cli.display import read_table
-from strclust.cli.matching_options import checking_options, matching_options, on_spark, spark_option, timed
+from strclust.cli.matching_options import (
+    checking_options,
+    matching_options,
+    on_spark,
+    read_tables,
+    spark_option,
+    timed,
+)
 from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
 from strclust.runtime import progress
 
@@ -59,7 +65,7 @@ def dedupe(
             progress.note(repr(result))
         return
     with timed(output):
-        table = read_table(files, reading)
+        (table,) = read_tables(reading, files)
         from strclust import jobs
         from strclust.tables import check_format
 

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from strclust.cli.display import read_table
-from strclust.cli.matching_options import how_option, matching_options
+from strclust.cli.matching_options import how_option, matching_options, read_tables
 from strclust.cli.options import INPUT_FILE, reading_options, run_options
 
 if TYPE_CHECKING:
@@ -43,8 +42,8 @@ def explain(
     """
     if how and not link:
         raise click.UsageError("--how belongs to a link. Name the right file with --link.")
-    left = read_table(files, reading)
-    right = read_table(link, reading) if link else left
+    tables = read_tables(reading, files, *filter(None, [link]))
+    left, right = tables[0], tables[-1]
     from strclust import jobs
     from strclust.jobs.explaining import check_row
 

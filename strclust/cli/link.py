@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from strclust.cli.display import read_table
 from strclust.cli.matching_options import (
     checking_options,
     how_option,
     matching_options,
     on_spark,
+    read_tables,
     spark_option,
     timed,
 )
@@ -61,7 +61,7 @@ def link(
             progress.note(repr(result))
         return
     with timed(output):
-        tables = read_table(left, reading), read_table(right, reading)
+        tables = read_tables(reading, left, right)
         from strclust import jobs
 
         result = jobs.link(*tables, **options)

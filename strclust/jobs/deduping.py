@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from strclust.errors import StrclustError
+from strclust.fields.schema import draw_sample
 from strclust.jobs import previous as lasting
 from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
-from strclust.jobs.content import Ints
+from strclust.jobs.content import Ints, key_columns
 from strclust.jobs.doubts import doubtful_duplicates
 from strclust.jobs.duplicates import Duplicates
 from strclust.jobs.preferring import preference
 from strclust.jobs.review import Review
 from strclust.jobs.summary import announced
 from strclust.matching import Settings, find_duplicates
-from strclust.runtime import progress
+from strclust.matching.layout import table_schema
+from strclust.runtime import memory, progress
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading, Table, check_format, check_outputs, load, write
 from strclust.tables.atomic import AnyPath
@@ -92,14 +94,19 @@ def dedupe(
         answers = None if review is None else Review(review, table)
         marks = answers.marks() if answers else None
 
-        found = find_duplicates(table.text, settings, marks)
+        schema, earlier = table_schema(draw_sample(table.text), len(table), settings), None
+        if previous is not None:  # Before the long work, so that a wrong file is refused at once.
+            with progress.task("Reading the earlier ids"):
+                earlier = _earlier_ids(previous, table, key_columns(schema.columns), id)
+
+        found = find_duplicates(table.text, settings, marks, schema)
 
         result = Duplicates(table, settings, marks, found)
-        if previous is not None:  # Read only now, so that it adds nothing to the matcher's memory.
-            with progress.task("Keeping the earlier ids"):
-                result.keep_ids(*_earlier_ids(previous, table, result.compared, id))
+        if earlier:
+            result.keep_ids(*earlier)
         if merge:
             result.merge(rank)
+        memory.release()
         if answers and ask:
             doubts = doubtful_duplicates(found.pairs, found.labels)
             result.notes += answers.ask(doubts, [result.compared] * 2)

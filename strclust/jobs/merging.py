@@ -18,6 +18,7 @@ from strclust.jobs.listing import other_values, source_keys
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
 from strclust.runtime.threads import both, each
+from strclust.tables.table import Rows
 
 Flags = NDArray[np.bool_]
 
@@ -27,7 +28,7 @@ class Merged:
     """For each cluster, by label: its first row, the row that gives each column, and what else to write."""
 
     firsts: Ints
-    rows: dict[str, Ints]
+    rows: dict[str, Rows]
     other_values: pl.Series
     source_keys: pl.Series
     conflicts: dict[str, int]
@@ -47,7 +48,7 @@ class _Votes:
 class _Choice(NamedTuple):
     """One column's outcome: each cluster's row, and a member for each value that `lost`."""
 
-    rows: Ints
+    rows: Rows
     lost: Ints
     conflicts: int
 
@@ -152,7 +153,7 @@ def _same_home(votes: Sequence[_Votes], donors: Ints, held: Sequence[Ints]) -> F
 
 
 def _settle(column: _Votes, chosen: Ints, members: Members) -> _Choice:
-    rows, kept = members.firsts.copy(), chosen[members.group]
+    rows, kept = members.firsts.astype(np.uint32), chosen[members.group]
     rows[members.labels] = members.rows[chosen]
     places = np.flatnonzero((column.spellings != column.spellings[kept]) & (column.spellings != 0))
     _, distinct = intern(mix(column.spellings[places], members.group[places].astype(np.uint64)))

@@ -11,6 +11,8 @@ from strclust.errors import StrclustError
 from strclust.fields.interning import intern
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import Hashes, Ints, cell_hashes, exact_hashes, named_columns, row_hashes, unspell
+from strclust.matching.runs import grouped, positions
+from strclust.runtime.threads import each
 from strclust.tables import Table
 from strclust.tables.source import excerpt
 from strclust.tables.table import plain_name
@@ -154,20 +156,15 @@ def pair_off(new: Hashes, old: Hashes) -> tuple[Ints, Ints]:
     >>> [places.tolist() for places in pair_off(np.uint64([7, 5, 7, 9]), np.uint64([5, 7, 7]))]
     [[0, 1, 2], [1, 0, 2]]
     """
-    numbers, firsts = intern(np.concatenate([_by_turn(old), _by_turn(new)]))
-    partners = firsts[numbers[len(old) :]].astype(np.int64)
-    places = np.flatnonzero((partners < len(old)) & (new != 0))
+    numbers, firsts = intern(np.concatenate([old, new]))
+    (olds, starts, offered), (news, _, wanted) = each(
+        lambda side: grouped(side.astype(np.int64), len(firsts)), np.split(numbers, [len(old)])
+    )
+    key, turn = np.repeat(np.arange(len(firsts)), wanted), positions(wanted)
+    paired, partners = turn < offered[key], np.full(len(new), -1)
+    partners[news[paired]] = olds[(starts[key] + turn)[paired]]
+    places = np.flatnonzero((partners >= 0) & (new != 0))
     return places, partners[places]
-
-
-def _by_turn(keys: Hashes) -> Hashes:
-    """Return keys that tell a key's first row from its second."""
-    numbers, firsts = intern(keys)
-    repeats = np.flatnonzero(firsts[numbers] != np.arange(len(keys)))
-    turns = pl.DataFrame({"key": keys[repeats]}).select(pl.col("key").cum_count().over("key"))
-    keys = keys.copy()
-    keys[repeats] += turns.to_series().to_numpy()
-    return keys
 
 
 def count_overlaps(labels: Ints, old_ids: Ints, order: Hashes) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from strclust.fields.field import Encoded, Field
 from strclust.fields.interning import SPREAD, Hashes, Ids
 from strclust.fields.vocabulary import NO_WORD
-from strclust.matching.pairs import Pairs, distinct, pack
+from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, pack, united
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each
 
@@ -164,15 +164,17 @@ def weighed_clues(field: Field, encoded: Encoded, counts: NDArray[np.integer], f
     )
 
 
-def find_candidates(clues: Sequence[Clues], plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
-    """Return the pairs to compare, sorted."""
+def find_candidates(
+    clues: Sequence[Clues], plan: Plan, sides: NDArray[np.uint8], also: Pairs = NO_PAIRS
+) -> Pairs:
+    """Return the pairs to compare, sorted, and `also` these sorted ones among them."""
     if plan.records <= ALL_PAIRS:
         left, right = np.triu_indices(plan.records, 1)
-        return pack(left, right)[sides[left] != sides[right] if len(sides) else slice(None)]
+        return united([pack(left, right)[sides[left] != sides[right] if len(sides) else slice(None)], also])
     shift = plan.records.bit_length()
     found = each(
         lambda fields: pairs_sharing(pass_keys(clues, plan, *fields, shift), shift, plan, sides),
         plan.passes,
         "Finding candidates",
     )
-    return distinct(np.concatenate([np.zeros(0, np.int64), *found]))
+    return united([*found, also])

@@ -20,7 +20,7 @@ from strclust.matching.explanation import Explanation, explain
 from strclust.matching.households import address_row, choose_homes, find_homes
 from strclust.matching.layout import table_schema
 from strclust.matching.matcher import Matcher, fit_matcher
-from strclust.matching.pairs import Pairs, distinct, pack, unpack
+from strclust.matching.pairs import Pairs, pack, unpack
 from strclust.matching.preparation import prepare
 from strclust.matching.records import Records
 from strclust.matching.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
@@ -64,9 +64,10 @@ class Duplicates:
 def _candidates(schema: Schema, records: Records, rules: Rules) -> Pairs:
     """Return the pairs to compare. A record with copies meets itself, to see whether they may be joined."""
     clues = weigh_words(schema.fields, records.fields)
-    found = find_candidates(clues, plan(schema.fields, records.fields, len(records)), NO_SIDES)
     copied = np.flatnonzero(records.copies > 1)
-    found = distinct(np.concatenate([found, pack(copied, copied)]))
+    found = find_candidates(
+        clues, plan(schema.fields, records.fields, len(records)), NO_SIDES, pack(copied, copied)
+    )
     return found[allowed(rules.codes, found)]
 
 
@@ -107,9 +108,11 @@ def match_records(
     return matcher, candidates, scores, verdicts
 
 
-def find_duplicates(cells: pl.DataFrame, settings: Settings, marks: Marks | None = None) -> Duplicates:
-    """Cluster the rows of a table of text."""
-    schema = table_schema(draw_sample(cells), len(cells), settings)
+def find_duplicates(
+    cells: pl.DataFrame, settings: Settings, marks: Marks | None = None, schema: Schema | None = None
+) -> Duplicates:
+    """Cluster the rows of a table of text. A caller who has its `schema` already may give it."""
+    schema = schema or table_schema(draw_sample(cells), len(cells), settings)
     if settings.households and len(cells):
         address_row(schema)
     within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))

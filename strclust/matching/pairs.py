@@ -1,9 +1,15 @@
 """A pair of records as one integer, so that pairs sort and compare at the speed of numbers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
+from strclust.runtime.threads import each
+
 Pairs = NDArray[np.int64]  # each is left << 32 | right, with left <= right
+NO_PAIRS: Pairs = np.zeros(0, np.int64)
+_SORTED_AT_ONCE = 1 << 18
 
 
 def distinct(pairs: Pairs) -> Pairs:
@@ -12,6 +18,14 @@ def distinct(pairs: Pairs) -> Pairs:
     fresh = np.ones(len(pairs), np.bool_)
     np.not_equal(pairs[1:], pairs[:-1], out=fresh[1:])
     return pairs[fresh]
+
+
+def united(runs: Sequence[Pairs]) -> Pairs:
+    """Return the pairs of several sorted runs, sorted and each once, working on all cores."""
+    longest = max(runs, key=len)
+    step = max(_SORTED_AT_ONCE * len(longest) // max(sum(map(len, runs)), 1), 1)
+    cuts = [np.split(run, np.searchsorted(run, longest[step::step])) for run in runs]
+    return np.concatenate(each(lambda parts: distinct(np.concatenate(parts)), zip(*cuts, strict=True)))
 
 
 def pack(left: NDArray[np.integer], right: NDArray[np.integer]) -> Pairs:

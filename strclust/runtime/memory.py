@@ -1,5 +1,7 @@
-"""Refuse work that cannot fit in memory before it starts."""
+"""Refuse work that cannot fit in memory before it starts, and hand back what is no longer used."""
 
+import ctypes
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,3 +28,10 @@ def require(size: float, what: str, advice: str) -> None:
         raise StrclustError(
             f"{what} needs about {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {advice}"
         )
+
+
+def release() -> None:
+    """Hand back what finished threads have freed. glibc keeps it for them, out of polars' reach."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Other C libraries keep nothing back.
+            ctypes.CDLL(None).malloc_trim(0)

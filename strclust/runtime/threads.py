@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 from strclust.errors import StrclustError
@@ -77,6 +77,14 @@ def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item,
     with ThreadPoolExecutor(1) as pool:
         other = pool.submit(copy_context().run, second)
         return first(), other.result()
+
+
+def each_into(use: Callable[[Result], object], work: Callable[[Item], Result], items: Sequence[Item]) -> None:
+    """Give `use` the `work` of every item, in order, while that of the next is being done."""
+    ready = work(items[0])
+    for item in items[1:]:
+        _, ready = both(partial(use, ready), partial(work, item))
+    use(ready)
 
 
 def each_span(

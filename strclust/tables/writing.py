@@ -12,6 +12,7 @@ import polars as pl
 
 from strclust.errors import StrclustError
 from strclust.runtime import progress
+from strclust.runtime.threads import each_into
 from strclust.tables.atomic import AnyPath, atomic_write
 from strclust.tables.frames import to_polars
 from strclust.tables.source import NO_DELIMITER, Dialect
@@ -89,15 +90,17 @@ def _write_text(table: Table, file: BinaryIO | io.BufferedIOBase, dialect: Diale
     encode = codecs.getincrementalencoder(dialect.encoding)().encode
     sep_line = f"sep={dialect.delimiter}{dialect.newline}" * dialect.sep_line
     file.write(encode("\ufeff" * dialect.bom + sep_line))
-    for rows in (headers, *cells.iter_slices(_ROWS_AT_ONCE)):
+
+    def spell(rows: pl.DataFrame) -> bytes | memoryview:
         if rows.width > 1:  # polars would write "" for each blank; alone on a line, that keeps the row.
             rows = rows.with_columns(pl.col(pl.String).replace("", None))
         spelled = io.BytesIO()
         rows.write_csv(
             spelled, include_header=False, separator=dialect.delimiter, line_terminator=dialect.newline
         )
-        is_utf8 = dialect.encoding == "utf-8"
-        file.write(spelled.getbuffer() if is_utf8 else encode(spelled.getvalue().decode()))
+        return spelled.getbuffer() if dialect.encoding == "utf-8" else encode(spelled.getvalue().decode())
+
+    each_into(file.write, spell, [headers, *cells.iter_slices(_ROWS_AT_ONCE)])
 
 
 def _plain(column: Column) -> pl.Series:

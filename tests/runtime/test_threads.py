@@ -5,7 +5,7 @@ import pytest
 
 from strclust import StrclustError
 from strclust.runtime import progress
-from strclust.runtime.threads import each, each_span, limited_to, thread_count
+from strclust.runtime.threads import both, each, each_into, each_span, limited_to, thread_count
 
 
 class Recorder(progress.Listener):
@@ -70,3 +70,25 @@ def test_progress_from_workers_reaches_the_listener_while_it_listens():
     progress.note("unheard")
     assert recorder.heard[0] == ("Noting", 2)
     assert sorted(map(str, recorder.heard[1:])) == ["1", "1", "a", "b"]
+
+
+def test_two_calls_run_at_once_and_the_first_in_the_callers_thread():
+    meeting = threading.Barrier(2, timeout=30)
+
+    def meet():
+        meeting.wait()
+        return threading.get_ident()
+
+    with limited_to(2):
+        first, second = both(meet, meet)
+    assert first == threading.get_ident() != second
+    with limited_to(1):
+        assert both(threading.get_ident, threading.get_ident) == (first, first)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_results_are_used_in_order(jobs):
+    used = []
+    with limited_to(jobs):
+        each_into(used.append, str.upper, "abc")
+    assert used == ["A", "B", "C"]
