@@ -7,13 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from strclust.metrics.base import Floats, Indices, PairByPair, Scorer
-from strclust.metrics.monge_elkan_kernels import (
-    Side,
-    add_backward,
-    add_forward,
-    list_token_pairs,
-    reduce_pairs,
-)
+from strclust.metrics.monge_elkan_kernels import Side, fill_means, list_token_pairs, reduce_pairs
 from strclust.metrics.tokens import Tokens
 from strclust.runtime import memory
 
@@ -49,19 +43,13 @@ class MongeElkanScorer(Scorer):
             24 * len(row_tokens) * len(column_tokens), what, "Shorten them, or use Dice or Jaccard."
         )
         losses = self._raised(self._base.block(row_tokens, column_tokens), self._power)
-        distances = np.zeros((len(rows), len(columns)))
+        distances = np.empty((len(rows), len(columns)))
         holders = np.argsort(left.places, kind="stable")
-        add_forward(losses, left, holders, right, np.empty(len(columns)), distances)
-        distances = self._raised(distances, 1 / self._power)
-        if self._symmetric:
-            backward = distances if self._power == 1 else np.zeros_like(distances)
-            add_backward(losses, left, right, np.empty(len(column_tokens)), backward)
-            if self._power != 1:
-                distances += self._raised(backward, 1 / self._power)
-            distances *= 0.5
+        spare = np.empty(len(columns)), np.empty(len(column_tokens))
+        fill_means(losses, left, holders, right, self._power, self._symmetric, *spare, distances)
         no_left, no_right = np.diff(left.offsets) == 0, np.diff(right.offsets) == 0
         distances[no_left], distances[:, no_right] = ~no_right, ~no_left[:, None]
-        return np.minimum(distances, 1.0, out=distances)
+        return distances
 
     def pairs(self, left: Indices, right: Indices) -> Floats:
         offsets = self._tokens.offsets

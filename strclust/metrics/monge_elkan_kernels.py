@@ -25,37 +25,58 @@ def _fill(values: Floats, value: float) -> None:
         values[at] = value
 
 
+@subkernel
+def _take_root(losses: Floats, power: float) -> None:
+    if power != 1:
+        for at in range(len(losses)):
+            losses[at] = 1 - max(1 - losses[at], 0.0) ** (1 / power)
+
+
 @kernel(fastmath=NO_NAN)
-def add_forward(
-    losses: Floats, left: Side, holders: Indices, right: Side, least: Floats, distances: Floats
+def fill_means(
+    losses: Floats,
+    left: Side,
+    holders: Indices,  # the row tokens, in order of their places
+    right: Side,
+    power: float,
+    symmetric: bool,
+    by_column: Floats,  # this and the next are spare
+    by_token: Floats,
+    distances: Floats,
 ) -> None:
-    """Add, for each row token, its least loss within each column to the rows that hold it."""
+    """Turn the losses of the distinct tokens into the distances of the texts."""
+    for text in range(len(distances)):
+        _fill(distances[text], 0.0)
+    # Forward: a row token's least loss within each column goes to all the rows that hold it.
     current = -1
     for token in holders:
         if left.places[token] != current:
             current = left.places[token]
             loss = losses[current]
-            _fill(least, 1.0)
+            _fill(by_column, 1.0)
             for other in range(len(right.places)):
                 owner = np.uint64(right.owners[other])  # Unsigned, it needs no check for a negative index.
-                least[owner] = min(least[owner], loss[np.uint64(right.places[other])])
+                by_column[owner] = min(by_column[owner], loss[np.uint64(right.places[other])])
         row, share = distances[left.owners[token]], left.shares[token]
-        for column in range(len(least)):
-            row[column] += share * least[column]
-
-
-@kernel(fastmath=NO_NAN)
-def add_backward(losses: Floats, left: Side, right: Side, least: Floats, distances: Floats) -> None:
-    """Add, for each row, every column token's least loss within it to the columns that hold the token."""
+        for column in range(len(row)):
+            row[column] += share * by_column[column]
+    # Backward: a column token's least loss within a row goes to all the columns that hold it.
     for text in range(len(distances)):
-        _fill(least, 1.0)
-        for token in range(left.offsets[text], left.offsets[text + 1]):
-            loss = losses[left.places[token]]
-            for other in range(len(least)):
-                least[other] = min(least[other], loss[other])
         row = distances[text]
-        for other in range(len(right.places)):
-            row[np.uint64(right.owners[other])] += right.shares[other] * least[np.uint64(right.places[other])]
+        _take_root(row, power)
+        if symmetric:
+            _fill(by_token, 1.0)
+            for token in range(left.offsets[text], left.offsets[text + 1]):
+                loss = losses[left.places[token]]
+                for other in range(len(by_token)):
+                    by_token[other] = min(by_token[other], loss[other])
+            _fill(by_column, 0.0)
+            for other in range(len(right.places)):
+                least = by_token[np.uint64(right.places[other])]
+                by_column[np.uint64(right.owners[other])] += right.shares[other] * least
+            _take_root(by_column, power)
+        for column in range(len(row)):
+            row[column] = min((row[column] + by_column[column]) / 2 if symmetric else row[column], 1.0)
 
 
 @kernel
