@@ -7,6 +7,7 @@ pairs until they hold enough of the sample's.
 import warnings
 from collections.abc import Sequence
 from functools import partial
+from math import log1p
 
 import numpy as np
 
@@ -22,6 +23,7 @@ SAMPLE_LOT, MOST_LOTS, ENOUGH_PAIRS = 256, 3, 200
 WINDOW = 96  # texts that each is tried against in a pass: more find more, at a falling rate
 PASSES_TO_DOUBLE = 20  # a search that drags on has large groups of neighbours, and needs a wider window
 MOST_PASSES = 80
+ONWARD_FROM = 3  # passes, after which the nearest are near enough that their own nearest are worth a try
 # A sample of fewer pairs than this is not trusted alone. The last pass must also have added less than
 # this part of the share that may be missed.
 TRUSTED_PAIRS, LAST_GAIN = 1000, 0.15
@@ -46,11 +48,15 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
             window = min(4 << done, WINDOW) << done // PASSES_TO_DOUBLE
             salt = np.uint64(rng.integers(1 << 63))
             gain = gathered.add(passes.run(salt, window * stretch, gathered.reach())) / max(len(gathered), 1)
+            if isinstance(gathered, Nearest) and search.within and done >= ONWARD_FROM:
+                gathered.add(gathered.onward(passes.scored))
             before, reached = reached, gathered.hits(truth) / len(truth.rows) if len(truth.rows) else 1.0
             advance(reached - before)
             spent = window >= WINDOW and gain <= LAST_GAIN * (1 - recall)
             if reached >= recall and (spent or len(truth.rows) >= TRUSTED_PAIRS):
                 break
+            if len(truth.rows) >= ENOUGH_PAIRS and _to_come(passes.work, reached, recall) > search.work:
+                return search.exactly()
     if search.k and search.limit == np.inf:  # Every row is owed its k, even one that is like no other.
         short = np.flatnonzero(gathered.reach() == np.inf)
         gathered.add(Search(search.scorer, short, search.columns, search.limit, search.k).exactly())
@@ -60,6 +66,11 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
     elif len(truth.rows):
         progress.note(report)
     return gathered.pairs()
+
+
+def _to_come(work: float, reached: float, recall: float) -> float:
+    """Return the work that is left, if the passes go on finding the same share of what is missing."""
+    return work * (log1p(-recall) / log1p(-reached) - 1) if 0 < reached < recall else 0.0
 
 
 def _search_sample(search: Search, rng: np.random.Generator) -> Pairs:

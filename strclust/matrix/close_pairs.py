@@ -86,6 +86,11 @@ class Search:
     def within(self) -> bool:
         return self.rows is self.columns
 
+    @property
+    def work(self) -> float:
+        """How many pairs the exact search scores."""
+        return len(self.rows) * len(self.columns) / (2 if self.within and self.k is None else 1)
+
     def exactly(self) -> Pairs:
         """Score every pair."""
         halved = self.within and self.k is None

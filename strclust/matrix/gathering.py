@@ -1,11 +1,17 @@
 """Keep the best of the pairs that an approximate search finds, pass after pass."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from strclust.matrix.close_pairs import Pairs, Search
 from strclust.metrics.base import ROUNDING, Floats, Indices
-from strclust.runtime.jit import kernel
+from strclust.runtime.jit import kernel, subkernel
+from strclust.runtime.threads import each_span
+
+STEPS = 12  # nearest, through whom a row's search goes on: it costs their square
+ROWS_AT_ONCE = 1 << 13
 
 
 class AllWithin:
@@ -58,6 +64,7 @@ class Nearest:
         self._within = search.within
         self._distances = np.full((len(search.rows), k), np.nextafter(search.limit, np.inf))
         self._found = np.full((len(search.rows), k), -1)
+        self._tried = self._found[:, :STEPS].copy()
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._found >= 0))
@@ -68,6 +75,17 @@ class Nearest:
     def add(self, pairs: Pairs) -> int:
         rows, columns, distances = pairs.mirrored() if self._within else pairs
         return _insert(rows, columns, distances, self._distances, self._found)
+
+    def onward(self, scored: Callable[[Indices, Indices, Floats], Pairs]) -> Pairs:
+        """Return what is wanted of the neighbours' neighbours, by the ways that were not tried before."""
+        tried, self._tried, reach = self._tried, self._found[:, :STEPS].copy(), self.reach()
+
+        def score(start: int, stop: int) -> Pairs:
+            pairs = np.empty((2, (stop - start) * STEPS**2), np.int64)
+            count = _list_onward(self._found, self._tried, tried, start, stop, pairs[0], pairs[1])
+            return scored(pairs[0, :count], pairs[1, :count], reach)
+
+        return Pairs.joined(each_span(score, len(reach), ROWS_AT_ONCE))
 
     def hits(self, truth: Pairs) -> int:
         """Count whatever is as near as the true nearest, since ties leave a choice."""
@@ -96,3 +114,30 @@ def _insert(rows: Indices, columns: Indices, distances: Floats, least: Floats, f
             best[place], who[place] = distances[pair], columns[pair]
             inserted += 1
     return inserted
+
+
+@kernel
+def _list_onward(
+    found: Indices, near: Indices, tried: Indices, start: int, stop: int, rows: Indices, columns: Indices
+) -> int:
+    count = 0
+    for row in range(start, stop):
+        first = count
+        for via in near[row]:
+            if via < 0 or via == row:
+                continue
+            new = not _among(via, tried[row])
+            for other in near[via]:
+                untried = other >= 0 and (new or not _among(other, tried[via]))
+                if untried and not _among(other, found[row]) and not _among(other, columns[first:count]):
+                    rows[count], columns[count] = row, other
+                    count += 1
+    return count
+
+
+@subkernel
+def _among(value: int, values: Indices) -> bool:
+    among = False
+    for other in values:
+        among |= other == value
+    return among

@@ -18,6 +18,7 @@ FEWEST_TO_CALIBRATE = 20  # true pairs
 CROWDED = 0.12
 TILE = 128
 NARROWEST_TILED = 16  # window; before that, rows want nearly every pair of a tile
+TILE_COST = 3  # of a pair in so small a block, beside one in the exact search
 
 
 class Passes:
@@ -25,6 +26,7 @@ class Passes:
 
     def __init__(self, search: Search, texts: Sequence[str], truth: Pairs, lost: float) -> None:
         self._search = search
+        self.work = 0.0  # so far, in pairs of the exact search
         self._letters, self._offsets = code_points(texts)
         self._sketches, self._sizes = np.zeros((len(texts), WORDS), np.uint64), np.zeros(len(texts))
         fill_sketches(self._letters, self._offsets, self._sketches, self._sizes)
@@ -40,7 +42,9 @@ class Passes:
         picked = sum(len(candidates(start, start + TILE)[0]) for start in probes) / (len(probes) * TILE)
         if window >= NARROWEST_TILED and picked > CROWDED * window and not self._search.scorer.holds_gil:
             found = each_span(partial(self._tile, order, max(window, TILE), reach), len(order), TILE)
+            self.work += TILE_COST * len(order) * (TILE + max(window, TILE))
         else:
+            self.work += TILE_COST * len(order) * picked * 2 / CROWDED
             found = each_span(
                 lambda *span: self.scored(*candidates(*span), reach), len(order), PAIRS_AT_ONCE // window
             )

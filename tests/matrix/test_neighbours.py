@@ -6,6 +6,7 @@ import pytest
 
 from strclust import StrclustError, distance_matrix, neighbours
 from strclust.matrix import approximate, close_pairs, sparse
+from strclust.matrix.close_pairs import Search
 from strclust.runtime import memory
 
 
@@ -56,6 +57,7 @@ def test_exact_search_agrees_with_the_dense_matrix(metric, others, wanted, monke
 def _always_approximate(monkeypatch):
     monkeypatch.setattr(sparse, "EXACT_PAIRS", 0)
     monkeypatch.setattr(sparse, "EXACT_SIDE", 0)
+    monkeypatch.setattr(Search, "work", np.inf)
 
 
 @pytest.mark.usefixtures("_always_approximate")
@@ -86,6 +88,15 @@ def test_a_search_that_falls_short_says_so(monkeypatch):
     with pytest.warns(UserWarning, match="recall=1"):
         found = neighbours(names(3000), metric="levenshtein", k=12)
     assert set(np.diff(found.indptr)) == {12}
+
+
+def test_passes_that_would_cost_more_give_way_to_the_exact_search(monkeypatch):
+    monkeypatch.setattr(sparse, "EXACT_PAIRS", 0)
+    monkeypatch.setattr(sparse, "EXACT_SIDE", 0)
+    found, truth = (
+        neighbours(names(3000), metric="levenshtein", max_distance=0.6, recall=r) for r in (0.95, 1)
+    )
+    assert entries(found) == entries(truth)
 
 
 @pytest.mark.parametrize("wanted", [{"max_distance": 0.2}, {"k": 2}])
