@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strclust.evaluation.items import Distances, Floats, Indices, Items, Points, Strings
-from strclust.evaluation.labels import number_clusters
-from strclust.metrics import SameSignature
+from strclust.evaluation.items import Floats, Indices, Items
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class Copies:
     @classmethod
     def of(cls, items: Items) -> "Copies":
         """Find the copies. Bare distances do not show any."""
-        return cls.by(items, np.arange(len(items)) if isinstance(items, Distances) else _ids(items))
+        return cls.by(items, items.kinds())
 
     @classmethod
     def by(cls, items: Items, ids: Indices) -> "Copies":
@@ -29,17 +27,3 @@ class Copies:
         firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
         distinct = items if len(firsts) == len(items) else items.take(firsts)
         return cls(distinct, np.bincount(ids).astype(np.float64), ids, firsts)
-
-
-def _ids(items: Items) -> Indices:
-    if isinstance(items, Points):
-        rows = np.ascontiguousarray(items.points + 0.0)  # Minus zero becomes zero.
-        if np.diff(np.sort(rows[:, 0])).all():
-            return np.arange(len(rows))
-        return number_clusters(rows.view(f"V{rows[0].nbytes}").ravel())
-    assert isinstance(items, Strings)
-    texts, ids = items.metric.distinct(items.strings)
-    if isinstance(items.metric, SameSignature):
-        # A string with no signature is unlike even its own copy.
-        ids = np.where(items.metric.groups(texts)[ids] < 0, len(ids) + np.arange(len(ids)), ids)
-    return number_clusters(ids)

@@ -5,7 +5,7 @@ import numpy as np
 from strclust.clustering.choice import Jury, lone_widths
 from strclust.clustering.copies import Copies
 from strclust.clustering.groups import Partition
-from strclust.clustering.regions import Regions, close_pairs, join, within
+from strclust.clustering.regions import Marks, Regions, close_pairs, enough_pairs, join, within
 from strclust.clustering.scale import best_scale, scales
 from strclust.clustering.voronoi import NearestItem
 from strclust.evaluation.checks import check_amount, check_count
@@ -26,10 +26,10 @@ def density(
         min_size = max(2, min(usual, len(copies.ids) // ITEMS_A_NEIGHBOUR))
     check_count("min_size", min_size)
 
-    def regions(pairs: Pairs) -> Regions:
+    def regions(pairs: Pairs, crowded: Marks | bool = False) -> Regions:
         rows, columns, size = pairs.rows, pairs.columns, len(items)
         around = np.bincount(rows, weights[columns], size) + np.bincount(columns, weights[rows], size)
-        return join(pairs, weights + around >= min_size)
+        return join(pairs, (weights + around >= min_size) | crowded)
 
     if radius is None:
         jury = Jury(items, seed, lone_widths(copies))
@@ -38,7 +38,7 @@ def density(
         radius = best_scale(radii, lambda radius: regions(within(pairs, radius)).labels, jury, items)
         labels, noise = regions(within(pairs, radius))
     else:
-        labels, noise = regions(close_pairs(items, check_amount("radius", radius), seed))
+        labels, noise = regions(*enough_pairs(items, check_amount("radius", radius), min_size, seed))
     return Partition(
         labels, NearestItem(items, np.arange(len(items)), labels), radius=float(radius), noise=noise
     )

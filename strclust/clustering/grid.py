@@ -1,22 +1,21 @@
 """A grid over the space, with dense cells that touch joined."""
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from strclust.clustering.choice import Jury, lone_widths
 from strclust.clustering.copies import Copies
 from strclust.clustering.groups import Partition
-from strclust.clustering.regions import BYTES_A_PAIR, PROBES, Regions, join
+from strclust.clustering.regions import Regions, join
 from strclust.clustering.scale import best_scale, scales
 from strclust.clustering.space import Space
+from strclust.clustering.touching import touching
 from strclust.clustering.voronoi import NearestItem
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_amount, check_count
 from strclust.evaluation.items import Floats, Points
 from strclust.evaluation.labels import number_clusters
 from strclust.matrix.close_pairs import Pairs
-from strclust.runtime import memory
 
 # Of an embedding. With fewer, unlike strings land in cells that touch; but in many, finding the cells
 # that touch takes quadratic time, which a long list cannot afford.
@@ -64,12 +63,7 @@ def _regions(points: Floats, weights: Floats, cell_size: float, min_size: int) -
     cells = Copies.of(Points(np.floor((points - points.min(axis=0)) / cell_size)))
     assert isinstance(cells.items, Points)
     corners, loads = cells.items.points, np.bincount(cells.ids, weights)
-    tree = KDTree(corners)
-    probes = corners[:: max(1, len(corners) // PROBES)]
-    touching = len(corners) * np.mean(tree.query_ball_point(probes, 1, p=np.inf, return_length=True))
-    memory.require(BYTES_A_PAIR * touching, "Joining the cells that touch", "Give a smaller cell_size.")
-
-    one, other = tree.query_pairs(1, p=np.inf, output_type="ndarray").T
+    one, other = touching(corners)
     # A sparse cell goes with the fullest dense one that it touches.
     labels, noise = join(Pairs(one, other, 1 / (loads[one] + loads[other])), loads >= min_size)
     alone = noise[cells.ids]

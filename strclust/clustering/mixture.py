@@ -1,16 +1,15 @@
-"""A mixture of Gaussians, fitted by scikit-learn's EM."""
+"""A mixture of Gaussians, fitted by EM."""
 
-import warnings
-from typing import Any
+from math import log
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.mixture import GaussianMixture
 
 from strclust.clustering import kmeans
 from strclust.clustering.choice import affordable_starts, best_k, sample_rows
 from strclust.clustering.copies import Copies
+from strclust.clustering.gaussians import Fit, Settings, fit
 from strclust.clustering.groups import Partition
+from strclust.clustering.lloyd import Rules
 from strclust.clustering.space import Space
 from strclust.clustering.voronoi import ByCoordinates, by_first_appearance
 from strclust.errors import StrclustError, suggest
@@ -26,7 +25,7 @@ FLOOR, EMBEDDED_FLOOR = 1e-6, 0.1
 STEPS_A_START = 300  # about what one start costs, in passes over the points
 PATIENCE = 5  # values of k tried past the best BIC
 ITEMS_A_DIMENSION = 8  # An embedding with fewer is of scattered strings, not of a cloud.
-TABLES_HELD = 5  # of items x components, during a step
+MATRICES_HELD = 6  # for each component with a covariance of its own, during a step
 
 
 def mixture(
@@ -43,40 +42,39 @@ def mixture(
     """Stop when the log-likelihood of an item gains less than `tolerance`, or after `max_iterations`."""
     if covariance is not None and covariance not in COVARIANCES:
         raise StrclustError(f'There is no covariance "{covariance}". {suggest(str(covariance), COVARIANCES)}')
-    given = {
-        "max_iter": check_count("max_iterations", max_iterations),
-        "tol": check_amount("tolerance", tolerance),
-        "random_state": seed,
-    } | ({"covariance_type": covariance} if covariance else {})
+    limits = check_count("max_iterations", max_iterations), check_amount("tolerance", tolerance)
     space = Space.of(copies.items, dimensions, seed, k)
     if k is None and _is_cloud(space):
-        k = _k_by_bic(space.points[sample_rows(len(space.points), seed)], _shape(space) | given)
+        settings = Settings(*_shape(space, covariance), *limits)
+        k = _k_by_bic(space.points[sample_rows(len(space.points), seed)], seed, settings)
     elif k is None:
         k = kmeans.choose_k(space, copies, seed)
         space = space.widened(dimensions, seed, k)
 
-    k, size = min(k, len(space.points)), len(copies.ids)
+    points, settings = space.points, Settings(*_shape(space, covariance), *limits)
+    k, size = min(k, len(points)), len(copies.ids)
+    shapes = MATRICES_HELD * points.shape[1] ** 2 * (settings.covariance == "full")
     what = f"A mixture of {k:,} components for {size:,} items"
-    memory.require(8 * TABLES_HELD * k * size, what, "Give a smaller k, or use kmeans.")
-    points, settings = space.points[copies.ids], _shape(space) | given  # scikit-learn's EM takes no weights.
+    memory.require(8 * k * (len(points) + size + shapes), what, "Give a smaller k, or use kmeans.")
     seeds = np.random.default_rng(seed).integers(
         2**32, size=affordable_starts(starts, STEPS_A_START * size * k)
     )
     with progress.task("Fitting the mixture"):
-        models = (_fitted(points, k, settings | {"random_state": start}) for start in seeds.tolist())
-        model = max(models, key=lambda model: model.lower_bound_)
+        fits = (_fitted(points, copies.weights, k, start, settings) for start in seeds.tolist())
+        best = max(fits, key=lambda found: found.log_likelihood)
 
-    memberships = model.predict_proba(space.points)
+    memberships = np.empty((len(points), k))
+    best.model.expect(points, memberships.T)
     labels = memberships.argmax(axis=1)
     order, ranks = by_first_appearance(labels, k)
     return Partition(
         ranks[labels],
-        ByCoordinates(space.place, model.predict, ranks),
-        centres=model.means_[order],
-        iterations=int(model.n_iter_),
-        stopped_by="tolerance" if model.converged_ else "max_iterations",
-        memberships=memberships[:, order],
-        log_likelihood=float(copies.weights @ model.score_samples(space.points)),
+        ByCoordinates(space.place, best.model.predict, ranks),
+        centres=best.model.means[order],
+        iterations=best.iterations,
+        stopped_by="tolerance" if best.converged else "max_iterations",
+        memberships=memberships.take(order, axis=1),
+        log_likelihood=best.log_likelihood,
     )
 
 
@@ -86,37 +84,26 @@ def _is_cloud(space: Space) -> bool:
     return space.embedding is None or width <= min(FULL_DIMENSIONS, size // ITEMS_A_DIMENSION)
 
 
-def _shape(space: Space) -> dict[str, Any]:
-    """Return the kind of covariance that suits the space, and its floor."""
+def _shape(space: Space, covariance: str | None) -> tuple[str, float]:
+    """Return the kind of covariance, by default the one that suits the space, and its floor."""
     spreads = space.points.var(axis=0)
     if not _is_cloud(space):
-        return {"covariance_type": "spherical", "reg_covar": EMBEDDED_FLOOR * spreads.mean() or FLOOR}
-    return {
-        "covariance_type": "full" if len(spreads) <= FULL_DIMENSIONS else "diag",
-        "reg_covar": FLOOR * spreads[spreads > 0].min(initial=spreads.max()) or FLOOR,
-    }
+        return covariance or "spherical", EMBEDDED_FLOOR * spreads.mean() or FLOOR
+    usual = "full" if len(spreads) <= FULL_DIMENSIONS else "diag"
+    return covariance or usual, FLOOR * spreads[spreads > 0].min(initial=spreads.max()) or FLOOR
 
 
-def _k_by_bic(points: Floats, settings: dict[str, Any]) -> int:
+def _k_by_bic(points: Floats, seed: int, settings: Settings) -> int:
     # Where the clouds are round, the BIC of shaped components asks for too few.
-    shapes = settings, settings | {"covariance_type": "spherical"}
+    shapes = settings, settings._replace(covariance="spherical")
 
     def score(k: int) -> float:
-        return -min(float(_fitted(points, k, shape).bic(points)) for shape in shapes)
+        fits = (_fitted(points, np.ones(len(points)), k, seed, shape) for shape in shapes)
+        return max(2 * found.log_likelihood - found.model.parameters * log(len(points)) for found in fits)
 
     return best_k(score, 1, int(len(points) ** 0.5), PATIENCE) if len(points) > 1 else 1
 
 
-def _fitted(points: Floats, k: int, settings: dict[str, Any]) -> Any:
-    """Start at the centres of k-means. scikit-learn's own start is much slower for thousands of clusters."""
-    rules = kmeans.Rules(kmeans.ROUGH_ITERATIONS)
-    centres = kmeans.best_run(points, np.ones(len(points)), k, settings["random_state"], 1, rules).centres
-    model = GaussianMixture(k, init_params="random_from_data", means_init=centres, **settings)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # `stopped_by` tells.
-        try:
-            return model.fit(points if len(points) > 1 else points.repeat(2, axis=0))
-        except ValueError:
-            raise StrclustError(
-                'A component has no spread in some direction. Use a smaller k, or covariance="spherical".'
-            ) from None
+def _fitted(points: Floats, weights: Floats, k: int, seed: int, settings: Settings) -> Fit:
+    start = kmeans.best_run(points, weights, k, seed, 1, Rules(kmeans.ROUGH_ITERATIONS))
+    return fit(points, weights, start.labels, start.centres, settings)

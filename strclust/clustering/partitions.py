@@ -65,7 +65,7 @@ def partition(
     by_item = {
         name: values[copies.ids]
         for name in ("labels", "memberships", "noise")
-        if (values := getattr(found, name)) is not None
+        if (values := getattr(found, name)) is not None and len(copies.items) < len(items)
     }
     return replace(found, medoids=None if found.medoids is None else copies.firsts[found.medoids], **by_item)
 

@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from strclust.clustering.crowds import Crowds, find_crowds
 from strclust.evaluation.items import Floats, Indices, Items, Points, Strings
 from strclust.evaluation.labels import number_clusters
 from strclust.matrix import neighbours
 from strclust.matrix.close_pairs import Pairs
 from strclust.metrics import SameSignature
+from strclust.metrics import base as metrics
 from strclust.runtime import memory
 
 Marks = NDArray[np.bool_]
@@ -28,8 +30,8 @@ class Regions(NamedTuple):
 
 def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
     """Return each pair within `radius` once."""
-    if isinstance(items, Strings) and isinstance(items.metric, SameSignature) and radius < 1:
-        return Pairs.joined([])  # Those of one signature are already one item.
+    if len(items) < 2 or _all_apart(items, radius):
+        return Pairs.joined([])
     probes = np.linspace(0, len(items) - 1, min(PROBES, len(items)), dtype=np.intp)
     degree = sum(items.scan(lambda _, block: int(np.sum(block <= radius)), columns=probes)) / len(probes)
     what = f"The graph of about {degree * len(items) / 2:,.0f} pairs within a distance of {radius:g}"
@@ -57,6 +59,23 @@ def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
         return Pairs.joined(items.scan(close))
     graph = graph.tocoo()
     return Pairs(graph.row, graph.col, graph.data).where(graph.row < graph.col)
+
+
+def enough_pairs(items: Items, radius: float, min_size: int, seed: int) -> Crowds:
+    """Return the pairs within `radius`, but for those that a crowd makes needless."""
+    if _all_apart(items, radius):
+        return Crowds(Pairs.joined([]), np.zeros(len(items), bool))
+    reach = radius + metrics.ROUNDING if isinstance(items, Strings) else radius * ROUNDING
+    crowds = find_crowds(items, reach, min_size, seed)
+    rest = np.flatnonzero(~crowds.members)
+    found = close_pairs(items if len(rest) == len(items) else items.take(rest), radius, seed)
+    found = Pairs(rest[found.rows], rest[found.columns], found.distances)
+    return crowds._replace(pairs=Pairs.joined([crowds.pairs, found]))
+
+
+def _all_apart(items: Items, radius: float) -> bool:
+    """Strings of one signature are already one item."""
+    return isinstance(items, Strings) and isinstance(items.metric, SameSignature) and radius < 1
 
 
 def within(pairs: Pairs, radius: float) -> Pairs:

@@ -74,7 +74,8 @@ def check_points(points: Floats) -> None:
     """Raise unless every point has finite coordinates."""
     if len(points) and not points.shape[1]:
         raise StrclustError("The points have no coordinates. Give at least one column.")
-    if (bad := np.flatnonzero(~(np.abs(points) < LARGEST).all(axis=1))).size:
+    if not (points.min(initial=0) > -LARGEST and points.max(initial=0) < LARGEST):
+        bad = np.flatnonzero(~(np.abs(points) < LARGEST).all(axis=1))
         raise StrclustError(
             f"The point at index {bad[0]} has a coordinate that is NaN, infinite or too large "
             f"({bad.size:,} of the {len(points):,} points do). Fill it in or drop the point."

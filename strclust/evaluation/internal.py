@@ -4,7 +4,7 @@ Each takes `data` (strings with a `metric`, points, or condensed distances) and 
 They read the distances in blocks, so none needs a whole matrix of a long list.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,10 @@ import numpy as np
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import as_items, check_count
 from strclust.evaluation.clades import Clades
-from strclust.evaluation.items import Floats, Items, Points
-from strclust.evaluation.labels import Indices, members, membership, number_clusters
+from strclust.evaluation.items import BLOCK_CELLS, Floats, Items, Points
+from strclust.evaluation.labels import Indices, membership, number_clusters
+from strclust.evaluation.within import spreads
+from strclust.runtime.threads import each_span
 
 NEIGHBOURS = 10  # that connectivity looks at
 
@@ -27,7 +29,7 @@ def intra(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
     items, numbers = _labelled(data, labels, metric)
     if isinstance(items, Points):
         return float(np.sum((items.points - centroids(items.points, numbers)[numbers]) ** 2))
-    return float(sum(costs.min() for costs in _within(items, numbers, _sum_of_squares)))
+    return float(_least(spreads(items, numbers).squares, numbers).sum())
 
 
 def inter(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
@@ -51,8 +53,7 @@ def diameter(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
     >>> diameter([[0], [1], [3], [10]], [1, 1, 1, 2])
     3.0
     """
-    reaches = _within(*_labelled(data, labels, metric), _farthest)
-    return float(max((reach.max() for reach in reaches), default=0))
+    return float(spreads(*_labelled(data, labels, metric)).reaches.max(initial=0))
 
 
 def radius(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
@@ -61,8 +62,8 @@ def radius(data: Any, labels: Iterable[Any], *, metric: Any = None) -> float:
     >>> radius([[0], [1], [3], [10]], [1, 1, 1, 2])
     2.0
     """
-    reaches = _within(*_labelled(data, labels, metric), _farthest)
-    return float(max((reach.min() for reach in reaches), default=0))
+    items, numbers = _labelled(data, labels, metric)
+    return float(_least(spreads(items, numbers).reaches, numbers).max(initial=0))
 
 
 def connectivity(
@@ -115,21 +116,21 @@ def cophenetic_correlation(data: Any, linkage: Any, *, metric: Any = None) -> fl
     # Sums are taken around one pair's values, so that a constant leaves exactly nothing.
     origin = np.array([items.between(np.array([0]), np.array([1]))[0, 0], clades.heights[-1]])
 
-    def moments(rows: Indices, block: Floats) -> Floats:
-        sums = np.zeros(5)
-        for row, distances in zip(rows.tolist(), block, strict=True):
-            x = distances[row + 1 :] - origin[0]
+    def moments(start: int, stop: int) -> Floats:
+        sums, block = np.zeros(5), items.between(np.arange(start, stop), np.arange(start, size))
+        for row, distances in enumerate(block, start):
+            x = distances[row - start + 1 :] - origin[0]
             y = clades.heights[clades.shared_with(row)[row + 1 :]] - origin[1]
             sums += x.sum(), y.sum(), *(np.einsum("i,i", *two) for two in ((x, x), (y, y), (x, y)))
         return sums
 
-    x, y, xx, yy, xy = np.sum(items.scan(moments, label="Comparing heights"), axis=0) / (
-        size * (size - 1) / 2
-    )
-    spreads = np.sqrt(np.maximum([xx - x * x, yy - y * y], 0))
-    if (flat := spreads <= 1e-12 * origin.max()).any():
+    with items.threads():
+        parts = each_span(moments, size, max(1, BLOCK_CELLS // size), "Comparing heights")
+    x, y, xx, yy, xy = np.sum(parts, axis=0) / (size * (size - 1) / 2)
+    deviations = np.sqrt(np.maximum([xx - x * x, yy - y * y], 0))
+    if (flat := deviations <= 1e-12 * origin.max()).any():
         return float(flat[0])
-    return float(np.clip((xy - x * y) / spreads.prod(), -1, 1))
+    return float(np.clip((xy - x * y) / deviations.prod(), -1, 1))
 
 
 def silhouette_widths(labels: Indices, rows: Indices, distances: Floats) -> Floats:
@@ -158,10 +159,9 @@ def medoids(items: Items, labels: Indices) -> Indices:
 
     Of members that tie, within rounding, it is the earliest.
     """
-    groups = zip(members(labels), _within(items, labels, _sum_of_squares), strict=True)
-    return np.array(
-        [group[np.argmax(costs <= costs.min() * (1 + 1e-12))] for group, costs in groups], np.intp
-    )
+    costs = spreads(items, labels).squares
+    best = np.flatnonzero(costs <= _least(costs, labels)[labels] * (1 + 1e-12))
+    return best[np.unique(labels[best], return_index=True)[1]]
 
 
 def _labelled(data: Any, labels: Iterable[Any], metric: Any) -> tuple[Items, Indices]:
@@ -171,17 +171,8 @@ def _labelled(data: Any, labels: Iterable[Any], metric: Any) -> tuple[Items, Ind
     return items, numbers
 
 
-def _within(items: Items, labels: Indices, reduce: Callable[[Indices, Floats], Floats]) -> list[Floats]:
-    """Return, for each cluster, one number a member from its distances to the other members."""
-    return [
-        np.concatenate(items.scan(reduce, group, group)) if len(group) > 1 else np.zeros(1)
-        for group in members(labels)
-    ]
-
-
-def _sum_of_squares(_: Indices, block: Floats) -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", block, block))
-
-
-def _farthest(_: Indices, block: Floats) -> Floats:
-    return np.asarray(block.max(axis=1))
+def _least(values: Floats, labels: Indices) -> Floats:
+    """Return the least value in each numbered cluster."""
+    least = np.full(labels.max(initial=-1) + 1, np.inf)
+    np.minimum.at(least, labels, values)
+    return least

@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from strclust.evaluation.labels import number_clusters
 from strclust.matrix import distance_matrix, require_matrix
+from strclust.matrix.checks import row_starts
 from strclust.matrix.close_pairs import Pairs, smallest
 from strclust.matrix.dense import refuse_one_way, threads_for
-from strclust.metrics import Metric, Scorer
+from strclust.metrics import Metric, SameSignature, Scorer
 from strclust.runtime.threads import each_span
 
 Floats = NDArray[np.float64]
@@ -39,6 +41,14 @@ class Items(ABC):
     @abstractmethod
     def between(self, rows: Indices, columns: Indices) -> Floats:
         """Return a new table of the distances from the items `rows` to the items `columns`."""
+
+    @abstractmethod
+    def paired(self, left: Indices, right: Indices) -> Floats:
+        """Return the distance from each of `left` to its partner in `right`, which is another item."""
+
+    @abstractmethod
+    def kinds(self) -> Indices:
+        """Number the items from 0 in order of first appearance. Copies share a number."""
 
     @abstractmethod
     def take(self, rows: Indices) -> "Items":
@@ -108,6 +118,17 @@ class Points(Items):
 
         return np.asarray(cdist(self.points[rows], self.points[columns]))
 
+    def paired(self, left: Indices, right: Indices) -> Floats:
+        gaps = self.points[left] - self.points[right]
+        return np.asarray(np.sqrt(np.einsum("ij,ij->i", gaps, gaps)))
+
+    def kinds(self) -> Indices:
+        if np.diff(np.sort(self.points[:, 0])).all():
+            return np.arange(len(self))
+        rows = np.ascontiguousarray(self.points + 0.0)  # Minus zero becomes zero.
+        keys = rows.view(f"V{rows[0].nbytes}").ravel()
+        return number_clusters(np.unique(keys, return_inverse=True)[1])
+
     def take(self, rows: Indices) -> "Points":
         return Points(self.points[rows])
 
@@ -146,6 +167,13 @@ class Distances(Items):
 
         return gather(self.distances, len(self), rows, columns)
 
+    def paired(self, left: Indices, right: Indices) -> Floats:
+        low, high = np.minimum(left, right), np.maximum(left, right)
+        return np.asarray(self.distances[row_starts(len(self))[low] + high - low - 1])
+
+    def kinds(self) -> Indices:
+        return np.arange(len(self))  # Bare distances show no copies.
+
     def take(self, rows: Indices) -> "Distances":
         upper = [self.between(rows[at : at + 1], rows[at + 1 :])[0] for at in range(len(rows))]
         return Distances(np.concatenate([np.empty(0), *upper]), len(rows))
@@ -170,6 +198,16 @@ class Strings(Items):
         block[rows[:, None] == columns] = 0  # A string with no signature is unlike even its own copy.
         return block
 
+    def paired(self, left: Indices, right: Indices) -> Floats:
+        scorer, ids = self._scoring
+        return scorer.pairs(ids[left], ids[right])
+
+    def kinds(self) -> Indices:
+        texts, ids = self._distinct
+        if isinstance(self.metric, SameSignature):  # A string with no signature is unlike even its own copy.
+            ids = np.where(self.metric.groups(texts)[ids] < 0, len(ids) + np.arange(len(ids)), ids)
+        return number_clusters(ids)
+
     def take(self, rows: Indices) -> "Strings":
         return Strings([self.strings[row] for row in rows.tolist()], self.metric)
 
@@ -178,8 +216,12 @@ class Strings(Items):
         return context
 
     @cached_property
+    def _distinct(self) -> tuple[list[str], Indices]:
+        return self.metric.distinct(self.strings)
+
+    @cached_property
     def _scoring(self) -> tuple[Scorer, Indices]:
-        texts, ids = self.metric.distinct(self.strings)
+        texts, ids = self._distinct
         return self.metric.scorer(texts), ids
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -7,13 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import multivariate_normal
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
 from sklearn.datasets import load_iris, make_blobs, make_moons
+from sklearn.mixture import GaussianMixture
 
 from strclust import StrclustError, distance_matrix, evaluate, hierarchy, partition
-from strclust.clustering import choice
+from strclust.clustering import choice, crowds, gaussians, lloyd, seeding, touching
 from strclust.clustering.methods import PARTITIONS
 from strclust.evaluation import intra
+from strclust.evaluation.checks import as_items
 from strclust.metrics import Comparator, Levenshtein
 
 WITH_K = ("kmeans", "kmedoids", "mixture")
@@ -83,6 +85,26 @@ def test_kmeans_reaches_the_best_known_sum_on_iris():
     assert groups.centres[1] == pytest.approx(iris[groups.labels == 1].mean(axis=0))
 
 
+@pytest.mark.parametrize("k", [1, 2, 40])
+def test_lloyd_takes_the_steps_of_scikit_learn(k, monkeypatch):
+    monkeypatch.setattr(lloyd, "SPAN_PRODUCTS", 1)
+    random = np.random.default_rng(k)
+    points, weights = random.normal(size=(3000, 3)), random.integers(1, 4, 3000).astype(float)
+    theirs = KMeans(k, init=points[:k], tol=0).fit(points, sample_weight=weights)
+    ours = lloyd.lloyd(points, weights, points[:k], lloyd.Rules())
+    assert np.array_equal(ours.labels, theirs.labels_)
+    assert ours.centres == pytest.approx(theirs.cluster_centers_)
+    assert ours.cost == pytest.approx(theirs.inertia_)
+
+
+def test_seeds_take_every_distinct_point_before_any_twice():
+    points = CLOUD[:300].round(1)
+    distinct = len(np.unique(points, axis=0))
+    drawn = seeding.seeds(points, np.ones(300), distinct + 5, np.random.default_rng(0))
+    assert len(drawn) == distinct + 5
+    assert len(np.unique(drawn[:distinct], axis=0)) == distinct
+
+
 def test_the_four_stopping_rules():
     whole = partition(CLOUD, "kmeans", 8, starts=1)
     assert whole.stopped_by == "labels"
@@ -133,6 +155,67 @@ def test_a_mixture_gives_its_likelihood_and_memberships():
     assert soft.memberships.sum(axis=1) == pytest.approx(1)
     assert np.array_equal(soft.memberships.argmax(axis=1), soft.labels)
     assert soft.memberships.max(axis=1).min() < 0.7
+
+
+@pytest.mark.parametrize("covariance", ["full", "tied", "diag", "spherical"])
+def test_em_with_weights_agrees_with_scikit_learn_on_copies(covariance, monkeypatch):
+    monkeypatch.setattr(gaussians, "BLOCK_CELLS", 1)
+    points, labels = make_blobs(400, 3, centers=3, cluster_std=(2, 3, 4), random_state=1)
+    points, weights = points @ np.tri(3) + 100, np.arange(400) % 3 + 1
+    centres, copied = points[np.unique(labels, return_index=True)[1]], points.repeat(weights, axis=0)
+    ours = gaussians.fit(points, weights, labels, centres, gaussians.Settings(covariance, 0.01, 2000, 1e-12))
+    theirs = GaussianMixture(
+        3,
+        covariance_type=covariance,
+        reg_covar=0.01,
+        tol=1e-12,
+        max_iter=2000,
+        means_init=ours.model.means,
+        random_state=0,
+    ).fit(copied)
+    assert ours.model.means == pytest.approx(theirs.means_, abs=1e-3)
+    assert np.array_equal(ours.model.predict(points), theirs.predict(points))
+    bic = ours.model.parameters * np.log(len(copied)) - 2 * ours.log_likelihood
+    assert bic == pytest.approx(theirs.bic(copied))
+
+
+@pytest.mark.parametrize("min_size", [1, 2, 6])
+@pytest.mark.parametrize("kind", ["points", "distances", "strings"])
+def test_crowds_change_no_cluster(kind, min_size, monkeypatch):
+    random = np.random.default_rng(min_size)
+    points = np.vstack([make_blobs(900, centers=[[0, 0], [5, 0], [0, 9]], random_state=1)[0], CLOUD * 30])
+    slips = [[*stem] for stem in STEMS * 300]
+    for letters in slips:
+        for at in random.integers(11, size=random.integers(1, 5)):
+            letters[at] = random.choice(list("xyz"))
+    data, options = {
+        "points": (points, {"radius": 0.7}),
+        "distances": (pdist(points), {"radius": 0.7}),
+        "strings": (list(map("".join, slips)), {"radius": 0.2, "metric": "levenshtein"}),
+    }[kind]
+    listed = partition(data, "density", min_size=min_size, **options)
+    for name, value in (("CROWDED", 12), ("ROOTS", 0), ("WITNESSES", 3), ("HUBS", 4)):
+        monkeypatch.setattr(crowds, name, value)
+    items = as_items(data, options.get("metric"))
+    assert crowds.find_crowds(items, options["radius"], min_size, 0).members.sum() > 100
+    grown = partition(data, "density", min_size=min_size, **options)
+    assert np.array_equal(grown.labels, listed.labels)
+    assert np.array_equal(grown.noise, listed.noise)
+
+
+def test_a_crowd_needs_no_graph_of_its_pairs():
+    points = np.append(np.arange(300_000.0), 1e7)[:, None]
+    assert np.bincount(partition(points, "density", radius=1e5).labels).tolist() == [300_000, 1]
+
+
+@pytest.mark.parametrize("width", [2, 7, 30])
+def test_cells_that_touch(width):
+    random = np.random.default_rng(width)
+    corners = random.choice([0, 1, 2, 63, 64, 65, 129], (12, width)).repeat(25, axis=0)
+    corners = (corners + random.choice([0, 1, 2], corners.shape, p=[0.6, 0.35, 0.05])).astype(float)
+    expected = np.argwhere(np.triu(squareform(pdist(corners, "chebyshev")) <= 1, 1)).tolist()
+    assert len(expected) > 100
+    assert sorted(np.sort(touching.touching(corners).T).tolist()) == expected
 
 
 def test_density_agrees_with_dbscan_but_leaves_noise_alone():
@@ -207,7 +290,6 @@ def test_strings_without_a_signature_sound_like_nothing():
         (lambda: partition(POINTS, "grid", cell_size=0), "too small"),
         (lambda: partition(POINTS, "threshold", radius=1, threshold=0.5), "not both"),
         (lambda: partition(POINTS, "mixture", covariance="diagonal"), '"diag"'),
-        (lambda: partition(np.arange(300_000.0)[:, None], "density", radius=1e6), "smaller radius"),
         (lambda: partition(POINTS, k=2).assign([1, 2]), "row of 2 coordinates"),
         (lambda: partition(POINTS, k=2).assign([[1, np.nan]]), "NaN"),
         (lambda: partition(pdist(POINTS), k=2).assign(CENTRES), "row of 90 distances"),

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import silhouette_score
 
-from strclust import StrclustError
-from strclust.evaluation import connectivity, diameter, inter, intra, items, radius, silhouette
+from strclust import StrclustError, distance_matrix
+from strclust.evaluation import connectivity, diameter, inter, intra, items, radius, silhouette, within
 
 MEASURES = [intra, inter, diameter, radius, connectivity, silhouette]
 
@@ -51,6 +51,17 @@ def test_blocks_and_the_tree_change_nothing(measure, monkeypatch):
     monkeypatch.setattr(items, "BLOCK_CELLS", 100)
     monkeypatch.setattr(items, "TREE_FROM", 20)
     assert measure(points, labels) == pytest.approx(whole)
+
+
+@pytest.mark.parametrize("measure", [intra, inter, diameter, radius])
+@pytest.mark.parametrize(("small", "cells"), [(32, 10**6), (0, 10**6), (0, 10)])
+def test_copies_count_as_often_as_they_occur(measure, small, cells, monkeypatch):
+    random = np.random.default_rng(0)
+    strings, labels = list(map("".join, random.choice(list("ab "), (200, 3)))), random.integers(5, size=200)
+    expected = measure(distance_matrix(strings), labels)
+    monkeypatch.setattr(within, "SMALL", small)
+    monkeypatch.setattr(within, "BLOCK_CELLS", cells)
+    assert measure(strings, labels) == pytest.approx(expected)
 
 
 def test_a_sampled_silhouette_is_close():
