@@ -1,13 +1,13 @@
 """Keep a review workbook up to date in place, so that the person's colours, notes and other sheets stay."""
 
 import io
-import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import openpyxl
+import polars as pl
 from openpyxl.cell import MergedCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
@@ -15,10 +15,10 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from strclust.tables import atomic_write
 from strclust.tables.atomic import AnyPath
+from strclust.tables.sheet_xml import escaped
 from strclust.tables.sheets import Workbook
 
 _SHEET = "Review"
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _BOOKKEEPING = ("left_row", "right_row", "left_key", "right_key", "key_columns")
 _WIDEST = 36  # characters
 
@@ -65,12 +65,11 @@ def update_sheet(
 def _layout(data: bytes, title: str) -> tuple[int, int, list[int]]:
     """Return the header's row, the first column and each line's row, just as the file was read."""
     book = Workbook(data)
-    rows = enumerate(book.rows(next(sheet for sheet in book.sheets if sheet.title == title)), 1)
-    filled = {number: [cell[0].strip().lower() for cell in row] for number, row in rows}
-    top = next(number for number, cells in filled.items() if "same" in cells)
-    table = {number: cells for number, cells in filled.items() if number >= top and any(cells)}
-    margin = min(next(at for at, cell in enumerate(cells, 1) if cell) for cells in table.values())
-    return top, margin, list(table)[1:]
+    cells = book.cells(next(sheet for sheet in book.sheets if sheet.title == title))
+    shown = pl.col("shown").str.strip_chars().str.to_lowercase()
+    top = min(cells.filter(shown == "same")["row"])
+    table = cells.filter(pl.col("row") >= top, shown != "")
+    return top, min(table["column"]), sorted(set(table["row"]))[1:]
 
 
 def _mark_differences(sheet: Any, cells: Mapping[str, Sequence[str]], margin: int, rows: range) -> None:
@@ -85,7 +84,7 @@ def _mark_differences(sheet: Any, cells: Mapping[str, Sequence[str]], margin: in
 
 
 def _put(cell: Any, text: str) -> Any:
-    cell.value = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text) or None
+    cell.value = escaped(text) or None
     if text:  # Otherwise a leading = makes a formula, now or when the cell is next edited.
         cell.data_type, cell.number_format = "s", "@"
     return cell

@@ -7,19 +7,20 @@ import datetime
 import io
 import math
 import posixpath
-import re
 import zipfile
-from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, fromstring, iterparse
+from xml.etree.ElementTree import fromstring
+
+import polars as pl
 
 from strclust.tables.number_formats import show_date, show_number
+from strclust.tables.sheet_xml import shared_strings, stored_cells, unescaped
+from strclust.tables.text import SHEET_CELL
 
 Cell = tuple[str, float | None, str | None]  # what it shows, and the number and format behind that
-EMPTY: Cell = ("", None, None)
-_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _DAYS_FROM_1900_TO_1904 = 1462
+_CELL = ("kind", "style", "value")
 
 
 class Sheet(NamedTuple):
@@ -48,39 +49,28 @@ class Workbook:
                 sheets.append(Sheet(sheet.attrib["name"], part, sheet.get("state", "visible") == "visible"))
         return sheets
 
-    def rows(self, sheet: Sheet) -> Iterator[list[Cell]]:
-        """Yield every row from the first, up to its last filled cell."""
-        strings, count = self._strings, 0
-        for row, space in self._elements(sheet.part, "row"):
-            for _ in range(count + 1, count := int(row.get("r") or count + 1)):
-                yield []
-            cells, place, value_tag = list[Cell](), -1, space + "v"
-            for cell in row:
-                reference, value = cell.get("r"), cell.findtext(value_tag)
-                place = _column_number(reference.rstrip("0123456789")) if reference else place + 1
-                found = (
-                    strings[int(value)] if value and cell.get("t") == "s" else self._cell(cell, value, space)
-                )
-                if found[0]:
-                    if place > len(cells):
-                        cells += [EMPTY] * (place - len(cells))
-                    cells.append(found)
-            yield cells
+    def cells(self, sheet: Sheet, most_rows: int | None = None) -> pl.DataFrame:
+        """Return each filled cell's `row` and `column`, from 1, and the fields of `SHEET_CELL`."""
+        with self._zip.open(sheet.part) as part:
+            stored = stored_cells(part, most_rows)
+        # Each distinct number is formatted once.
+        others = stored.filter(~pl.col("kind").is_in(["s", "inlineStr"])).select(_CELL).unique()
+        shown = [self._cell(*cell) for cell in others.iter_rows()]
+        others = others.hstack(pl.DataFrame(shown, SHEET_CELL.to_schema(), orient="row"))
+        shared = stored.select(pl.when(kind="s").then("value").str.strip_chars().cast(pl.UInt32)).to_series()
+        inline = pl.when(kind="inlineStr").then("value")
+        cells = stored.join(others, on=_CELL, how="left", maintain_order="left")
+        cells = cells.with_columns(shown=pl.coalesce("shown", inline, self._strings.gather(shared)))
+        return cells.filter(pl.col("shown") != "").drop(_CELL)
 
-    def _cell(self, cell: Element, value: str | None, space: str) -> Cell:
-        kind = cell.get("t", "n")
-        if kind == "inlineStr":
-            return "".join(_text(inline, space) for inline in cell.findall(space + "is")), None, None
-        if not value:  # A formula that was never calculated stays as its text.
-            formula = kind != "str" and cell.findtext(space + "f")
-            return (f"={formula}", None, None) if formula else EMPTY
+    def _cell(self, kind: str, style: str, value: str) -> Cell:
         if kind == "b":
             return "TRUE" if value in ("1", "true") else "FALSE", None, None
         if kind == "d":
             return value.replace("T", " ").removesuffix("Z").removesuffix(" 00:00:00"), None, None
         if kind != "n" or not math.isfinite(number := float(value)):
-            return _unescaped(value), None, None
-        code, is_date = self._formats.get(int(cell.get("s", 0)), ("General", False))
+            return unescaped(value), None, None
+        code, is_date = self._formats.get(int(style), ("General", False))
         if is_date and 0 <= (days := number + self._days_ahead * (number >= 1)) < 2_958_466:
             # Excel counts a 29 February 1900.
             moment = datetime.datetime(1899, 12, 30) + datetime.timedelta(
@@ -97,9 +87,9 @@ class Workbook:
         return _DAYS_FROM_1900_TO_1904 * any(found.get("date1904") in ("1", "true") for found in properties)
 
     @cached_property
-    def _strings(self) -> list[Cell]:
-        items = (item for part in self._parts("sharedStrings") for item in self._elements(part, "si"))
-        return [(_text(*item), None, None) for item in items]
+    def _strings(self) -> pl.Series:
+        parts = (self._zip.open(part) for part in self._parts("sharedStrings"))
+        return pl.Series([text for part in parts for text in shared_strings(part)], dtype=pl.String)
 
     @cached_property
     def _formats(self) -> dict[int, tuple[str, bool]]:
@@ -133,31 +123,3 @@ class Workbook:
             )
             for link in fromstring(self._zip.read(posixpath.join(folder, "_rels", f"{name}.rels")))
         }
-
-    def _elements(self, part: str, name: str) -> Iterator[tuple[Element, str]]:
-        """Yield a part's elements of one name, with their namespace, and forget each in turn."""
-        ending = "}" + name
-        with self._zip.open(part) as file:
-            for _, element in iterparse(file):
-                if element.tag.endswith(ending):
-                    yield element, element.tag.removesuffix(name)
-                    element.clear()
-
-
-def _text(item: Element, space: str) -> str:
-    """Return a string's text, which may be in several runs, without its phonetic guide."""
-    if (text := item.findtext(space + "t")) is None:
-        text = "".join(run.findtext(space + "t", "") for run in item.findall(space + "r"))
-    return _unescaped(text)
-
-
-def _unescaped(text: str) -> str:
-    if "_x" not in text:
-        return text
-    units = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-@cache
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters[-3:]))) - 1

@@ -1,9 +1,13 @@
 import datetime
+import re
 import zipfile
 
 import openpyxl
+import polars as pl
 import pytest
 import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from strclust import StrclustError
 from strclust.tables import Reading, Table, load, numbers, write
@@ -116,6 +120,57 @@ def test_cells_are_those_that_openpyxl_reads(tmp_path):
             sheet.write_formula(2, 27, "=A1", value="name")
         expected = openpyxl.load_workbook(path, data_only=True).active.iter_rows(min_row=2, values_only=True)
         assert load(path).text.rows() == [tuple(str(cell or "") for cell in row) for row in expected]
+
+
+def test_openpyxl_reads_what_is_written_across_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr("strclust.tables.workbook_writing._CELLS_AT_ONCE", 8)
+    columns = {
+        "name": ["Zoë <&> 😀", "", " padded ", "two\nlines", "img_x1920"],
+        "count": [1, None, -3, 10**15, 0],
+        "share": [0.5, 1e-9, float("inf"), 2.0, None],
+    }
+    write(Table.of(columns), tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx", read_only=True).active
+    assert list(sheet.values) == [
+        ("name", "count", "share"),
+        ("Zoë <&> 😀", 1, 0.5),
+        (None, None, 1e-9),
+        (" padded ", -3, "inf"),
+        ("two\nlines", str(10**15), 2),
+        ("img_x1920", 0, None),
+    ]
+    assert [sheet[at].number_format for at in ("A1", "A2", "B2", "C2")] == ["@", "@", "0", "General"]
+    assert (sheet["A1"].font.bold, sheet["A2"].font.bold) == (True, False)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(["_x0041", "_", "\r", "\x00", "&lt;", "]]>", " ", "\uffff", "é"]))))
+def test_any_text_comes_back(tmp_path_factory, pieces):
+    cells, path = ["Ann" + "".join(cell) for cell in pieces], tmp_path_factory.mktemp("any") / "out.xlsx"
+    write(Table.of({"name": pl.Series(cells, dtype=pl.String)}), path)
+    assert load(path).text["name"].to_list() == cells
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (r' r="\w+"', ""),
+        (r' r="B\d+"', ""),
+        (r"(</?)(?=\w)|xmlns(?==)", lambda m: f"{m[1]}x:" if m[1] else "xmlns:x"),
+    ],
+    ids=["no references", "some references", "a prefix"],
+)
+def test_other_programs_spellings_of_a_long_sheet_read_alike(tmp_path, pattern, replacement):
+    table = Table.of({"name": [f"Ann {n}" for n in range(500)], "count": range(500), "town": ["Keene"] * 500})
+    write(table, tmp_path / "ours.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "ours.xlsx") as ours,
+        zipfile.ZipFile(tmp_path / "other.xlsx", "w") as other,
+    ):
+        for part in ours.namelist():
+            text = ours.read(part).decode()
+            other.writestr(part, re.sub(pattern, replacement, text) if "sheet1" in part else text)
+    assert load(tmp_path / "other.xlsx").text.equals(table.text)
 
 
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path):
