@@ -7,7 +7,7 @@ import numpy as np
 from strclust.evaluation.items import Floats
 from strclust.evaluation.labels import Indices
 from strclust.runtime.jit import kernel, subkernel
-from strclust.tabu.state import Labels
+from strclust.tabu.state import Labels, shared
 
 COUNT, LAST_WINNER, BEST = range(3)  # places in `Archive.counters`; from BEST on, one an objective
 RESCALE = 0.05  # the change in a range at which all gaps are measured again: evenness against time
@@ -80,7 +80,7 @@ def is_new(archive: Archive, values: Floats) -> bool:
     return True
 
 
-@subkernel
+@shared
 def admit(archive: Archive, values: Floats, labels: Labels) -> None:
     """Take in a solution that `is_new`, and if that overfills the archive, drop the most crowded."""
     for row in range(archive.counters[COUNT] - 1, -1, -1):

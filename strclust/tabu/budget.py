@@ -62,7 +62,7 @@ def cost(problem: Problem) -> float:
     """Return about how much work a walk is: the number of units times the work of scoring a move."""
     move = 10 + problem.features.shape[1] + problem.k / 20 + len(problem.distances) / 200
     if problem.tracks_reach:
-        move += len(problem.distances) / problem.k / 4
+        move += len(problem.distances) / problem.k / 12
     if CLOSENESS in problem.objectives[:, 0]:
         move += problem.k * (1 + problem.dimensions) / 8
     return float(len(problem.mass) * move)

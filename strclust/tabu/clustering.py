@@ -7,11 +7,11 @@ import numpy as np
 
 from strclust.clustering import hierarchy, partition
 from strclust.errors import StrclustError, suggest
-from strclust.evaluation import intra, silhouette
+from strclust.evaluation import intra
 from strclust.evaluation.checks import as_items, check_count, check_k
-from strclust.evaluation.internal import NEIGHBOURS
+from strclust.evaluation.internal import NEIGHBOURS, silhouette_widths
 from strclust.evaluation.items import Items, Points
-from strclust.evaluation.labels import Indices
+from strclust.evaluation.labels import Indices, number_clusters
 from strclust.runtime import memory
 from strclust.runtime.threads import each, limited_to, thread_count
 from strclust.tabu.budget import budget
@@ -33,6 +33,7 @@ from strclust.tabu.state import Labels
 KINDS = {"intra": SCATTER, "inter": CLOSENESS, "diameter": DIAMETER, "radius": RADIUS, "connectivity": CUT}
 DEFAULT_OBJECTIVES = ("intra", "connectivity")
 LINKAGES = ("ward", "average", "complete", "single")  # Their cuts are starts near the ends of a front.
+STARTS_AT_ONCE = 3  # Each copies the distances, and three copies fit where the square will be.
 LINKAGE_LIMIT = 3_000  # points; past this their matrix would cost more than the search
 # The silhouette flatters a split that only sets some outliers apart. So the default choice must explain
 # this share of the scatter that the tightest solution explains.
@@ -72,14 +73,11 @@ def cluster(
         if not isinstance(items, Points) or {"diameter", "radius"} & set(names):
             _require_square(items, k)
         items = items if isinstance(items, Points) else items.held()
+        starts = _starts(items, k, seed)
         problem = _problem(items, k, names)
-        limits, first = (
-            budget(problem, iterations, seconds, size),
-            names.index("intra") if "intra" in names else 0,
-        )
-        found = search(
-            problem, limits, seed, lambda values: int(values[:, first].argmin()), _starts(items, k, seed)
-        )
+        limits = budget(problem, iterations, seconds, size)
+        first = names.index("intra") if "intra" in names else 0
+        found = search(problem, limits, seed, lambda values: int(values[:, first].argmin()), starts)
         costs, labels = in_order(*found)
         maximised = np.array([name == "inter" for name in names])
         return Front(labels, np.abs(costs), names, maximised, _best_silhouette(items, labels))
@@ -99,7 +97,7 @@ def _checked(objectives: Sequence[str]) -> tuple[str, ...]:
 
 def _require_square(items: Items, k: int) -> None:
     advice = "Leave out diameter and radius." if isinstance(items, Points) else "Use k-medoids, or a sample."
-    needed = len(items) * (16.0 * len(items) + 12 * k * thread_count())
+    needed = len(items) * (16.0 * len(items) + 24 * k * thread_count())
     memory.require(needed, f"Tabu search on all the distances of {len(items):,} items", advice)
 
 
@@ -128,9 +126,11 @@ def _starts(items: Items, k: int, seed: int) -> list[Labels]:
     if not 1 < k < len(items) or (isinstance(items, Points) and len(items) > LINKAGE_LIMIT):
         return []
     held = items.held()
-    starts = [hierarchy(held, method).cut(k) for method in LINKAGES]
+    methods = [lambda method=method: hierarchy(held, method).cut(k) for method in LINKAGES]
     if not isinstance(items, Points):
-        starts.append(partition(held, "kmedoids", k, seed=seed).labels)
+        methods.append(lambda: partition(held, "kmedoids", k, seed=seed).labels)
+    with limited_to(min(thread_count(), STARTS_AT_ONCE)):
+        starts = each(lambda method: method(), methods)
     return [labels.astype(np.int32) for labels in starts if labels.max() == k - 1]
 
 
@@ -138,8 +138,9 @@ def _best_silhouette(items: Items, labels: Indices) -> int:
     if len(items) ** 2 > SILHOUETTE_CELLS:
         rows = np.sort(np.random.default_rng(0).permutation(len(items))[: int(SILHOUETTE_CELLS**0.5)])
         items, labels = items.take(rows), labels[:, rows]
-    held = items.held()
-    items = items if isinstance(items, Points) else held
-    explained = intra(items, np.zeros(len(items), int)) - np.array([intra(items, row) for row in labels])
+    everyone = np.arange(len(items))
+    square = items.between(everyone, everyone)
+    explained = intra(items, np.zeros_like(everyone)) - np.array(each(lambda row: intra(items, row), labels))
     tight = np.flatnonzero(explained >= explained.max() - (1 - TIGHT) * abs(explained.max()))
-    return int(tight[np.argmax(each(lambda row: silhouette(held, row), labels[tight]))])
+    widths = each(lambda row: silhouette_widths(number_clusters(row), everyone, square).mean(), labels[tight])
+    return int(tight[np.argmax(widths)])

@@ -5,10 +5,11 @@ import sys
 import numpy as np
 
 from strclust.runtime.jit import kernel, subkernel
-from strclust.tabu.moves import find_near_groups, is_allowed, list_moves, shortlist
+from strclust.tabu.centres import find_near_groups
+from strclust.tabu.moves import is_allowed, list_moves, shortlist
 from strclust.tabu.objectives import Aim, commit, score
 from strclust.tabu.problem import Problem
-from strclust.tabu.state import BLOCK, FREE, Labels, State, Whole, clear
+from strclust.tabu.state import BLOCK, FREE, Labels, State, Whole, clear, shared
 
 # What a sweep does with the moves that it scores.
 LOOK = 0
@@ -60,7 +61,7 @@ def _descend(problem: Problem, state: State, aim: Aim, mode: int, rounds: int, f
     return made
 
 
-@subkernel
+@shared
 def sweep(problem: Problem, state: State, aim: Aim, count: int, mode: Whole) -> int:
     """Score the moves of the first `count` units, note each one's promise, and return how many were made."""
     moves, made = state.moves, 0

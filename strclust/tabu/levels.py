@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from strclust.evaluation.items import Floats
 from strclust.evaluation.labels import Indices
@@ -18,7 +19,7 @@ STEP = 8  # the most units, on average, that one level merges into one
 def coarsen(problem: Problem, random: np.random.Generator) -> tuple[Problem, Indices] | None:
     """Return a smaller problem and each unit's number in it, or None if this one is searched as it is."""
     size, least = len(problem.mass), max(OUTLINE_UNITS, OUTLINE_PER_GROUP * problem.k)
-    if size < 2 * least or len(problem.distances):
+    if size < 2 * least or not problem.dimensions:
         return None
     count = max(least, size // STEP)
     if problem.contiguous:
@@ -27,6 +28,8 @@ def coarsen(problem: Problem, random: np.random.Generator) -> tuple[Problem, Ind
         grown[seeds] = np.arange(count)
         flood(problem.links, grown, seeds)
         cells = grown.astype(np.intp)
+    elif problem.tracks_reach:
+        cells = _balls(problem.distances, count)
     else:
         cells = bisect(problem.features[:, : problem.dimensions], problem.mass, count)
     from scipy.sparse import csr_array
@@ -35,7 +38,19 @@ def coarsen(problem: Problem, random: np.random.Generator) -> tuple[Problem, Ind
     mass = merge @ problem.mass
     features = merge @ (problem.features * problem.mass[:, None]) / mass[:, None]
     links = as_links(merge @ problem.links.as_matrix() @ merge.T if len(problem.links.starts) else None)
-    return problem._replace(mass=mass, features=np.ascontiguousarray(features), links=links), cells
+    outline = problem._replace(mass=mass, features=np.ascontiguousarray(features), links=links)
+    return outline._replace(distances=cdist(features, features)) if problem.tracks_reach else outline, cells
+
+
+def _balls(distances: Floats, count: int) -> Indices:
+    """Gather points around `count` of them, each the farthest from those before. Outliers stay alone."""
+    cells, nearest = np.zeros(len(distances), np.intp), np.full(len(distances), np.inf)
+    for cell in range(count):
+        seed = nearest.argmax()
+        cells[distances[seed] < nearest] = cell
+        np.minimum(nearest, distances[seed], out=nearest)
+        cells[seed], nearest[seed] = cell, -1
+    return cells
 
 
 def seeds_on_every_island(problem: Problem, odds: Floats, count: int, random: np.random.Generator) -> Indices:

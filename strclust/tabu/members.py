@@ -5,9 +5,10 @@ import numpy as np
 from strclust.evaluation.items import Floats
 from strclust.runtime.jit import subkernel
 from strclust.tabu.problem import ROUNDING
-from strclust.tabu.state import JOINING, Labels, Whole
+from strclust.tabu.state import JOINING, Flag, Labels, Whole
 
-FARTHEST, RUNNER_UP = range(2)  # the columns of `Members.reaches`
+FARTHEST, RUNNER_UP = range(2)  # the rows of `Members.reaches`
+CENTRAL = 32  # members tried as the hub of a radius while moves are compared: precision against time
 
 
 @subkernel
@@ -32,62 +33,116 @@ def medoid_after(
 
 
 @subkernel
-def update_costs(members: Labels, costs: Floats, away: Floats, sign: int) -> None:
-    """Add or take away one unit's squared distances, and put the members back in order of cost."""
-    for unit in range(len(costs)):
-        costs[unit] += sign * away[unit] ** 2
-    for at in range(1, len(members)):
-        member, place = members[at], at
-        while place and costs[members[place - 1]] > costs[member]:
-            members[place] = members[place - 1]
-            place -= 1
-        members[place] = member
+def update_costs(members: Labels, costs: Floats, away: Floats, unit: int, side: int) -> None:
+    """Add or take away a unit's squared distances. `members` has a place for it, at the end if it joins."""
+    sign = 1.0 if side == JOINING else -1.0
+    for other in range(len(costs)):
+        costs[other] += sign * away[other] ** 2
+    _sort(members[: _move(members, unit, side)], costs)
 
 
 @subkernel
-def reach_after(members: Labels, reaches: Floats, away: Floats, unit: int, side: int) -> tuple[float, float]:
-    """Return the new diameter and radius."""
-    diameter, radius, own = 0.0, np.inf, 0.0
-    for member in members:
+def diameter_after(
+    members: Labels, reaches: Floats, farthest: Floats, away: Floats, unit: int, side: int, before: float
+) -> float:
+    """Return the new diameter."""
+    if side == JOINING:
+        return max(before, _reach_into(members, farthest, away, unit))
+    if reaches[FARTHEST, unit] < before:
+        return before
+    diameter = 0.0
+    for member in members[::-1]:
         if member != unit:
-            reach = reaches[member, FARTHEST]
-            own = max(own, away[member])
-            if side == JOINING:
-                reach = max(reach, away[member])
-            elif away[member] == reach:
-                reach = reaches[member, RUNNER_UP]
-            diameter, radius = max(diameter, reach), min(radius, reach)
-    return diameter, min(radius, own) if side == JOINING else radius
+            diameter = max(diameter, _reach_without(reaches, away, member))
+            if diameter == before:
+                break
+    return diameter
 
 
 @subkernel
-def update_reaches(members: Labels, reaches: Floats, distances: Floats, unit: int, side: int) -> None:
-    """Follow a move of `unit`. `members` are those after it."""
-    reaches[unit, FARTHEST] = reaches[unit, RUNNER_UP] = 0.0
-    for member in members:
-        distance = distances[unit, member]
+def radius_after(
+    members: Labels, reaches: Floats, farthest: Floats, away: Floats, unit: int, side: int, exact: Flag
+) -> float:
+    """Return the new radius or, unless `exact`, a bound on it from the most central members."""
+    radius = _reach_into(members, farthest, away, unit) if side == JOINING else np.inf
+    for member in members[: len(members) if exact else CENTRAL]:
+        if reaches[RUNNER_UP, member] >= radius:  # They are in this order.
+            break
         if side == JOINING:
-            _note_distance(reaches, np.intp(member), distance)
-            _note_distance(reaches, unit, distance)
-        elif distance >= reaches[member, RUNNER_UP]:
-            before = reaches[member, FARTHEST]
-            reaches[member, FARTHEST] = reaches[member, RUNNER_UP] = 0.0
-            for other in members:
-                _note_distance(reaches, np.intp(member), distances[member, other])
-                if reaches[member, RUNNER_UP] == before:  # Strings often tie at the greatest distance.
-                    break
+            radius = min(radius, max(reaches[FARTHEST, member], away[member]))
+        elif member != unit:
+            radius = min(radius, _reach_without(reaches, away, member))
+    return radius
 
 
 @subkernel
-def take_out(members: Labels, unit: int) -> None:
-    """Free the last place of `members`, keeping the others' order."""
+def update_reaches(
+    members: Labels, reaches: Floats, farthest: Floats, distances: Floats, unit: int, side: int
+) -> None:
+    """Follow a move of `unit`. `members` has a place for it, at the end if it joins."""
+    away, sign = distances[unit], 1.0 if side == JOINING else -1.0
+    members = members[: _move(members, unit, side)]
+    for other in range(len(farthest)):
+        farthest[other] = sign * away[other] if away[other] >= abs(farthest[other]) else farthest[other]
+    reaches[FARTHEST, unit] = reaches[RUNNER_UP, unit] = 0.0
+    for member in members:
+        if side == JOINING:
+            _note_distance(reaches, np.intp(member), away[member])
+            _note_distance(reaches, unit, away[member])
+        elif away[member] >= reaches[RUNNER_UP, member]:
+            before = reaches[FARTHEST, member]
+            reaches[FARTHEST, member] = reaches[RUNNER_UP, member] = 0.0
+            for other in members[::-1]:
+                _note_distance(reaches, np.intp(member), distances[member, other])
+                if reaches[RUNNER_UP, member] == before:  # Strings often tie at the greatest distance.
+                    break
+    _sort(members, reaches[RUNNER_UP])
+
+
+@subkernel
+def _move(members: Labels, unit: int, side: int) -> int:
+    """Put `unit` last or take it out, keeping the others' order, and return how many members there are."""
+    if side == JOINING:
+        members[-1] = unit
+        return len(members)
     place = 0
     for member in members:
         members[place] = member
         place += member != unit
+    return place
+
+
+@subkernel
+def _sort(members: Labels, keys: Floats) -> None:
+    """Sort by insertion, since a move seldom changes the order much."""
+    for at in range(1, len(members)):
+        member, place = members[at], at
+        while place and keys[np.uintp(members[np.uintp(place - 1)])] > keys[np.uintp(member)]:
+            members[np.uintp(place)] = members[np.uintp(place - 1)]
+            place -= 1
+        members[np.uintp(place)] = member
+
+
+@subkernel(forceinline=True)
+def _reach_into(members: Labels, farthest: Floats, away: Floats, unit: int) -> float:
+    """Return a unit's greatest distance to a member, measured again only if such a member has left."""
+    if farthest[unit] < 0:
+        most, reach = -farthest[unit], 0.0
+        for member in members[::-1]:
+            reach = max(reach, away[member])
+            if reach == most:
+                break
+        farthest[unit] = reach
+    return float(farthest[unit])
+
+
+@subkernel(forceinline=True)
+def _reach_without(reaches: Floats, away: Floats, member: int) -> float:
+    return float(reaches[RUNNER_UP if away[member] == reaches[FARTHEST, member] else FARTHEST, member])
 
 
 @subkernel
 def _note_distance(reaches: Floats, unit: Whole, distance: float) -> None:
-    reaches[unit, RUNNER_UP] = max(reaches[unit, RUNNER_UP], min(reaches[unit, FARTHEST], distance))
-    reaches[unit, FARTHEST] = max(reaches[unit, FARTHEST], distance)
+    if distance > reaches[RUNNER_UP, unit]:
+        reaches[RUNNER_UP, unit] = min(reaches[FARTHEST, unit], distance)
+        reaches[FARTHEST, unit] = max(reaches[FARTHEST, unit], distance)

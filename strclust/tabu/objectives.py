@@ -6,18 +6,24 @@ import numpy as np
 
 from strclust.evaluation.items import Floats
 from strclust.runtime.jit import subkernel
-from strclust.tabu.members import medoid_after, reach_after, take_out, update_costs, update_reaches
+from strclust.tabu.centres import separation_gained, squared_distance
+from strclust.tabu.members import (
+    diameter_after,
+    medoid_after,
+    radius_after,
+    update_costs,
+    update_reaches,
+)
 from strclust.tabu.problem import (
     CLOSENESS,
     CUT,
     DIAMETER,
     IMBALANCE,
     MEDOID_SCATTER,
-    RADIUS,
     SCATTER,
     Problem,
 )
-from strclust.tabu.state import FREE, JOINING, LEAVING, Flag, State, Whole
+from strclust.tabu.state import FREE, JOINING, LEAVING, Flag, State, Whole, shared
 
 
 class Aim(NamedTuple):
@@ -31,18 +37,21 @@ class Aim(NamedTuple):
     levels: Floats
 
 
-@subkernel
+@shared
 def score(problem: Problem, state: State, aim: Aim, first: Whole, last: Whole, strict: Flag) -> None:
-    """Fill the outcomes of the moves `first:last`. If `strict`, one that worsens anything scores infinity."""
+    """Fill the outcomes of the moves `first:last`. If `strict`, one that worsens anything scores infinity.
+
+    Otherwise, in a batch of several moves, the radius of a large group may come out a little high.
+    """
     k, parts, outcomes, count = problem.k, state.groups.parts, state.moves.outcomes, len(state.values)
-    previous, drawn_away = -1, np.nan
+    previous, drawn_away, exact = -1, np.nan, strict or last - first == 1
     for move in range(first, last):
         unit, target = state.moves.units[move], state.moves.targets[move]
         source = np.intp(state.labels[unit])
         if unit != previous:
             drawn_away = 0.0 if source == FREE else np.nan
         for side in range(JOINING if unit == previous or source == FREE else LEAVING, JOINING + 1):
-            _preview(problem, state, unit, target if side == JOINING else source, side)
+            _preview(problem, state, unit, target if side == JOINING else source, side, exact)
         previous, change, costly = unit, 0.0, -1
         for at in range(count):
             kind, value = problem.objectives[at, 0], state.values[at]
@@ -68,38 +77,44 @@ def score(problem: Problem, state: State, aim: Aim, first: Whole, last: Whole, s
             change += np.inf if strict and outcome > value + problem.noise[at] else aim.weights[at] * step
         if costly >= 0 and change < np.inf:
             if np.isnan(drawn_away):
-                drawn_away = _separation_gained(problem, state, source, source, LEAVING)
-            step = -drawn_away - _separation_gained(problem, state, source, target, JOINING)
+                drawn_away = separation_gained(problem, state, source, source, LEAVING)
+            step = -drawn_away - separation_gained(problem, state, source, target, JOINING)
             outcomes[move, costly] = state.values[costly] + step
             change += np.inf if strict and step > problem.noise[costly] else aim.weights[costly] * step
         outcomes[move, count] = change
 
 
-@subkernel
+@shared
 def commit(problem: Problem, state: State, move: Whole) -> None:
-    """Make a move, which must be the last that was scored."""
+    """Make a move, which must be the last that was scored, and alone."""
     groups, members, k = state.groups, state.members, problem.k
     unit, target = state.moves.units[move], state.moves.targets[move]
     source = np.intp(state.labels[unit])
     for side in range(JOINING if source == FREE else LEAVING, JOINING + 1):
         group, sign = (target, 1) if side == JOINING else (source, -1)
         size, mass = groups.sizes[group], sign * problem.mass[unit]
-        if len(problem.distances):
-            if side == JOINING:
-                members.lists[group, size] = unit
-            else:
-                take_out(members.lists[group, :size], unit)
-            after = members.lists[group, : size + sign]
-            if not problem.dimensions:
-                update_costs(after, members.costs[group], problem.distances[unit], sign)
-            if problem.tracks_reach:
-                update_reaches(after, members.reaches, problem.distances, unit, side)
+        room = size + (side == JOINING)
+        if not problem.dimensions:
+            update_costs(
+                members.by_cost[group, :room], members.costs[group], problem.distances[unit], unit, side
+            )
+        if problem.tracks_reach:
+            update_reaches(
+                members.by_reach[group, :room],
+                members.reaches,
+                members.farthest[group],
+                problem.distances,
+                unit,
+                side,
+            )
         groups.sizes[group] += sign
         groups.masses[group] += mass
         groups.medoids[group] = groups.medoids[k + side]
         for column in range(problem.features.shape[1]):
             groups.sums[group, column] += mass * problem.features[unit, column]
             groups.means[group, column] = groups.sums[group, column] / groups.masses[group]
+        for column in range(problem.dimensions):
+            groups.axes[column, group] = groups.means[group, column]
         for at in range(len(state.values)):
             groups.parts[group, at] = groups.parts[k + side, at]
     for at in range(len(state.values)):
@@ -111,28 +126,28 @@ def commit(problem: Problem, state: State, move: Whole) -> None:
 
 
 @subkernel(forceinline=True)
-def _preview(problem: Problem, state: State, unit: int, group: Whole, side: int) -> None:
+def _preview(problem: Problem, state: State, unit: int, group: Whole, side: int, exact: Flag) -> None:
     """Write what `group` becomes, when `unit` leaves or joins it, into the extra rows."""
     groups, features, after = state.groups, problem.features, np.uintp(problem.k + side)
     row, own = np.uintp(unit), np.uintp(group)  # Unsigned, they are not checked for counting from the end.
     sign = 1.0 if side == JOINING else -1.0
     mass = sign * problem.mass[row]
     share = mass / (groups.masses[own] + mass)
-    cost = diameter = radius = 0.0
-    if len(problem.distances):
-        members, away = state.members.lists[own, : groups.sizes[own]], problem.distances[row]
-        if not problem.dimensions:
-            groups.medoids[after], cost = medoid_after(
-                members, state.members.costs[own], away, unit, side, problem.widest
-            )
-        if problem.tracks_reach:
-            diameter, radius = reach_after(members, state.members.reaches, away, unit, side)
+    cost = 0.0
+    if not problem.dimensions:
+        groups.medoids[after], cost = medoid_after(
+            state.members.by_cost[own, : groups.sizes[own]],
+            state.members.costs[own],
+            problem.distances[row],
+            unit,
+            side,
+            problem.widest,
+        )
     for at in range(len(state.values)):
         kind, first, part = problem.objectives[at, 0], problem.objectives[at, 1], groups.parts[own, at]
         if kind == SCATTER:
-            square = 0.0
-            for column in range(np.uintp(first), np.uintp(problem.objectives[at, 2])):
-                square += (features[row, column] - groups.means[own, column]) ** 2
+            last = problem.objectives[at, 2]
+            square = squared_distance(features[row, first:last], groups.means[own, first:last])
             part += groups.masses[own] * share * square
         elif kind == IMBALANCE:
             part = abs(groups.sums[own, np.uintp(first)] + mass * features[row, np.uintp(first)] - 1)
@@ -146,32 +161,14 @@ def _preview(problem: Problem, state: State, unit: int, group: Whole, side: int)
                 groups.means[after, column] = mean + share * (features[row, column] - mean)
         elif kind == MEDOID_SCATTER:
             part = cost
-        elif kind == DIAMETER:
-            part = diameter
-        elif kind == RADIUS:
-            part = radius
+        else:
+            members, away = state.members.by_reach[own, : groups.sizes[own]], problem.distances[row]
+            reaches, farthest = state.members.reaches, state.members.farthest[own]
+            if kind == DIAMETER:
+                part = diameter_after(members, reaches, farthest, away, unit, side, part)
+            else:
+                part = radius_after(members, reaches, farthest, away, unit, side, exact)
         groups.parts[after, at] = part
-
-
-@subkernel(forceinline=True)
-def _separation_gained(problem: Problem, state: State, source: Whole, group: Whole, side: int) -> float:
-    """Return how much farther from the other centres that of `group` goes. The source's has gone first."""
-    means, medoids, after, gain = state.groups.means, state.groups.medoids, np.uintp(problem.k + side), 0.0
-    if not problem.dimensions and medoids[after] == medoids[group]:
-        return gain
-    own = np.uintp(group)
-    for each in range(problem.k):
-        other = np.uintp(problem.k + LEAVING if each == source else each)
-        if each != group and problem.dimensions:
-            new = old = 0.0
-            for column in range(np.uintp(problem.dimensions)):
-                new += (means[after, column] - means[other, column]) ** 2
-                old += (means[own, column] - means[other, column]) ** 2
-            gain += np.sqrt(new) - np.sqrt(old)
-        elif each != group:
-            gain += problem.distances[medoids[after], medoids[other]]
-            gain -= problem.distances[medoids[group], medoids[other]]
-    return gain
 
 
 @subkernel

@@ -55,7 +55,7 @@ class Problem(NamedTuple):
     distances: Floats  # square
     widest: float  # of those distances
     tracks_reach: bool  # whether diameters or radii are needed
-    links: Links
+    links: Links  # those that a cut counts, unless they are for `contiguous`
     contiguous: bool  # whether links must hold each group together
 
 

@@ -1,6 +1,7 @@
 """Where walks begin: at a new solution, or at a good one with one group moved elsewhere."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from strclust.evaluation.items import Floats
 from strclust.tabu.contiguity import flood
@@ -18,6 +19,7 @@ class Starts:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         kinds, features = problem.objectives[:, 0], problem.features
+        self.positions = np.ascontiguousarray(features[:, : problem.dimensions])
         balanced = problem.objectives[kinds == IMBALANCE, 1]
         self.loads = problem.mass * features[:, balanced].sum(axis=1) if balanced.size else None
         if problem.dimensions:
@@ -33,9 +35,7 @@ class Starts:
         if self.loads is None or problem.contiguous:
             return []
         turn = np.linalg.qr(random.normal(size=(problem.dimensions,) * 2))[0]
-        return [
-            bisect(problem.features[:, : problem.dimensions] @ turn, self.loads, problem.k).astype(np.int32)
-        ]
+        return [bisect(self.positions @ turn, self.loads, problem.k).astype(np.int32)]
 
     def fresh(self, random: np.random.Generator) -> Labels:
         """Return a solution that owes nothing to any other."""
@@ -93,9 +93,7 @@ class Starts:
     def _squares_from(self, unit: int) -> Floats:
         if not self.problem.dimensions:
             return np.asarray(self.problem.distances[unit] ** 2)
-        offsets = self.problem.features[:, : self.problem.dimensions]
-        offsets = offsets - offsets[unit]
-        return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
+        return np.asarray(cdist(self.positions[unit, None], self.positions, "sqeuclidean")[0])
 
 
 def _draw(odds: Floats, random: np.random.Generator) -> int:

@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from strclust.evaluation.items import Floats
 from strclust.evaluation.labels import Indices
+from strclust.runtime.jit import kernel
 from strclust.tabu.problem import Problem
 
 Labels = NDArray[np.int32]
 # Kernels pass constants as NumPy's types, or Numba would compile the callee again for each value.
 Whole = int | np.intp
 Flag = bool | np.bool_
+# A subkernel is compiled anew for each kind of caller, and this only once. Python must not call it.
+shared = kernel(no_cpython_wrapper=True)
 
 FREE = -1  # the label of a unit that is in no group yet
 LEAVING, JOINING = 0, 1  # the two sides of a move
@@ -30,6 +33,7 @@ class Groups(NamedTuple):
     masses: Floats
     sums: Floats
     means: Floats
+    axes: Floats  # the centroids again, one row a dimension
     medoids: Indices
     parts: Floats  # by group and objective, with the same two extra rows
 
@@ -37,9 +41,11 @@ class Groups(NamedTuple):
 class Members(NamedTuple):
     """Who is in each group, and how far apart. Kept only where there is a distance matrix."""
 
-    lists: Labels  # by group
+    by_cost: Labels  # by group, its members from the medoid on
+    by_reach: Labels  # the same, from the least of the next greatest distances in `reaches`
     costs: Floats  # by group and unit, the sum of its squared distances to the members; only for medoids
-    reaches: Floats  # by unit, its greatest distance to another member, and the next greatest
+    reaches: Floats  # two rows: each unit's greatest distance to another member, and the next greatest
+    farthest: Floats  # by group and unit, its greatest distance to a member; if negative, a bound on that
 
 
 class Moves(NamedTuple):
@@ -57,6 +63,7 @@ class State(NamedTuple):
     members: Members
     moves: Moves
     near: Labels  # by unit, the groups that it may move to
+    gaps: Floats  # two rows of one number a group, for distances to the centres
     order: Indices  # all units, the shortlist first
     promise: Floats  # by unit, the score of its best move when last seen
     scratch: Indices  # rows of one number a unit, for `stays_connected`
@@ -68,7 +75,7 @@ def new_state(problem: Problem) -> State:
     near = min(k - 1, max(NEAR_GROUPS, FEW_MOVES // size))
     choices = min(k, np.diff(problem.links.starts).max()) if problem.contiguous else near
     moves = 1 + max(BLOCK * k, shortlist_size(size) * choices)
-    tracked = len(problem.distances)
+    costed, reached = 0 if problem.dimensions else size, size if problem.tracks_reach else 0
     return State(
         labels=np.empty(size, np.int32),
         values=np.empty(count),
@@ -77,16 +84,20 @@ def new_state(problem: Problem) -> State:
             masses=np.empty(k),
             sums=np.empty((k, width)),
             means=np.empty((k + 2, width)),
+            axes=np.empty((problem.dimensions, k)),
             medoids=np.empty(k + 2, np.intp),
             parts=np.empty((k + 2, count)),
         ),
         members=Members(
-            np.empty((k, tracked), np.int32),
-            np.empty((k, 0 if problem.dimensions else size)),
-            np.empty((tracked, 2)),
+            by_cost=np.empty((k, costed), np.int32),
+            by_reach=np.empty((k, reached), np.int32),
+            costs=np.empty((k, costed)),
+            reaches=np.empty((2, reached)),
+            farthest=np.empty((k, reached)),
         ),
         moves=Moves(np.empty(moves, np.intp), np.empty(moves, np.intp), np.empty((moves, count + 1))),
-        near=np.empty((size, near), np.int32),
+        near=np.zeros((size, near), np.int32),
+        gaps=np.empty((2, k)),
         order=np.arange(size),
         promise=np.empty(size),
         scratch=np.zeros((4, size if problem.contiguous else 0), np.intp),
@@ -96,7 +107,7 @@ def new_state(problem: Problem) -> State:
 def clear(state: State) -> None:
     """Empty every group."""
     state.labels.fill(FREE)
-    for totals in (state.values, state.members.costs, *state.groups):
+    for totals in (state.values, state.members.costs, state.members.farthest, *state.groups):
         totals.fill(0)
 
 

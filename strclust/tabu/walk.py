@@ -8,8 +8,9 @@ from strclust.evaluation.items import Floats
 from strclust.evaluation.labels import Indices
 from strclust.runtime.jit import kernel, subkernel
 from strclust.tabu.archive import Archive, admit, has_room, is_new
+from strclust.tabu.centres import find_near_groups
 from strclust.tabu.descent import LOOK, sweep
-from strclust.tabu.moves import find_near_groups, is_allowed, list_moves, shortlist
+from strclust.tabu.moves import is_allowed, list_moves, shortlist
 from strclust.tabu.objectives import Aim, commit, score
 from strclust.tabu.problem import Problem
 from strclust.tabu.state import State
