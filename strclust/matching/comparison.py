@@ -1,6 +1,6 @@
 """Compare pairs of records in every field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +12,26 @@ BATCH = 1 << 14  # pairs whose slots stay in the processor's cache together
 
 
 def compare(
-    fields: Sequence[Field], encoded: Sequence[Encoded], left: NDArray[np.integer], right: NDArray[np.integer]
+    fields: Sequence[Field],
+    encoded: Sequence[Encoded],
+    left: NDArray[np.integer],
+    right: NDArray[np.integer],
+    known: Mapping[int, Comparisons] | None = None,
 ) -> Comparisons:
-    """Return how the records `left[i]` and `right[i]` compare, for a batch of pairs."""
+    """Return how the records `left[i]` and `right[i]` compare, for a batch of pairs.
+
+    `known` holds the comparisons already made, by the number of their field.
+    """
     shape = (sum(len(field.attributes) for field in fields), len(left))
     out = Comparisons(np.zeros(shape, np.uint8), np.zeros(shape, np.float32), np.zeros(shape, np.float32))
     start = 0
-    for field, records in zip(fields, encoded, strict=True):
+    for at, (field, records) in enumerate(zip(fields, encoded, strict=True)):
         rows = slice(start, start := start + len(field.attributes))
         own = Comparisons(out.levels[rows], out.chances[rows], out.likeness[rows])
-        field.compare(records.take(left).slots, records.take(right).slots, records.vocabulary, own)
+        if known and at in known:
+            own.levels[:], own.chances[:], own.likeness[:] = known[at]
+        else:
+            field.compare(records.take(left).slots, records.take(right).slots, records.vocabulary, own)
     return out
 
 

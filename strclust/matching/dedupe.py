@@ -17,7 +17,7 @@ from strclust.matching.comparison import compare
 from strclust.matching.confidence import Verdicts, judge_clusters
 from strclust.matching.cuts import IMAGINED
 from strclust.matching.explanation import Explanation, explain
-from strclust.matching.households import address_row, choose_homes, find_homes
+from strclust.matching.households import choose_homes, find_homes, street_address
 from strclust.matching.layout import table_schema
 from strclust.matching.matcher import Matcher, fit_matcher
 from strclust.matching.pairs import Pairs, pack, unpack
@@ -114,7 +114,7 @@ def find_duplicates(
     """Cluster the rows of a table of text. A caller who has its `schema` already may give it."""
     schema = schema or table_schema(draw_sample(cells), len(cells), settings)
     if settings.households and len(cells):
-        address_row(schema)
+        street_address(schema)
     within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
     codes = rule_codes(within, apart, len(cells))
     records, rules = prepare(schema, cells, codes, marks or NO_MARKS)

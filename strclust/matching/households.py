@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
 from strclust.fields.address import Address
@@ -13,7 +14,7 @@ from strclust.matching.comparison import BATCH, compare
 from strclust.matching.linkage import Floats, Nodes
 from strclust.matching.matcher import Matcher
 from strclust.matching.model import COMPANION, MATCH, posteriors
-from strclust.matching.pairs import Pairs, unpack
+from strclust.matching.pairs import NO_PAIRS, Pairs, unpack
 from strclust.matching.resolution import Cuts, Rules, resolve
 from strclust.matching.scores import Scores
 from strclust.runtime.threads import each_span
@@ -23,44 +24,45 @@ SAME_FLAT, NO_FLAT = 0.95, 0.6
 AT_HOME = 0.5  # the chance from which two records are taken to share a home
 
 
-def address_row(schema: Schema) -> int:
-    """Return the row of a comparison at which the address starts."""
-    row = 0
+def street_address(schema: Schema) -> Address:
+    """Return the field that tells homes apart."""
     for field in schema.fields:
         if isinstance(field, Address) and any(source.kind.startswith("address") for source in field.sources):
-            return row
-        row += len(field.attributes)
+            return field
     raise StrclustError(
         "Households need a street address, and no column holds one. Name it with --kind COLUMN=address."
     )
 
 
-def shares_home(matcher: Matcher, comparisons: Comparisons, flats: Floats) -> Floats:
-    """Return the chance that each pair shares a home; `flats` counts how many of the two name a flat."""
-    row = address_row(matcher.schema)
-    street, flat = comparisons.levels[row + BY_STREET], comparisons.levels[row + BY_UNIT]
-    related = posteriors(matcher.model.odds(comparisons))[[MATCH, COMPANION]].sum(axis=0)
-    floor = np.where(flat == SAME, SAME_FLAT, np.where(flats == 0, NO_FLAT, 0)) * (street <= MISSPELT)
-    chance: Floats = np.maximum(related, floor) * (
-        (street != MISSING) & (street <= NO_NUMBER) & (flat != DIFFERENT)
-    )
-    return chance
+def _at_one_door(address: Comparisons) -> NDArray[np.bool_]:
+    street, flat = address.levels[BY_STREET], address.levels[BY_UNIT]
+    return np.asarray((street != MISSING) & (street <= NO_NUMBER) & (flat != DIFFERENT))
 
 
 def home_scorer(matcher: Matcher, encoded: Sequence[Encoded]) -> Callable[[Pairs], Scores]:
     """Return a function that scores pairs of these records by the chance that they share a home."""
     fields = matcher.schema.fields
-    has_flat = next(
-        field.has_flat(own) for field, own in zip(fields, encoded, strict=True) if isinstance(field, Address)
-    )
+    address = street_address(matcher.schema)
+    at = fields.index(address)
+    has_flat = address.has_flat(encoded[at])
+
+    def shares_home(left: Nodes, right: Nodes, found: Comparisons) -> Floats:
+        comparisons = compare(fields, encoded, left, right, known={at: found})
+        street, flat = found.levels[BY_STREET], found.levels[BY_UNIT]
+        related = posteriors(matcher.model.odds(comparisons))[[MATCH, COMPANION]].sum(axis=0)
+        floor = np.where(flat == SAME, SAME_FLAT, np.where(has_flat[left] | has_flat[right], 0, NO_FLAT))
+        return np.asarray(np.maximum(related, floor * (street <= MISSPELT)))
 
     def score(pairs: Pairs) -> Scores:
-        chances = np.empty(len(pairs))
+        chances = np.zeros(len(pairs))
 
-        def work(start: int, stop: int) -> None:
+        def work(start: int, stop: int) -> None:  # Most candidates live apart, which the address alone shows.
             left, right = unpack(pairs[start:stop])
-            flats = has_flat[left] + 1.0 * has_flat[right]
-            chances[start:stop] = shares_home(matcher, compare(fields, encoded, left, right), flats)
+            found = compare([address], [encoded[at]], left, right)
+            near = np.flatnonzero(_at_one_door(found))
+            chances[start + near] = shares_home(
+                left[near], right[near], Comparisons(*(part[:, near] for part in found))
+            )
 
         each_span(work, len(pairs), BATCH)
         return Scores(pairs, chances / (1 + 1e-12 - chances), chances, np.zeros(len(pairs), np.float32))
@@ -70,8 +72,8 @@ def home_scorer(matcher: Matcher, encoded: Sequence[Encoded]) -> Callable[[Pairs
 
 def find_homes(matcher: Matcher, encoded: Sequence[Encoded], candidates: Pairs) -> Nodes:
     """Return the least record at the same home as each record, or -1 if it shares one with no row."""
-    size, nothing, score = len(encoded[0].slots), np.zeros(0, np.int64), home_scorer(matcher, encoded)
-    scores, rules = score(candidates), Rules(nothing, nothing, np.zeros((0, size), np.int64))
+    size, score = len(encoded[0].slots), home_scorer(matcher, encoded)
+    scores, rules = score(candidates), Rules(NO_PAIRS, NO_PAIRS, np.zeros((0, size), np.int64))
     homes = resolve(size, scores, score, Cuts(AT_HOME, AT_HOME, size), rules)
     housed = np.zeros(size, np.bool_)
     housed[np.concatenate(unpack(candidates[scores.probability >= AT_HOME]))] = True

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
-from strclust.fields.interning import Hashes, mix
+from strclust.fields.interning import Hashes, intern, mix
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.wordlists import words_of
@@ -25,11 +25,14 @@ def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows:
     """
     codes = np.zeros((len(within) + len(distinct), rows), np.int64)
     for index, column in enumerate([*within, *distinct]):
-        values = column.fill_null("").str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
-        codes[index] = (values.hash().to_numpy() >> np.uint64(2)) + np.uint64(1)
+        numbers, firsts = intern(column.hash().to_numpy().copy())
+        spellings = column.rechunk().gather(firsts).fill_null("")
+        values = spellings.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+        own = (values.hash().to_numpy() >> np.uint64(2)) + np.uint64(1)
         if index >= len(within):
             blanks = gists(pl.Series(["", "null", *words_of("placeholders", "always")]))
-            codes[index, np.isin(gists(to_ascii(column)), blanks)] = 0
+            own[np.isin(gists(to_ascii(spellings)), blanks)] = 0
+        codes[index] = own[numbers]
     return codes
 
 
@@ -47,8 +50,11 @@ def distinguished(digests: Hashes, codes: NDArray[np.int64], marks: Marks) -> Ha
 
 def allowed(codes: NDArray[np.int64], pairs: Pairs) -> NDArray[np.bool_]:
     """Say of each pair whether the rules let it match."""
-    left, right = (codes[:, side] for side in unpack(pairs))
-    return np.asarray(((left == right) | (left == 0) | (right == 0)).all(axis=0))
+    free = np.ones(len(pairs), np.bool_)
+    for row in codes:
+        left, right = (row.take(side) for side in unpack(pairs))
+        free &= (left == right) | (left == 0) | (right == 0)
+    return free
 
 
 def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks) -> Rules:

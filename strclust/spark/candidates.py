@@ -10,10 +10,10 @@ from strclust.matching import candidates
 from strclust.matching.candidates import ALL_PAIRS, Plan
 from strclust.matching.competition import oriented
 from strclust.matching.dedupe import NO_SIDES
-from strclust.matching.pairs import Pairs, distinct, unpack
+from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, unpack
 from strclust.matching.rules import allowed
 from strclust.spark.exchange import fetch
-from strclust.spark.records import CODES, NO_PAIRS, Catalogue, Reader, codes_of, places_among
+from strclust.spark.records import CODES, Catalogue, Reader, codes_of, places_among
 from strclust.spark.shards import Frame, Shards, evenly
 
 PLANNED_ON = 1000  # the first records, from which the passes are chosen

@@ -11,7 +11,7 @@ from strclust.fields.schema import Schema
 from strclust.matching import Marks, Settings
 from strclust.matching.confidence import judge_clusters
 from strclust.matching.dedupe import cluster_records, least_odds, match_records
-from strclust.matching.households import address_row, find_homes
+from strclust.matching.households import find_homes, street_address
 from strclust.matching.layout import table_schema
 from strclust.matching.matcher import Matcher, fit_matcher
 from strclust.matching.recounting import LONGEST_RECOUNTED
@@ -46,7 +46,7 @@ def find_duplicates(listing: Listing, settings: Settings, marks: Marks | None) -
     with progress.task("Cleaning"):
         schema = table_schema(listing.sample(), listing.size, settings)
         if settings.households and listing.size:
-            address_row(schema)
+            street_address(schema)
         rows = listing.rows.map(partial(_compared, schema, settings, listing.layout.text))
         listed = catalogue(schema, rows, marks)
     if listed.size <= LONGEST_RECOUNTED:

@@ -8,10 +8,11 @@ import polars as pl
 from strclust.matching.households import AT_HOME, best_homes, home_scorer
 from strclust.matching.linkage import Nodes
 from strclust.matching.matcher import Matcher
+from strclust.matching.pairs import NO_PAIRS
 from strclust.matching.resolution import Cuts, resolve
 from strclust.matching.scores import Scores
 from strclust.spark.exchange import attach, over
-from strclust.spark.records import CODES, NO_PAIRS, Batch, Catalogue
+from strclust.spark.records import CODES, Batch, Catalogue
 from strclust.spark.resolution import resolve_components
 from strclust.spark.shards import Frame, Shards
 

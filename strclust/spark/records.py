@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from strclust.fields.field import Encoded
 from strclust.fields.schema import Schema
 from strclust.matching.candidates import Clues, weighed_clues
-from strclust.matching.pairs import Pairs, distinct, pack, unpack
+from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, pack, unpack
 from strclust.matching.preparation import identify
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
@@ -25,7 +25,6 @@ from strclust.spark.exchange import fetch, totals
 from strclust.spark.shards import Frame, Home, Shards, by_range, evenly, starts_of
 
 CODES = pl.selectors.starts_with("code:")
-NO_PAIRS = np.zeros(0, np.int64)
 
 
 def compared_rows(

@@ -1,6 +1,8 @@
 """Take the user's frame or list in, and give a result of the same type back."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, compress, repeat
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -64,7 +66,7 @@ def _to_polars(series: Any) -> pl.Series:
 def _from_list(rows: list[Any], name: str) -> list[Column]:
     types = set(map(type, rows))
     if types and all(issubclass(kind, Mapping) for kind in types):
-        headers = dict.fromkeys(key for row in rows for key in row)
+        headers = dict.fromkeys(chain.from_iterable(rows))
         return [_from_objects(header, [row.get(header, _ABSENT) for row in rows]) for header in headers]
     if types and all(issubclass(kind, list | tuple | np.ndarray) for kind in types):
         headers = getattr(rows[0], "_fields", None) or {}
@@ -105,10 +107,11 @@ def restore(table: Table, same_rows: bool = True) -> Any:
         ]
         if isinstance(native, dict):
             return dict(zip(keys, columns, strict=True))
-        return [
-            {key: value for key, value in zip(keys, row, strict=True) if value is not _ABSENT}
-            for row in zip(*columns, strict=True)
-        ]
+        records = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
+        for key, values in zip(keys, columns, strict=True):
+            for record in compress(records, map(is_, values, repeat(_ABSENT))):
+                del record[key]
+        return records
     if native is None or isinstance(native, pl.DataFrame | pl.LazyFrame | pl.Series):
         frame = to_polars(table)
         return frame.lazy() if isinstance(native, pl.LazyFrame) else frame
