@@ -10,9 +10,10 @@ from strclust.evaluation.checks import check_count
 from strclust.evaluation.internal import silhouette_widths
 from strclust.evaluation.items import Floats, Indices, Items, Points
 from strclust.evaluation.labels import number_clusters
-from strclust.runtime import progress
+from strclust.runtime import memory, progress
 
 JUDGED_CELLS, LEAST_JURY = 4_000_000, 64  # distances and items in a jury: a steadier choice against time
+JURY_COPIES = 3  # of its distances, while they are read
 SAMPLE = 3_000  # items clustered for each k that is tried: more can show more clusters, and take longer
 START_WORK, MOST_STARTS = 40_000_000, 20  # distances read, over all starts: a better optimum against time
 MOST_CLOUDS = 100  # of points, or a tenth of the sample: trying more would take most of the time
@@ -54,6 +55,10 @@ class Jury:
 
     def __init__(self, items: Items, seed: int = 0, lone: Floats | None = None) -> None:
         count = min(len(items), max(LEAST_JURY, JUDGED_CELLS // len(items)))
+        what = f"Choosing a setting for {len(items):,} items"
+        memory.require(
+            8 * JURY_COPIES * count * len(items), what, "Give the k, radius or cell_size yourself."
+        )
         self.rows = np.sort(np.random.default_rng(seed).choice(len(items), count, replace=False))
         self.distances = np.concatenate(items.scan(lambda _, block: block, columns=self.rows))
         self._lone = 0.0 if lone is None else lone[self.rows]

@@ -43,6 +43,7 @@ def mixture(
     if covariance is not None and covariance not in COVARIANCES:
         raise StrclustError(f'There is no covariance "{covariance}". {suggest(str(covariance), COVARIANCES)}')
     limits = check_count("max_iterations", max_iterations), check_amount("tolerance", tolerance)
+    _require(copies, k or 1)
     space = Space.of(copies.items, dimensions, seed, k)
     if k is None and _is_cloud(space):
         settings = Settings(*_shape(space, covariance), *limits)
@@ -53,9 +54,7 @@ def mixture(
 
     points, settings = space.points, Settings(*_shape(space, covariance), *limits)
     k, size = min(k, len(points)), len(copies.ids)
-    shapes = MATRICES_HELD * points.shape[1] ** 2 * (settings.covariance == "full")
-    what = f"A mixture of {k:,} components for {size:,} items"
-    memory.require(8 * k * (len(points) + size + shapes), what, "Give a smaller k, or use kmeans.")
+    _require(copies, k, MATRICES_HELD * points.shape[1] ** (2 if settings.covariance == "full" else 1))
     seeds = np.random.default_rng(seed).integers(
         2**32, size=affordable_starts(starts, STEPS_A_START * size * k)
     )
@@ -75,6 +74,15 @@ def mixture(
         stopped_by="tolerance" if best.converged else "max_iterations",
         memberships=memberships.take(order, axis=1),
         log_likelihood=best.log_likelihood,
+    )
+
+
+def _require(copies: Copies, k: int, numbers_each: int = 0) -> None:
+    """Raise unless two tables of memberships fit, and so many more numbers for each component."""
+    k, size = min(k, len(copies.items)), len(copies.ids)
+    what = f"A mixture of {k:,} components for {size:,} items"
+    memory.require(
+        8 * k * (len(copies.items) + size + numbers_each), what, "Give a smaller k, or use kmeans."
     )
 
 

@@ -10,9 +10,12 @@ from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.items import Floats, Items, Points
 from strclust.matrix import Embedding, embed_with
+from strclust.matrix.embedding import LANDMARKS
+from strclust.runtime import memory
 
 # An embedding gets a dimension a cluster, within these limits: more tell more apart, and slow every step.
 LEAST_DIMENSIONS, MOST_DIMENSIONS = 128, 400
+COPIES_HELD = 3  # of the points, while a method works on them
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Space:
             return cls(items, items.points)
         usual = int(np.clip(k or 0, LEAST_DIMENSIONS, MOST_DIMENSIONS))
         wanted = usual if dimensions is None else check_count("dimensions", dimensions)
+        size = 8 * COPIES_HELD * len(items) * min(wanted, len(items), LANDMARKS)
+        memory.require(size, f"Embedding {len(items):,} items", "Ask for fewer dimensions, or use kmedoids.")
         with items.threads():
             embedding = embed_with(len(items), items.between, min(wanted, len(items)), seed)
         filled = max(1, int(embedding.points[embedding.landmarks].any(axis=0).sum()))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,17 +15,19 @@ from strclust.matrix.checks import row_starts
 from strclust.matrix.close_pairs import Pairs, smallest
 from strclust.matrix.dense import refuse_one_way, threads_for
 from strclust.metrics import Metric, SameSignature, Scorer
-from strclust.runtime.threads import each_span
+from strclust.runtime import memory
+from strclust.runtime.threads import each_span, one_blas_thread
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Result = TypeVar("Result")
 
 BLOCK_CELLS = 1 << 21  # distances held at once by a thread: memory against the cost of each call
-TREE_FROM, TREE_DIMENSIONS = (
-    2_000,
-    12,
-)  # A k-d tree beats a scan on more points than this, in fewer dimensions.
+STRIP = 32  # rows of a condensed matrix at a time
+# A k-d tree beats a scan on more points than this, in fewer dimensions.
+TREE_FROM, TREE_DIMENSIONS = 2_000, 12
+PRODUCT_ROUNDING = 1e-11  # of the squares that a matrix product takes the difference of
+BYTES_A_NEIGHBOUR = 32
 
 
 class Items(ABC):
@@ -85,13 +87,17 @@ class Items(ABC):
         count = min(count, len(self) - 1)
         if count < 1:
             return np.empty((len(self), 0), np.intp)
+        what = f"A list of {count:,} neighbours for each of {len(self):,} items"
+        memory.require(BYTES_A_NEIGHBOUR * count * len(self), what, "Ask for fewer neighbours.")
+        return self._nearest(count)
 
-        def pick(rows: Indices, block: Floats) -> Indices:
-            block[np.arange(len(rows)), rows] = np.inf
-            found = Pairs.marked(smallest(block, count), block, rows, np.arange(len(self)))
-            return found.nearest(count).columns.reshape(len(rows), count)
+    def _nearest(self, count: int) -> Indices:
+        return np.concatenate(self.scan(partial(self._pick, count), label="Finding neighbours"))
 
-        return np.concatenate(self.scan(pick, label="Finding neighbours"))
+    def _pick(self, count: int, rows: Indices, block: Floats) -> Indices:
+        block[np.arange(len(rows)), rows] = np.inf
+        found = Pairs.marked(smallest(block, count), block, rows, np.arange(len(self)))
+        return found.nearest(count).columns.reshape(len(rows), count)
 
     def require_matrices(self, copies: float = 1) -> None:
         """Refuse at once unless this many condensed matrices fit in memory."""
@@ -108,10 +114,19 @@ class Points(Items):
         return len(self.points)
 
     def condensed(self) -> Floats:
-        from scipy.spatial.distance import pdist
+        from scipy.spatial.distance import cdist
 
         self.require_matrices()
-        return np.asarray(pdist(self.points))
+        starts, points = np.append(row_starts(len(self)), len(self) * (len(self) - 1) // 2), self.points
+        distances = np.empty(starts[-1])
+
+        def fill(start: int, stop: int) -> None:
+            block = cdist(points[start:stop], points[start + 1 :])
+            rows = [row[at:] for at, row in enumerate(block)]
+            np.concatenate(rows, out=distances[starts[start] : starts[stop]])
+
+        each_span(fill, len(self), STRIP)
+        return distances
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
         from scipy.spatial.distance import cdist
@@ -132,9 +147,11 @@ class Points(Items):
     def take(self, rows: Indices) -> "Points":
         return Points(self.points[rows])
 
-    def nearest(self, count: int) -> Indices:
-        if len(self) <= max(TREE_FROM, count) or self.points.shape[1] > TREE_DIMENSIONS:
-            return super().nearest(count)
+    def _nearest(self, count: int) -> Indices:
+        if len(self) <= max(TREE_FROM, count):
+            return super()._nearest(count)
+        if self.points.shape[1] > TREE_DIMENSIONS:
+            return self._nearest_by_products(count)
         from scipy.spatial import KDTree
 
         tree = KDTree(self.points)
@@ -147,6 +164,28 @@ class Points(Items):
         itself = found == np.arange(len(self))[:, None]
         itself[:, -1] |= ~itself.any(axis=1)
         return np.asarray(found[~itself].reshape(len(self), count), np.intp)
+
+    def _nearest_by_products(self, count: int) -> Indices:
+        """Shortlist by a matrix product, which is quick but rounds; then measure those exactly."""
+        centred, everyone = self.points - self.points.mean(axis=0), np.arange(len(self))
+        norms = np.einsum("ij,ij->i", centred, centred)
+
+        def pick(start: int, stop: int) -> Indices:
+            rows, scores = everyone[start:stop], -2 * centred[start:stop] @ centred.T
+            scores += norms
+            scores[rows - start, rows] = np.inf
+            kth = np.partition(scores, count - 1, axis=1)[:, count - 1]
+            marks = scores <= (kth + PRODUCT_ROUNDING * (norms[rows] + np.abs(kth)))[:, None]
+            if np.count_nonzero(marks) * self.points.shape[1] > 4 * marks.size:  # Too many tie.
+                return self._pick(count, rows, self.between(rows, everyone))
+            left, right, _ = Pairs.marked(marks, scores, rows, everyone)
+            found = Pairs(left, right, self.paired(left, right))
+            return found.nearest(count).columns.reshape(len(rows), count)
+
+        with one_blas_thread():
+            return np.concatenate(
+                each_span(pick, len(self), max(16, BLOCK_CELLS // len(self)), "Finding neighbours")
+            )
 
 
 class Distances(Items):

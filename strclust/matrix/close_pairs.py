@@ -94,7 +94,7 @@ class Search:
     def exactly(self) -> Pairs:
         """Score every pair."""
         halved = self.within and self.k is None
-        if self.k is None and len(self.rows) * len(self.columns) > PAIRS_THAT_FIT:
+        if len(self.rows) * min(self.k or np.inf, len(self.columns)) > PAIRS_THAT_FIT:
             probe = self.rows[:: len(self.rows) // PROBED_ROWS + 1]
             require_pairs(len(self.scan(probe, self.columns).rows) * len(self.rows) / len(probe))
 

@@ -39,6 +39,7 @@ class Embedding:
         if self._texts is None:
             raise StrclustError("This embedding was not made from strings. Use place_by_distances().")
         texts = checked_strings(strings)
+        _require(len(texts), 2 * self.points.shape[1])
         step = 16 * ITEMS_AT_ONCE
         parts = (texts[start : start + step] for start in range(0, max(len(texts), 1), step))
         to_landmarks = partial(distance_matrix, others=self._texts, metric=self._metric)
@@ -87,6 +88,7 @@ def embed(
     scorer = chosen.scorer(distinct)
     with threads_for(scorer):
         found = embed_with(len(distinct), scorer.block, dimensions, seed, landmarks)
+    _require(len(texts), found.points.shape[1])
     marks = np.unique(ids, return_index=True)[1][found.landmarks]
     spelled = [texts[mark] for mark in marks]
     return replace(found, points=found.points[ids], landmarks=marks, _texts=spelled, _metric=chosen)
@@ -104,8 +106,7 @@ def embed_with(
         if not isinstance(value, Integral) or value < 1:
             raise StrclustError(f"{name} must be a whole number, 1 or more, not {value!r}.")
     size = min(count, landmarks)
-    needed = 8 * (count * min(dimensions or MOST_DIMENSIONS, size) + 4 * size**2)
-    memory.require(needed, f"Embedding {count:,} items", "Ask for fewer dimensions or landmarks.")
+    _require(count, min(dimensions or MOST_DIMENSIONS, size), size)
     marks = np.sort(np.random.default_rng(seed).choice(count, size, replace=False))
     among = between(marks, marks)
     np.fill_diagonal(among, 0)
@@ -121,6 +122,11 @@ def embed_with(
     with one_blas_thread():
         each_span(place, len(rest), ITEMS_AT_ONCE, "Placing items")
     return replace(embedding, points=points)
+
+
+def _require(count: int, dimensions: int, landmarks: int = 0) -> None:
+    size = 8 * (count * dimensions + 4 * landmarks**2)
+    memory.require(size, f"Embedding {count:,} items", "Ask for fewer dimensions or landmarks.")
 
 
 def _scale(distances: Floats, landmarks: Indices, dimensions: int | None) -> Embedding:

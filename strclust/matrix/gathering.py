@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matrix.close_pairs import Pairs, Search
+from strclust.matrix.close_pairs import Pairs, Search, require_pairs
 from strclust.metrics.base import ROUNDING, Floats, Indices
 from strclust.runtime.jit import kernel, subkernel
 from strclust.runtime.threads import each_span
@@ -61,6 +61,7 @@ class Nearest:
     """Each row's `k` nearest so far, in ascending order."""
 
     def __init__(self, search: Search, k: int) -> None:
+        require_pairs(len(search.rows) * k, 16)
         self._within = search.within
         self._distances = np.full((len(search.rows), k), np.nextafter(search.limit, np.inf))
         self._found = np.full((len(search.rows), k), -1)

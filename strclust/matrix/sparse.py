@@ -8,7 +8,7 @@ import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.matrix.checks import checked_strings
-from strclust.matrix.close_pairs import Pairs, Search, ranks, require_pairs
+from strclust.matrix.close_pairs import BYTES_A_PAIR, Pairs, Search, ranks, require_pairs
 from strclust.matrix.dense import refuse_one_way, threads_for
 from strclust.metrics import MetricLike, as_metric
 from strclust.metrics.base import ROUNDING, Indices, Processor, is_number
@@ -93,8 +93,8 @@ def _with_copies(
 
     row_copies, column_copies = np.bincount(row_ids), np.bincount(column_ids)
     sizes = np.minimum(column_copies[found.columns], kept or len(column_ids))
-    if not kept:
-        require_pairs(float(row_copies[found.rows] @ sizes), 32)
+    each_row = np.minimum(np.bincount(found.rows, sizes, len(row_copies)), kept or np.inf)
+    require_pairs(float(row_copies @ each_row), BYTES_A_PAIR if kept else 32)
     copies = np.argsort(column_ids, kind="stable")[ranges(offsets_of(column_copies)[found.columns], sizes)]
     found = Pairs(found.rows.repeat(sizes), copies, found.distances.repeat(sizes))
     if kept:

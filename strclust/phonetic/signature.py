@@ -19,6 +19,7 @@ def signatures(names: Iterable[str], code: str = "phonix", length: int = 4) -> l
         raise StrclustError("Give a list of names. For one name, call soundex() or phonix().")
     if code not in CODES:
         raise StrclustError(f'There is no phonetic code "{code}". {suggest(str(code), CODES)}')
+    names = names.tolist() if hasattr(names, "tolist") else names  # A column is slow to step through.
     if code == "phonix":
         return phonix_of_each(list(names), length)
     if length != 4:

@@ -64,6 +64,15 @@ def test_copies_count_as_often_as_they_occur(measure, small, cells, monkeypatch)
     assert measure(strings, labels) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("copies", [0, 100])
+def test_a_shortlist_by_products_keeps_the_nearest_and_their_order(copies, monkeypatch):
+    points = np.random.default_rng(0).integers(0, 3, (300, 20)) + 1e6 * (np.arange(300) % 2)[:, None]
+    points[:copies] = points[0]
+    scanned = items.Points(points).nearest(5)
+    monkeypatch.setattr(items, "TREE_FROM", 20)
+    assert np.array_equal(items.Points(points).nearest(5), scanned)
+
+
 def test_a_sampled_silhouette_is_close():
     labels = np.arange(600) % 3
     points = np.random.default_rng(0).normal(size=(600, 2)) + 4 * labels[:, None]
