@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from math import sqrt
 
+from strclust.fields.combined import leading_name
 from strclust.fields.headers import header_words, hints
 from strclust.fields.kinds import COMBINED, KINDS
 from strclust.fields.profile import Profile
@@ -18,6 +19,19 @@ _WORDY = ("organisation", "text", "name", "place", "category")
 def _spectrum(column: Profile) -> dict[str, float]:
     counts = Counter(word for words in column.words for word in words)
     return {word: sqrt(count / counts.total()) for word, count in counts.items()}
+
+
+def _contents(
+    profiles: Mapping[str, Profile], kinds: Mapping[str, str]
+) -> dict[str, tuple[str, dict[str, float]]]:
+    """Return each compared column's kind and words. A firm's name and address go by the name."""
+    contents = {}
+    for name, kind in kinds.items():
+        if kind == COMBINED and (leading := leading_name(profiles[name]))[0] == "organisation":
+            contents[name] = leading[0], _spectrum(leading[1])
+        elif kind in KINDS:
+            contents[name] = kind, _spectrum(profiles[name])
+    return contents
 
 
 def _headed_alike(a: str, b: str) -> bool:
@@ -37,15 +51,12 @@ def pair_columns(
 
     Parts of a name or an address need no partner, since their field unites them.
     """
-    left_spectra, right_spectra = (
-        {name: _spectrum(profiles[name]) for name, kind in kinds.items() if kind in KINDS}
-        for profiles, kinds in ((left, left_kinds), (right, right_kinds))
-    )
-    offers, sole = [], len(left_spectra) == len(right_spectra) == 1
-    kind_counts = Counter([*left_kinds.values(), *right_kinds.values()])
-    for a, a_words in left_spectra.items():
-        for b, b_words in right_spectra.items():
-            kind, same_kind = left_kinds[a], left_kinds[a] == right_kinds[b]
+    lefts, rights = _contents(left, left_kinds), _contents(right, right_kinds)
+    offers, sole = [], len(lefts) == len(rights) == 1
+    kind_counts = Counter(kind for kind, _ in (*lefts.values(), *rights.values()))
+    for a, (kind, a_words) in lefts.items():
+        for b, (b_kind, b_words) in rights.items():
+            same_kind = kind == b_kind
             likeness = sum(share * b_words.get(word, 0.0) for word, share in a_words.items())
             likeness += SAME_HEADER * _headed_alike(a, b) + SAME_KIND * same_kind
             only_two = same_kind and kind_counts[kind] == 2 and kind not in ("category", "number", "date")
@@ -56,7 +67,9 @@ def pair_columns(
         if a in partners or b in partners.values():
             continue
         kinds = left_kinds[a], right_kinds[b]
-        if COMBINED in kinds and _headed_alike(a, b):
+        if COMBINED in kinds and (
+            _headed_alike(a, b) or {lefts[a][0], rights[b][0]} <= {"organisation", "text"}
+        ):
             left_kinds[a] = right_kinds[b] = COMBINED
         elif kinds[0] != kinds[1]:
             if KINDS[kinds[0]].field is not None and KINDS[kinds[0]].field == KINDS[kinds[1]].field:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from strclust.errors import StrclustError
+from strclust.fields.kinds import COMBINED
 from strclust.fields.pairing import pair_columns
 from strclust.fields.profile import Profile
 from strclust.fields.recognise import IGNORED, kind_named, recognise
@@ -79,6 +80,7 @@ def link_schema(
         shared = left_profiles[name].cells.is_in(right_profiles[name].cells.implode()).any()
         left_profiles[name].recurs = right_profiles[name].recurs = shared
     left_kinds, right_kinds = _kinds(left_profiles, settings), _kinds(right_profiles, settings)
+    own_kinds = dict(left_kinds), dict(right_kinds)
     partners = pair_columns(left_profiles, right_profiles, left_kinds, right_kinds)
     names = {name: f"{name} (right)" if name in left_kinds else name for name in right_kinds}
     names |= {b: a for a, b in partners.items()}
@@ -91,9 +93,14 @@ def link_schema(
     if len(left) and len(right):
         _checked(schema, sample)
     columns = {column.name: column for column in schema.columns}
+
+    def shown(name: str, stacked: str, own_kind: str) -> Column:
+        column = columns[stacked]  # A name is not called combined for sharing a field with one that is.
+        return column._replace(name=name, kind=own_kind if column.kind == COMBINED else column.kind)
+
     return Stacking(
         schema,
-        tuple(columns[name] for name in left_kinds),
-        tuple(columns[names[name]]._replace(name=name) for name in right_kinds),
+        tuple(shown(name, name, kind) for name, kind in own_kinds[0].items()),
+        tuple(shown(name, names[name], kind) for name, kind in own_kinds[1].items()),
         names,
     )
