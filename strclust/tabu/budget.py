@@ -11,6 +11,7 @@ from strclust.evaluation.checks import check_amount, check_count
 from strclust.runtime import memory
 from strclust.runtime.threads import thread_count
 from strclust.tabu.problem import CLOSENESS, Problem
+from strclust.tabu.team import WALKERS
 
 WORK = 5e6  # the default number of walks times the `cost` of one: quality against time
 FEWEST_WALKS, MOST_WALKS = 64, 720
@@ -19,6 +20,7 @@ OUTLINE_TIME = 0.6  # the share of a time limit that goes to the coarser levels
 FRONT_SIZE = 100  # by default, for each objective after the first
 WHOLE_FRONT = 10_000  # divided by the number of units: room for all of a tiny problem's front
 FRONT_WORK, SMALLEST_FRONT = 5e6, 24  # Where a solution costs much to settle, the default front is smaller.
+UNIT_BYTES, COLUMN_BYTES = 600, 40  # about what a unit's links and totals take, and each of its numbers
 
 
 @dataclass(frozen=True)
@@ -43,19 +45,30 @@ class Budget:
         return replace(self, deadline=deadline, effort=self.effort * shrinkage**0.2)
 
 
-def budget(problem: Problem, iterations: int | None, seconds: float | None, size: int | None) -> Budget:
-    """Check the caller's limits, and fill in those that suit the problem."""
-    count = len(problem.objectives)
-    if size is None:
-        wanted = max(FRONT_SIZE * (count - 1), WHOLE_FRONT / len(problem.mass))
-        size = max(SMALLEST_FRONT, count, int(min(wanted, FRONT_WORK / cost(problem))))
-    size = check_count("size", size, count)
-    held = 4.0 * (len(problem.mass) + 4 * count) * size * (thread_count() + 8)
-    memory.require(held, f"A front of {size:,} solutions", "Ask for a smaller size.")
+def check_limits(
+    units: int, columns: int, objectives: int, iterations: int | None, seconds: float | None, size: int | None
+) -> None:
+    """Refuse, before any work, limits that are wrong and a search that cannot fit in memory."""
+    if iterations is not None:
+        check_count("iterations", iterations)
     if seconds is not None and check_amount("seconds", seconds) == inf:
         raise StrclustError("seconds must be finite.")
-    walks = None if iterations is None else check_count("iterations", iterations)
-    return Budget(walks, inf if seconds is None else monotonic() + seconds, size)
+    kept = SMALLEST_FRONT if size is None else check_count("size", size, objectives)
+    fronts = 4.0 * (units + 4 * objectives) * kept * (min(thread_count(), WALKERS) + 8)
+    memory.require(
+        fronts + units * (UNIT_BYTES + COLUMN_BYTES * columns),
+        f"A front of {kept:,} solutions for {units:,} rows",
+        "Ask for a smaller size, or use a sample.",
+    )
+
+
+def budget(problem: Problem, iterations: int | None, seconds: float | None, size: int | None) -> Budget:
+    """Fill in the limits that the caller left out, to suit the problem. The time runs from now."""
+    if size is None:
+        count = len(problem.objectives)
+        wanted = max(FRONT_SIZE * (count - 1), WHOLE_FRONT / len(problem.mass))
+        size = max(SMALLEST_FRONT, count, int(min(wanted, FRONT_WORK / cost(problem))))
+    return Budget(iterations, inf if seconds is None else monotonic() + seconds, int(size))
 
 
 def cost(problem: Problem) -> float:

@@ -14,7 +14,7 @@ from strclust.evaluation.items import Items, Points
 from strclust.evaluation.labels import Indices, number_clusters
 from strclust.runtime import memory
 from strclust.runtime.threads import each, limited_to, thread_count
-from strclust.tabu.budget import budget
+from strclust.tabu.budget import budget, check_limits
 from strclust.tabu.front import Front, in_order
 from strclust.tabu.problem import (
     CLOSENESS,
@@ -70,7 +70,9 @@ def cluster(
     with limited_to(jobs):
         items = as_items(data, metric)
         k, seed = check_k(k, len(items)), check_count("seed", seed, 0)
-        if not isinstance(items, Points) or {"diameter", "radius"} & set(names):
+        columns = items.points.shape[1] if isinstance(items, Points) else 0
+        check_limits(len(items), columns, len(names), iterations, seconds, size)
+        if not columns or {"diameter", "radius"} & set(names):
             _require_square(items, k)
         items = items if isinstance(items, Points) else items.held()
         starts = _starts(items, k, seed)
@@ -126,11 +128,14 @@ def _starts(items: Items, k: int, seed: int) -> list[Labels]:
     if not 1 < k < len(items) or (isinstance(items, Points) and len(items) > LINKAGE_LIMIT):
         return []
     held = items.held()
-    methods = [lambda method=method: hierarchy(held, method).cut(k) for method in LINKAGES]
-    if not isinstance(items, Points):
-        methods.append(lambda: partition(held, "kmedoids", k, seed=seed).labels)
+
+    def cut(method: str) -> Indices:
+        if method in LINKAGES:
+            return hierarchy(held, method).cut(k)
+        return partition(held, method, k, seed=seed).labels
+
     with limited_to(min(thread_count(), STARTS_AT_ONCE)):
-        starts = each(lambda method: method(), methods)
+        starts = each(cut, LINKAGES if isinstance(items, Points) else (*LINKAGES, "kmedoids"))
     return [labels.astype(np.int32) for labels in starts if labels.max() == k - 1]
 
 

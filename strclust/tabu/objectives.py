@@ -73,6 +73,8 @@ def score(problem: Problem, state: State, aim: Aim, first: Whole, last: Whole, s
                     for group in range(k):
                         if group != source and group != target:
                             outcome = max(outcome, parts[group, at])
+                            if outcome >= value:
+                                break
             outcomes[move, at] = outcome
             change += np.inf if strict and outcome > value + problem.noise[at] else aim.weights[at] * step
         if costly >= 0 and change < np.inf:

@@ -45,8 +45,9 @@ def convergence(front: ArrayLike, best: ArrayLike) -> float:
     0.05
     """
     values, targets = _tables(front, best)
-    shortfall = np.maximum(values[:, None] - targets, 0) / ranges(targets)
-    return float(np.linalg.norm(shortfall, axis=2).min(axis=1).mean())
+    spans, columns = ranges(targets), np.ascontiguousarray(targets.T)
+    shortfalls = (np.maximum(row[:, None] - columns, 0) / spans[:, None] for row in values)
+    return float(np.mean([np.linalg.norm(shortfall, axis=0).min() for shortfall in shortfalls]))
 
 
 def uniformity(front: ArrayLike) -> float:

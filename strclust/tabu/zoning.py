@@ -9,7 +9,7 @@ from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.items import Floats
 from strclust.runtime.threads import limited_to
-from strclust.tabu.budget import budget
+from strclust.tabu.budget import budget, check_limits
 from strclust.tabu.front import Front, in_order
 from strclust.tabu.maps import as_adjacency, as_columns, degree_columns, on_the_globe, refuse
 from strclust.tabu.pareto import best_for
@@ -57,6 +57,8 @@ def zone(
         columns["heterogeneity"] = SCATTER, _standardised(as_columns(attributes, "attributes", units)[0])
     kinds, blocks = zip(*columns.values(), strict=True)
     ends = np.cumsum([block.shape[1] for block in blocks])
+    with limited_to(jobs):
+        check_limits(units, int(ends[-1]), len(kinds), iterations, seconds, size)
     problem = build(
         int(k),
         [

@@ -8,7 +8,8 @@ from sklearn.datasets import load_iris, make_blobs, make_moons
 
 from strclust import StrclustError, evaluate, evaluation, partition, tabu
 from strclust.evaluation.checks import as_items
-from strclust.runtime import progress
+from strclust.evaluation.items import Points
+from strclust.runtime import memory, progress
 
 ALL = ("intra", "inter", "diameter", "radius", "connectivity")
 NAMES = ["smith", "smyth", "smith", "smithe", "jones", "janes", "jonas", "brown", "braun", "brawn", "", "lee"]
@@ -192,3 +193,46 @@ def test_a_bad_call_is_explained(arguments, words):
 def test_a_matrix_too_large_for_memory_is_refused_at_once():
     with pytest.raises(StrclustError, match="GB of memory"):
         tabu.cluster(["a"] * 1_000_000, 2)
+
+
+@pytest.mark.parametrize(
+    ("data", "options"), [(np.zeros((100_000, 200)), {}), (np.eye(50, 2), {"size": 10**7})]
+)
+def test_a_search_too_large_for_memory_is_refused_before_any_distance(monkeypatch, data, options):
+    monkeypatch.setattr(memory, "available", lambda: 200_000_000)
+    monkeypatch.setattr(Points, "nearest", None)
+    monkeypatch.setattr(Points, "condensed", None)
+    for search in (tabu.cluster, tabu.zone):
+        with pytest.raises(StrclustError, match=r"needs about [\d.]+ GB of memory"):
+            search(data, 5, **options)
+
+
+def test_slow_starts_do_not_use_up_the_seconds_of_the_search(monkeypatch):
+    now, deadlines = [0.0], []
+
+    def slow_starts(*_):
+        now[0] += 100
+        return []
+
+    monkeypatch.setattr("strclust.tabu.budget.monotonic", lambda: now[0])
+    monkeypatch.setattr("strclust.tabu.clustering._starts", slow_starts)
+    monkeypatch.setattr("strclust.tabu.team.Team.run", lambda team, *_, **__: deadlines.append(team.deadline))
+    tabu.cluster(NAMES, 3, seconds=5)
+    assert deadlines == [105]
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "k"),
+    [
+        ("points", 300, 3),
+        ("points", 200, 40),
+        ("ties", 2_100, 4),
+        ("distances", 300, 3),
+        ("strings", 100, 20),
+    ],
+)
+def test_large_groups_many_groups_and_outlines_are_reported_truly(kind, size, k):
+    items = sample(kind, size, 2)
+    front = tabu.cluster(items, k, ALL, iterations=20, size=5)
+    np.testing.assert_allclose(front.costs, [costs(items, labels, ALL) for labels in front.labels], atol=1e-7)
+    assert all(set(labels) == set(range(k)) for labels in front.labels)
