@@ -22,6 +22,8 @@ def regularise(data: bytes, delimiter: str, name: str) -> bytes:
     """
     if _is_strict(data, ord(delimiter)):
         return data
+    if delimiter != " " and _is_strict(closed_up := _closed_up(data, ord(delimiter)), ord(delimiter)):
+        return closed_up
     mark = re.escape(delimiter.encode())
     end = rb"(?=[%b\r\n]|\Z)" % mark
     space = rb"" if delimiter == " " else rb" *+"
@@ -53,6 +55,14 @@ def regularise(data: bytes, delimiter: str, name: str) -> bytes:
 def line_at(data: bytes, offset: int) -> int:
     """Return the line, from 1, that holds the byte at `offset`."""
     return data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset) + 1
+
+
+def _closed_up(data: bytes, delimiter: int) -> bytes:
+    """Drop each space between a delimiter and an opening quote. Some programs write one before every cell."""
+    text = np.frombuffer(data, np.uint8)
+    opening = np.flatnonzero(text == ord('"'))[::2]
+    spaces = opening[opening > 1] - 1
+    return np.delete(text, spaces[(text[spaces] == ord(" ")) & (text[spaces - 1] == delimiter)]).tobytes()
 
 
 def _is_strict(data: bytes, delimiter: int) -> bool:
