@@ -5,6 +5,7 @@ vectors to whatever registers the machine has.
 """
 
 import operator
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -41,42 +42,45 @@ def _compare(builder: Any, vector: Vector, relation: str, left: Any, right: Any)
     return compare(relation, left, right)
 
 
+# These builders are not nested in their intrinsics: the cache would see a new function in every process.
+def _build_load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(_row(context, builder, signature, arguments), align=1)
+
+
+def _build_store(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    builder.store(arguments[2], _row(context, builder, signature, arguments), align=1)
+
+
+def _build_spread(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector = signature.return_type
+    blank = context.get_value_type(vector)(None)
+    number = context.cast(builder, arguments[1], signature.args[1], vector.dtype)
+    first = builder.insert_element(blank, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _build_choice(relation: str, _context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.select(_compare(builder, signature.args[0], relation, *arguments[:2]), *arguments[2:])
+
+
 def _load(_typing: Any, array: Any, row: Any) -> Any:
     """Return a row of a flat array."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_row(context, builder, signature, arguments), align=1)
-
-    return Vector(array.dtype)(array, types.intp), build
+    return Vector(array.dtype)(array, types.intp), _build_load
 
 
 def _store(_typing: Any, array: Any, row: Any, vector: Any) -> Any:
     """Write a row of a flat array."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _row(context, builder, signature, arguments), align=1)
-
-    return types.none(array, types.intp, vector), build
+    return types.none(array, types.intp, vector), _build_store
 
 
 def _spread(_typing: Any, like: Any, value: Any) -> Any:
     """Return `value`, as a number of the kind that the array `like` holds, in every lane."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        blank = context.get_value_type(signature.return_type)(None)
-        number = context.cast(builder, arguments[1], signature.args[1], like.dtype)
-        first = builder.insert_element(blank, number, ir.IntType(32)(0))
-        return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), LANES)(None))
-
-    return Vector(like.dtype)(like, value), build
+    return Vector(like.dtype)(like, value), _build_spread
 
 
 def _choice(relation: str) -> Any:
     def choose(_typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-        def build(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return builder.select(_compare(builder, left, relation, *arguments[:2]), *arguments[2:])
-
-        return then(left, right, then, otherwise), build
+        return then(left, right, then, otherwise), partial(_build_choice, relation)
 
     return intrinsic(choose)
 

@@ -3,6 +3,8 @@
 import csv
 import math
 import random
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -112,3 +114,12 @@ def test_a_few_long_texts_among_short_ones():
     texts = ["".join(rng.choices("ab", k=400 if number % 30 == 7 else 5)) for number in range(90)]
     expected = [[Gotoh().distance(a, b) for b in texts] for a in texts]
     np.testing.assert_allclose(distance_matrix(texts, texts, metric="gotoh"), expected)
+
+
+def test_a_second_process_compiles_nothing():
+    program = (
+        "import logging, strclust; logging.basicConfig(level='INFO');"
+        "strclust.distance_matrix(['a b', 'c']); strclust.evaluation.diameter(['a b', 'c'], [0, 0])"
+    )
+    runs = [subprocess.run([sys.executable, "-c", program], capture_output=True, check=True) for _ in "12"]
+    assert b"Compiling" not in runs[1].stderr
