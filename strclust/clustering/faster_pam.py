@@ -91,8 +91,12 @@ def _swap(
 
         medoids[leaving], idle = candidate, 0
         for item in range(size):
-            if first[item] == leaving or second[item] == leaving or row[item] < far[item]:
+            if first[item] == leaving or second[item] == leaving:
                 first[item], second[item], near[item], far[item] = _two_nearest(table[item], medoids)
+            elif row[item] < near[item]:
+                first[item], second[item], near[item], far[item] = leaving, first[item], row[item], near[item]
+            elif row[item] < far[item]:
+                second[item], far[item] = leaving, row[item]
         cost = _removal_costs(weights, first, near, far, removal)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from strclust.clustering import kmeans
 from strclust.clustering.choice import affordable_starts, best_k, sample_rows
 from strclust.clustering.copies import Copies
-from strclust.clustering.gaussians import Fit, Settings, fit
+from strclust.clustering.gaussians import BLOCK_CELLS, Fit, Settings, fit
 from strclust.clustering.groups import Partition
 from strclust.clustering.lloyd import Rules
 from strclust.clustering.space import Space
@@ -16,6 +16,7 @@ from strclust.errors import StrclustError, suggest
 from strclust.evaluation.checks import check_amount, check_count
 from strclust.evaluation.items import Floats
 from strclust.runtime import memory, progress
+from strclust.runtime.threads import each_span
 
 COVARIANCES = ("full", "tied", "diag", "spherical")
 FULL_DIMENSIONS = 20  # Up to here a component has its own shape; beyond, there is too much to estimate.
@@ -66,13 +67,18 @@ def mixture(
     best.model.expect(points, memberships.T)
     labels = memberships.argmax(axis=1)
     order, ranks = by_first_appearance(labels, k)
+
+    def reorder(start: int, stop: int) -> None:
+        memberships[start:stop] = memberships[start:stop].take(order, axis=1)
+
+    each_span(reorder, len(points), 1 + BLOCK_CELLS // k)
     return Partition(
         ranks[labels],
         ByCoordinates(space.place, best.model.predict, ranks),
         centres=best.model.means[order],
         iterations=best.iterations,
         stopped_by="tolerance" if best.converged else "max_iterations",
-        memberships=memberships.take(order, axis=1),
+        memberships=memberships,
         log_likelihood=best.log_likelihood,
     )
 

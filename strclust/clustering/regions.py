@@ -6,20 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 from strclust.clustering.crowds import Crowds, find_crowds
-from strclust.evaluation.items import Floats, Indices, Items, Points, Strings
+from strclust.evaluation.items import TREE_DIMENSIONS, Floats, Indices, Items, Points, Strings
 from strclust.evaluation.labels import number_clusters
 from strclust.matrix import neighbours
 from strclust.matrix.close_pairs import Pairs
 from strclust.metrics import SameSignature
 from strclust.metrics import base as metrics
 from strclust.runtime import memory
+from strclust.runtime.threads import each_span
 
 Marks = NDArray[np.bool_]
 
 ROUNDING = 1 + 1e-12  # A distance that rounding alone puts past the radius is within it.
 BYTES_A_PAIR = 80
+POINTS_AT_ONCE = 1 << 11
 PROBES = 50  # items whose neighbours are counted, to foresee the size of the graph
 
 
@@ -42,6 +45,8 @@ def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
     graph: Any
     if isinstance(items, Strings):
         graph = neighbours(items.strings, metric=items.metric, max_distance=min(radius, 1e300), seed=seed)
+    elif isinstance(items, Points) and items.points.shape[1] <= TREE_DIMENSIONS:
+        return _by_tree(items.points, radius * ROUNDING)
     elif isinstance(items, Points):
         from sklearn.neighbors import radius_neighbors_graph
 
@@ -59,6 +64,17 @@ def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
         return Pairs.joined(items.scan(close))
     graph = graph.tocoo()
     return Pairs(graph.row, graph.col, graph.data).where(graph.row < graph.col)
+
+
+def _by_tree(points: Floats, radius: float) -> Pairs:
+    tree = KDTree(points)
+
+    def close(start: int, stop: int) -> Pairs:
+        rows = tree.indices[start:stop]  # These lie together, in the tree's own order.
+        found = KDTree(points[rows]).sparse_distance_matrix(tree, radius, output_type="ndarray")
+        return Pairs(rows[found["i"]], found["j"], found["v"]).where(rows[found["i"]] < found["j"])
+
+    return Pairs.joined(each_span(close, len(points), POINTS_AT_ONCE))
 
 
 def enough_pairs(items: Items, radius: float, min_size: int, seed: int) -> Crowds:

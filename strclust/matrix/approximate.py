@@ -12,7 +12,7 @@ from math import log1p
 import numpy as np
 
 from strclust.matrix.close_pairs import Pairs, Search, require_pairs
-from strclust.matrix.gathering import AllWithin, Nearest
+from strclust.matrix.gathering import ROWS_AT_ONCE, AllWithin, Nearest
 from strclust.matrix.passes import Passes
 from strclust.runtime import progress
 from strclust.runtime.threads import each
@@ -36,7 +36,8 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
     passes = Passes(search, texts, truth, lost=(1 - recall) / 4)
     gathered = Nearest(search, search.k) if search.k else AllWithin(search, len(texts))
     if search.within:
-        gathered.add(passes.scored(search.rows, search.rows, gathered.reach()))
+        reach, parts = gathered.reach(), np.array_split(search.rows, 1 + len(search.rows) // ROWS_AT_ONCE)
+        gathered.add(Pairs.joined(each(lambda rows: passes.scored(rows, rows, reach), parts)))
     # A short list is spread thin among a long one, and needs a wider window.
     stretch = (
         1 if search.within else round((len(texts) / min(len(search.rows), len(search.columns)) / 2) ** 0.5)

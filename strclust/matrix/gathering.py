@@ -74,8 +74,8 @@ class Nearest:
         return self._distances[:, -1].copy()
 
     def add(self, pairs: Pairs) -> int:
-        rows, columns, distances = pairs.mirrored() if self._within else pairs
-        return _insert(rows, columns, distances, self._distances, self._found)
+        ways = [(pairs.rows, pairs.columns), (pairs.columns, pairs.rows)][: 1 + self._within]
+        return sum(_insert(*way, pairs.distances, self._distances, self._found) for way in ways)
 
     def onward(self, scored: Callable[[Indices, Indices, Floats], Pairs]) -> Pairs:
         """Return what is wanted of the neighbours' neighbours, by the ways that were not tried before."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +17,10 @@ def intern(values: Sequence[str]) -> tuple[list[str], Indices]:
     >>> intern(["b", "a", "b"])
     (['b', 'a'], array([0, 1, 0]))
     """
-    distinct = list(dict.fromkeys(values))
-    places = dict(zip(distinct, range(len(distinct)), strict=True))
-    return distinct, np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+    firsts: dict[str, int] = {}
+    leaders = np.fromiter(map(firsts.setdefault, values, count()), np.int64, len(values))
+    places = np.cumsum(leaders == np.arange(len(values))) - 1
+    return list(firsts), places[leaders]
 
 
 def offsets_of(sizes: Indices) -> Indices:
@@ -56,7 +57,7 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
-        split = [tuple(tokenizer(text)) for text in texts]
+        split = list(map(tuple, map(tokenizer, texts)))
         sizes = np.fromiter(map(len, split), np.int64, len(split))
         vocabulary, ids = intern(list(chain.from_iterable(split)))
         order = np.argsort(np.fromiter(map(len, vocabulary), np.int64, len(vocabulary)), kind="stable")
