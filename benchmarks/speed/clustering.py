@@ -64,7 +64,8 @@ def kmeans(seed: int) -> Row:
     )
     ours = best_time(lambda: partition(points, "kmeans", 50, seed=seed), 2, warm=False) / found.iterations
     theirs = best_time(lambda: model.fit(points), 2, warm=False) / model.n_iter_
-    return Row("k-means, 100,000 points, k = 50, an iteration", "scikit-learn", ours, theirs)
+    note = f"cost {found.cost / model.inertia_:.3f} of theirs"
+    return Row("k-means, 100,000 points, k = 50, an iteration", "scikit-learn", ours, theirs, 1, note=note)
 
 
 def kmedoids(seed: int, folder: Path) -> Row:
