@@ -71,6 +71,15 @@ def _paragraphs(table: pl.DataFrame, rng: random.Random) -> pl.DataFrame:
     return table.with_columns(notes=pl.Series(notes))
 
 
+def _prose(table: pl.DataFrame, rng: random.Random) -> pl.DataFrame:
+    """Keep only notes. Those of one entity are the same, but for a letter."""
+    table = _paragraphs(table, rng).select(pl.col("notes").first().over("entity"), "entity")
+    places = [rng.randrange(200) for _ in range(len(table))]
+    return table.with_columns(
+        notes=pl.Series([note[:at] + note[at + 1 :] for note, at in zip(table["notes"], places, strict=True)])
+    )
+
+
 def _respelt(table: pl.DataFrame, spell: Callable[[str], str]) -> pl.DataFrame:
     return table.with_columns(
         pl.Series(name, [cell and spell(cell.lower()) for cell in table[name]]) for name in WORDED
@@ -106,6 +115,7 @@ SKEWS: dict[str, tuple[str, Skew]] = {
     "copies": (f"one person in {NEAR_COPIES:,} near-copies", _near_copies),
     "columns": (f"{COLUMNS} columns", _many_columns),
     "paragraphs": (f"cells of {PARAGRAPH_WORDS} words", _paragraphs),
+    "prose": (f"one column, of {PARAGRAPH_WORDS} words a cell", _prose),
     "cyrillic": ("Cyrillic", _cyrillic),
     "chinese": ("Chinese", _chinese),
 }

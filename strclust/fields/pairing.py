@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from math import sqrt
+from functools import lru_cache
+from math import fsum, sqrt
 
 from strclust.fields.combined import leading_name
 from strclust.fields.headers import header_words, hints
@@ -34,11 +35,14 @@ def _contents(
     return contents
 
 
+@lru_cache(maxsize=1 << 14)  # Each header meets every one of the other table.
+def _heading(header: str) -> tuple[list[str], list[str]]:
+    return header_words(header), hints(header)
+
+
 def _headed_alike(a: str, b: str) -> bool:
-    titles = [["name"], ["text"]]
-    return header_words(a) == header_words(b) or (
-        hints(a)[:1] in titles and hints(b)[:1] in titles and hints(a) != hints(b)
-    )
+    (a_words, a_hints), (b_words, b_hints), titles = _heading(a), _heading(b), [["name"], ["text"]]
+    return a_words == b_words or (a_hints[:1] in titles and b_hints[:1] in titles and a_hints != b_hints)
 
 
 def pair_columns(
@@ -57,7 +61,7 @@ def pair_columns(
     for a, (kind, a_words) in lefts.items():
         for b, (b_kind, b_words) in rights.items():
             same_kind = kind == b_kind
-            likeness = sum(share * b_words.get(word, 0.0) for word, share in a_words.items())
+            likeness = fsum(a_words[word] * b_words[word] for word in a_words.keys() & b_words.keys())
             likeness += SAME_HEADER * _headed_alike(a, b) + SAME_KIND * same_kind
             only_two = same_kind and kind_counts[kind] == 2 and kind not in ("category", "number", "date")
             if likeness >= LEAST_LIKENESS or sole or only_two:

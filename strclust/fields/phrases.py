@@ -13,6 +13,8 @@ from strclust.runtime.jit import subkernel
 
 MOST_WORDS = 40  # of a cell, that are compared
 MOST_TRIED = 100  # pairs of words; in longer texts, only those with one first letter are aligned
+# Texts of this many words are searched for misspellings only if this share of their words are equal.
+PARAGRAPH, RELATED = 20, 0.2
 UNLIKE = 0.62  # words that align worse than this are simply different
 SHORTENED = 0.85  # Univ for University
 SAME_STEM = 0.7  # Sweden and Swedish
@@ -90,6 +92,7 @@ def cover(left: Ids, right: Ids, words: Words, text: Bytes, work: Any) -> tuple[
     Afterwards `work[1][2]` and `work[1][3]` hold how well each left and each right word was matched.
     """
     block, rows, scratch = work
+    equal, shorter = 0, min(len(left), len(right))
     for i in range(len(left)):
         rows[0, i], rows[2, i] = words[left[i]].weight * (1.0 if i else LEAD), 0.0
     for j in range(len(right)):
@@ -98,7 +101,8 @@ def cover(left: Ids, right: Ids, words: Words, text: Bytes, work: Any) -> tuple[
             block[i, j] = left[i] == right[j]
             if left[i] == right[j]:
                 rows[2, i] = rows[3, j] = 2.0  # out of the running for near matches
-    for i in range(len(left)):
+                equal += 1
+    for i in range(len(left) if shorter < PARAGRAPH or equal >= RELATED * shorter else 0):
         for j in range(len(right) if rows[2, i] < 2 else 0):
             if rows[3, j] == 2:
                 continue

@@ -20,6 +20,7 @@ LONGEST_TOKEN = 64
 LONGEST_PLACEHOLDER = 32
 BATCH = 1 << 16  # cells whose bytes are copied out at once
 _BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1a
+NO_GIST = _BASIS  # of a cell without letters or digits
 _DOT, _SLASH, _ZERO, _NINE = b"./09"
 
 
@@ -127,11 +128,11 @@ def gists(cells: pl.Series) -> Hashes:
 
 
 def is_listed(found: Hashes, placeholders: Hashes) -> NDArray[np.bool_]:
-    """Say which gists are among a few `placeholders`. That of a cell without letters or digits never is."""
+    """Say which gists are among a few `placeholders`. `NO_GIST` never is."""
     sieve, shift = np.zeros(1 << 16, np.bool_), np.uint64(48)
     sieve[placeholders >> shift] = True
     listed = sieve[(found >> shift).view(np.int64)]
-    listed[listed] = np.isin(found[listed], placeholders[placeholders != _BASIS])
+    listed[listed] = np.isin(found[listed], placeholders[placeholders != NO_GIST])
     return listed
 
 

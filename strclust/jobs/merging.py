@@ -1,6 +1,5 @@
 """Make one best row of each cluster, and lose no value."""
 
-from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -65,7 +64,7 @@ def merge(members: Members, units: Sequence[Unit], rank: Ints | None = None) -> 
             for part, column, places in zip(unit.parts, votes, chosen, strict=True)
         }
 
-    choices = ChainMap(*each(merge_unit, units, "Merging"))
+    choices = {name: choice for unit in each(merge_unit, units, "Merging") for name, choice in unit.items()}
     rows = {name: choices[name].rows for name in text.columns}
     conflicts = {name: choices[name].conflicts for name in text.columns}
     lost = {name: choices[name].lost for name in text.columns}

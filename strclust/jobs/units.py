@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from string import digits
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from strclust.fields.dates import parse_dates
 from strclust.fields.kinds import REGION
 from strclust.fields.recognise import IGNORED
 from strclust.fields.schema import Schema, draw_sample
-from strclust.fields.splitting import Splitter, gists, is_listed
+from strclust.fields.splitting import NO_GIST, Splitter, gists, is_listed
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.vocabulary import NO_LEXICON, NO_PLACEHOLDERS, Lexicon, tokenise
 from strclust.fields.wordlists import words_of
@@ -38,10 +39,11 @@ class Part(NamedTuple):
     placeholders: tuple[str, ...] = ()
 
     def is_placeholder(self, cells: pl.Series) -> NDArray[np.bool_]:
-        known = gists(to_ascii(pl.Series([*self.placeholders, *words_of("placeholders", "always")])))
-        found, wordless = gists(to_ascii(cells)), gists(pl.Series([""]))
-        listed = is_listed(found, known)
-        marks = np.flatnonzero(found == wordless)
+        found = gists(to_ascii(cells))
+        listed, marks = (
+            is_listed(found, _placeholder_gists(self.placeholders)),
+            np.flatnonzero(found == NO_GIST),
+        )
         listed[marks] = cells.gather(marks).str.contains(r"^[\s?.*-]*$").to_numpy()
         return listed
 
@@ -97,6 +99,11 @@ def find_units(text: pl.DataFrame, schema: Schema, settings: Settings, rows: int
         Unit(tuple(sorted(parts, key=lambda part: part.kind != "address")), is_address=key is None)
         for key, parts in groups.items()
     ]
+
+
+@lru_cache(maxsize=32)
+def _placeholder_gists(placeholders: tuple[str, ...]) -> Hashes:
+    return gists(to_ascii(pl.Series([*placeholders, *words_of("placeholders", "always")])))
 
 
 def _wording(cells: pl.Series, splitter: Splitter, lexicon: Lexicon = NO_LEXICON) -> Hashes:

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from strclust.fields.field import Encoded, Field
 from strclust.fields.interning import SPREAD, Hashes, Ids, mix
 from strclust.matching.runs import crossed, grouped
+from strclust.runtime import memory
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each
 
 Rows = NDArray[np.int64]
+BYTES_PER_LINK = 100  # at the peak of listing them
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,9 @@ class Records:
     def row_pairs(self, left: Rows, right: Rows) -> tuple[Rows, Rows]:
         """Return every pair of rows that pairs of records stand for, and the index of each one's pair."""
         members, starts, sizes = grouped(self.of_row, len(self))
+        count = int(sizes[left] @ sizes[right])
+        advice = "Rows that repeat in both tables all match one another: run dedupe --merge on each first."
+        memory.require(BYTES_PER_LINK * count, f"Listing {count:,} links", advice)
         a, b, edges = crossed(sizes[left], sizes[right])
         return np.column_stack([members[starts[left][edges] + a], members[starts[right][edges] + b]]), edges
 

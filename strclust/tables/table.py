@@ -10,11 +10,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError, suggest
+from strclust.runtime import memory
 from strclust.runtime.threads import each
 from strclust.tables.source import Source, counted
 from strclust.tables.text import as_text
 
 Rows = NDArray[np.integer[Any]]
+_BYTES_A_CELL = 16  # its text is shared, not copied
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,8 @@ class Table:
 
     def pick(self, rows: Mapping[str, Rows]) -> "Table":
         """Return a table whose every column has the rows given under its name."""
+        size = _BYTES_A_CELL * sum(map(len, rows.values()))
+        memory.require(size, "The result", "Ask for fewer rows or columns.")
         columns = each(lambda at: self.columns[at].take(rows[self.names[at]]), range(len(self.columns)))
         return Table(tuple(columns), self.source)
 

@@ -40,3 +40,10 @@ def test_marks_bind_links(sides, tmp_path):
 def test_an_empty_side_links_nothing(sides, tmp_path):
     links = strclust.link(sides[0], sides[1].clear(), review=tmp_path / "r.csv", report=tmp_path / "r.html")
     assert (len(links.table), links.unmatched_left.tolist()) == (0, [0, 1, 2])
+
+
+def test_more_links_than_memory_holds_are_refused_with_an_estimate(sides, monkeypatch):
+    monkeypatch.setattr("strclust.runtime.memory.available", lambda: 10**9)
+    copies = pl.concat([sides[0].head(1)] * 5_000)
+    with pytest.raises(strclust.StrclustError, match=r"25,000,000 links needs about 2\.5 GB"):
+        strclust.link(copies, copies, how="many-to-many")
