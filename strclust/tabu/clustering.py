@@ -118,7 +118,7 @@ def _problem(items: Items, k: int, names: Sequence[str]) -> Problem:
         rows, ranks = np.indices(nearest.shape).reshape(2, -1)
         links = csr_array((1 / (1 + ranks), (rows, nearest.ravel())), shape=(size, size))
         links = links + links.T
-    distances = squareform(items.condensed()) if not dimensions or max(kinds) >= DIAMETER else None
+    distances = squareform(items.held().distances) if not dimensions or max(kinds) >= DIAMETER else None
     objectives = [Objective(kind, 0, dimensions) for kind in kinds]
     return build(k, objectives, points, dimensions, distances=distances, links=links)
 
