@@ -5,7 +5,6 @@ every ratio goes to standard error.
 """
 
 import os
-import random
 import sys
 import tempfile
 import time
@@ -13,7 +12,6 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir, redirect_stdout
 from functools import cache, partial
 from io import StringIO
-from string import ascii_lowercase
 from timeit import timeit
 from typing import Any, NamedTuple
 
@@ -23,6 +21,7 @@ import polars as pl
 from sklearn.datasets import make_blobs
 
 from benchmarks.speed import Row, run_process, strclust_command
+from benchmarks.speed.skewed_strings import skewed
 from benchmarks.speed.strings import column
 from strclust import (
     distance_matrix,
@@ -41,7 +40,6 @@ from strclust.matrix import embed
 from strclust.metrics import METRICS, as_metric
 from strclust.runtime.threads import limited_to
 
-CYRILLIC = str.maketrans(ascii_lowercase, "абцдефгхийклмнопярстувшжыз")
 WITHIN_CLUSTERS = "intra", "diameter", "radius"
 STEADY = 0.05  # seconds; quicker work is timed again
 # Nobody waits for less than so many seconds, so any quicker call or command counts as taking them.
@@ -72,7 +70,7 @@ class Job(NamedTuple):
 
 
 LINEAR, SAMPLED, EMBEDDED = Scale(200_000, 20_000, 1), Scale(30_000, 3000, 1), Scale(12_000, 1200, 1)
-SQUARE, CHOSEN, DRAWN = Scale(4000, 1200, 2), Scale(1500, 400, 2), Scale(1500, 200, 2)
+SQUARE, CHOSEN, DRAWN = Scale(4000, 1200, 2), Scale(1500, 400, 2), Scale(1500, 150, 2)
 
 
 def jobs() -> Iterator[Job]:
@@ -161,29 +159,15 @@ def usual(job: Job, size: int, seed: int, width: int = 8) -> Any:
 
 
 def lopsided(job: Job, seed: int) -> dict[str, Any]:
-    data, rng = usual(job, job.scale.usual, seed), random.Random(seed)
+    data = usual(job, job.scale.usual, seed)
     if job.points:
         return {
             "one point on a third": np.where(np.arange(len(data))[:, None] % 3, data, data[0]),
             "near-copies of one point": data[0] + data * 1e-6,
             "200 columns": usual(job, len(data), seed, 200),
         }
-
-    def slip(text: str) -> str:
-        at = rng.randrange(len(text))
-        return text[:at] + rng.choice(ascii_lowercase) + text[at + 1 :]
-
-    return {
-        "one name on a third": [name if row % 3 else "ann smith" for row, name in enumerate(data)],
-        "one surname on a third": [
-            name if row % 3 else f"{name.split()[0]} smith" for row, name in enumerate(data)
-        ],
-        "near-copies of one name": [slip(slip("margaret thompson")) for _ in data],
-        "Cyrillic": [name.translate(CYRILLIC) for name in data],
-        "Chinese": ["".join(chr(0x4E00 + rng.randrange(3000)) for _ in name[::3]) for name in data],
-        "paragraphs": [" ".join(data[start : start + 40]) for start in range(0, len(data), 40)],
-        "one very long cell": [" ".join(data[:500]), *data[500:]],
-    }
+    same = [name if row % 3 else "ann smith" for row, name in enumerate(data)]
+    return {"one name on a third": same, **skewed(data, seed)}
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
