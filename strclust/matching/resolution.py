@@ -15,7 +15,9 @@ from strclust.matching.scores import Scores
 # In a tentative group of up to EFFORT / records parts, every two are compared; in a larger one, only those
 # that a strong pair ties. More effort is closer to exact average link, and slower.
 EFFORT, WHOLE_RANGE = 1_200_000, (32, 1000)
-DELEGATES = 3  # records that stand for a part in later rounds
+DELEGATES = 5  # records that stand for a part in later rounds
+# In a crowd, where both parts have more than so many neighbours, so few stand for each. More is slower.
+CROWD_TIES, CROWD_DELEGATES = 12, 2
 
 
 class Cuts(NamedTuple):
@@ -56,7 +58,9 @@ def _delegates(labels: Nodes, parts: Pairs) -> tuple[Pairs, Nodes]:
     """Return pairs of records that stand for each pair of parts, and how many do."""
     members, starts, sizes = grouped(labels, len(labels))
     left, right = unpack(parts)
-    down, across = np.minimum(sizes[left], DELEGATES), np.minimum(sizes[right], DELEGATES)
+    ties = np.bincount(np.concatenate([left, right]))
+    most = np.where(np.minimum(ties[left], ties[right]) > CROWD_TIES, CROWD_DELEGATES, DELEGATES)
+    down, across = np.minimum(sizes[left], most), np.minimum(sizes[right], most)
     a, b, edges = crossed(down, across)
     return pack(members[starts[left][edges] + a], members[starts[right][edges] + b]), down * across
 
