@@ -2,9 +2,10 @@
 
 import hashlib
 import pickle
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -17,17 +18,25 @@ _CUT_OFF = (EOFError, pickle.UnpicklingError)  # as after a full disk
 COMPILING = "Compiling the fast code for this machine. This happens once, and takes some seconds."
 
 
+def _with_nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_nested(constant)
+
+
 def fingerprint(function: FunctionType) -> str:
     """Digest a kernel's code with that of every function and constant that is compiled into it."""
     digest, pending, seen = hashlib.sha256(), [function], {function}
     while pending:
         current = pending.pop()
-        code = current.__code__
-        digest.update(
-            code.co_code
-            + repr((current.__module__, code.co_consts, code.co_names, current.__defaults__)).encode()
-        )
-        values = [current.__globals__.get(name) for name in code.co_names]
+        digest.update(repr((current.__module__, current.__defaults__)).encode())
+        values = []
+        for code in _with_nested(current.__code__):
+            # A code object's repr holds its address, which differs in every process.
+            constants = [value for value in code.co_consts if not isinstance(value, CodeType)]
+            digest.update(code.co_code + repr((constants, code.co_names)).encode())
+            values += [current.__globals__.get(name) for name in code.co_names]
         for value in values + [cell.cell_contents for cell in current.__closure__ or ()]:
             value = getattr(value, "py_func", getattr(value, "_defn", value))  # kernels and intrinsics
             if isinstance(value, FunctionType) and value.__module__.startswith("strclust"):

@@ -67,6 +67,13 @@ def test_an_edit_in_another_file_is_noticed(load, old, new, answer):
     assert load(CALLEE.replace(old, new))(5) == answer
 
 
+def test_an_inner_function_counts_by_its_code_and_not_its_address(load):
+    inner = CALLEE.replace("return FACTOR * x", "return (lambda y: FACTOR * y)(x)")
+    kernels = [load(source) for source in (inner, inner, inner.replace("FACTOR * y", "FACTOR + y"))]
+    first, again, edited = (fingerprint(kernel.py_func) for kernel in kernels)
+    assert first == again != edited
+
+
 def test_a_comment_changes_no_fingerprint(load):
     assert fingerprint(load().py_func) == fingerprint(load("# A remark.\n" + CALLEE).py_func)
 
