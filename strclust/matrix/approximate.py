@@ -56,7 +56,8 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
             spent = window >= WINDOW and gain <= LAST_GAIN * (1 - recall)
             if reached >= recall and (spent or len(truth.rows) >= TRUSTED_PAIRS):
                 break
-            if len(truth.rows) >= ENOUGH_PAIRS and _to_come(passes.work, reached, recall) > search.work:
+            settled = window >= WINDOW and len(truth.rows) >= ENOUGH_PAIRS  # Narrow passes show no rate.
+            if settled and _to_come(passes.work, reached, recall) > search.work:
                 return search.exactly()
     if search.k and search.limit == np.inf:  # Every row is owed its k, even one that is like no other.
         short = np.flatnonzero(gathered.reach() == np.inf)

@@ -16,9 +16,9 @@ KEYS_AT_ONCE = 1 << 16
 FEWEST_TO_CALIBRATE = 20  # true pairs
 # Sketches pick the pairs worth scoring. Where they pick more than this share, whole tiles cost less.
 CROWDED = 0.12
-TILE = 128
+TILE = 256
 NARROWEST_TILED = 16  # window; before that, rows want nearly every pair of a tile
-TILE_COST = 3  # of a pair in so small a block, beside one in the exact search
+TILE_COST = 2  # of a pair in so small a block, beside one in the exact search
 
 
 class Passes:
