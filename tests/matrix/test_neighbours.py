@@ -90,13 +90,14 @@ def test_a_search_that_falls_short_says_so(monkeypatch):
     assert set(np.diff(found.indptr)) == {12}
 
 
+@pytest.mark.usefixtures("_always_approximate")
 def test_passes_that_would_cost_more_give_way_to_the_exact_search(monkeypatch):
-    monkeypatch.setattr(sparse, "EXACT_PAIRS", 0)
-    monkeypatch.setattr(sparse, "EXACT_SIDE", 0)
-    found, truth = (
-        neighbours(names(3000), metric="levenshtein", max_distance=0.6, recall=r) for r in (0.95, 1)
-    )
-    assert entries(found) == entries(truth)
+    def count(recall):
+        return neighbours(names(3000), metric="levenshtein", max_distance=0.6, recall=recall).nnz
+
+    assert count(0.99) < count(1)
+    monkeypatch.setattr(Search, "work", 0)
+    assert count(0.99) == count(1)
 
 
 @pytest.mark.parametrize("wanted", [{"max_distance": 0.2}, {"k": 2}])
