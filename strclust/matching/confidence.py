@@ -29,7 +29,7 @@ def judge_clusters(clusters: Nodes, scores: Scores, matched: NDArray[np.bool_], 
     own, rival = np.zeros(size), np.zeros(size)
     for side in (left, right):
         np.maximum.at(own, side[inside], odds[inside])
-        np.maximum.at(rival, side[~inside], odds[~inside])
+        np.add.at(rival, side[~inside], odds[~inside])
     lone = np.bincount(clusters, minlength=size)[clusters] == 1
     lone[left[itself][matched[itself]]] = False
     rival = np.minimum(rival, OVERRULED * np.maximum(own, 1))

@@ -138,7 +138,10 @@ def _judge(listed: Catalogue, scores: Shards, labels: Shards, threshold: float) 
         known = pl.concat([*ends, records.with_columns(label="record")]).unique("record", keep="first")
         known, sure = known.sort("record"), pl.col("odds").is_infinite()
         numbers, clusters = known["record"].to_numpy(), np.unique(known["label"], return_inverse=True)[1]
-        together, pairs = pairs.filter(sure), pairs.filter(~sure).sort("left", "right")
+        together, pairs = (
+            pairs.filter(sure),
+            pairs.filter(~sure).unique(["left", "right"]).sort("left", "right"),
+        )
         unguarded = scores_of(pairs.with_columns(odds="unguarded"), places_among(numbers, pairs))
         matched = pairs.select(threshold <= PROBABILITY).to_series().to_numpy()
         found = judge_clusters(clusters, unguarded, matched, places_among(numbers, together))
