@@ -5,15 +5,22 @@ from typing import NamedTuple
 
 import polars as pl
 
+from strclust.fields.field import part_of
 from strclust.fields.kinds import COMBINED, KINDS
 from strclust.fields.profile import Profile
+from strclust.fields.wordlists import words_of
 
-_NAME, _ADDRESS = r"^(\D*)", r"(\d.*)"  # the address starts at the house number
+END_OF_NAME = "\x1f"  # closes a name that comes from a column of its own, so that it is not parted
+# The address starts at the house number: the first number, unless it is the first word and no street follows.
+_STREET = rf"\d\S*(?:\s+[^\s,\d]+){{1,3}}\s+(?i:{'|'.join(sorted(words_of('address', 'street type')))})\b"
+_WHOLE_NAME, _LEADING_NAME = f".*{END_OF_NAME}", r"\s*(?:\d[^\s,]*)?\D*"
+_NAME = rf"(?s)^(?:({_WHOLE_NAME})|{_STREET}|({_LEADING_NAME})).*"
+_ADDRESS = rf"(?s)^(?:{_WHOLE_NAME}|({_STREET})|{_LEADING_NAME})"
 
 
 class Part(NamedTuple):
     column: str
-    pattern: str | None = None  # the part of each cell that is meant; by default all of it
+    pattern: str | None = None  # for `part_of`, where only a part of each cell is meant
 
 
 class Parted(NamedTuple):
@@ -27,7 +34,7 @@ class Parted(NamedTuple):
 
 def leading_name(column: Profile) -> tuple[str, Profile]:
     """Return the kind and the profile of the names that a combined column starts with."""
-    names = Profile(column.cells.str.extract(_NAME), column.rows)
+    names = Profile(part_of(column.cells, _NAME), column.rows)
     return "name" if KINDS["name"].evident(names) else "organisation", names
 
 
@@ -36,7 +43,7 @@ def take_apart(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Map
     parted = Parted(sample, dict(profiles), dict(kinds), {name: Part(name) for name in kinds})
     for column in [name for name, kind in kinds.items() if kind == COMBINED]:
         for name, pattern in ((f"{column}\0address", _ADDRESS), (column, _NAME)):
-            cells = sample[column].str.extract(pattern).alias(name)
+            cells = part_of(sample[column], pattern).alias(name)
             parted.profiles[name] = Profile(cells, profiles[column].rows)
             parted.kinds[name] = leading_name(profiles[column])[0] if name == column else "address"
             parted.parts[name] = Part(column, pattern)

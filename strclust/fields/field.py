@@ -67,6 +67,11 @@ class Source(NamedTuple):
     pattern: str | None = None  # where only a part of each cell is meant
 
 
+def part_of(cells: pl.Series, pattern: str | None) -> pl.Series:
+    """Keep of what `pattern` matches in each cell only its first two groups."""
+    return cells.str.replace(pattern, "${1}${2}") if pattern else cells
+
+
 @kernel
 def _count(ids: Ids, counts: NDArray[np.int64]) -> None:
     for position in range(len(ids)):
@@ -152,7 +157,5 @@ class Field(ABC):
         """Yield each column, cleaned, with the gists of its placeholders."""
         for source in self.sources:
             placeholders = self.clean(pl.Series(source.placeholders, dtype=pl.String), source)
-            column = (
-                cells[source.column].str.extract(source.pattern) if source.pattern else cells[source.column]
-            )
+            column = part_of(cells[source.column], source.pattern)
             yield self.clean(column, source), gists(placeholders)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from strclust.errors import StrclustError
+from strclust.fields.combined import END_OF_NAME
 from strclust.fields.kinds import COMBINED
 from strclust.fields.pairing import pair_columns
 from strclust.fields.profile import Profile
@@ -48,9 +49,10 @@ class Stacking:
     left_columns: tuple[Column, ...]
     right_columns: tuple[Column, ...]
     right_names: Mapping[str, str]  # each right column's name in the stack
+    whole_names: tuple[list[str], list[str]]  # each side's plain names that continue a combined column
 
     def stack(self, left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
-        return _stack(left, right, self.right_names)
+        return _stack(left, right, self.right_names, self.whole_names)
 
     def rule_columns(self, left: pl.DataFrame, right: pl.DataFrame, names: Sequence[str]) -> list[pl.Series]:
         """Return these columns of both tables, stacked. One table may know a column by another name."""
@@ -67,7 +69,13 @@ class Stacking:
         return columns
 
 
-def _stack(left: pl.DataFrame, right: pl.DataFrame, right_names: Mapping[str, str]) -> pl.DataFrame:
+def _stack(
+    left: pl.DataFrame, right: pl.DataFrame, right_names: Mapping[str, str], whole_names: Sequence[list[str]]
+) -> pl.DataFrame:
+    left, right = (
+        table.with_columns(table[name] + END_OF_NAME for name in names)
+        for table, names in zip((left, right), whole_names, strict=True)
+    )
     return pl.concat([left, right.rename(dict(right_names))], how="diagonal")
 
 
@@ -80,13 +88,17 @@ def link_schema(
         shared = left_profiles[name].cells.is_in(right_profiles[name].cells.implode()).any()
         left_profiles[name].recurs = right_profiles[name].recurs = shared
     left_kinds, right_kinds = _kinds(left_profiles, settings), _kinds(right_profiles, settings)
-    own_kinds = dict(left_kinds), dict(right_kinds)
+    left_own, right_own = dict(left_kinds), dict(right_kinds)
     partners = pair_columns(left_profiles, right_profiles, left_kinds, right_kinds)
+    left_whole, right_whole = (
+        [name for name, kind in own.items() if kind in ("name", "organisation") and paired[name] == COMBINED]
+        for own, paired in ((left_own, left_kinds), (right_own, right_kinds))
+    )
     names = {name: f"{name} (right)" if name in left_kinds else name for name in right_kinds}
     names |= {b: a for a, b in partners.items()}
     kinds = left_kinds | {names[name]: kind for name, kind in right_kinds.items()}
     # Rows of both sides alternate, so that the first values of a column speak for both.
-    sample = _stack(left, right, names).sort(
+    sample = _stack(left, right, names, (left_whole, right_whole)).sort(
         pl.Series([*range(len(left)), *range(len(right))]), maintain_order=True
     )
     schema = build_schema(sample, _profiles(sample, sum(rows)), kinds)
@@ -94,13 +106,9 @@ def link_schema(
         _checked(schema, sample)
     columns = {column.name: column for column in schema.columns}
 
-    def shown(name: str, stacked: str, own_kind: str) -> Column:
-        column = columns[stacked]  # A name is not called combined for sharing a field with one that is.
-        return column._replace(name=name, kind=own_kind if column.kind == COMBINED else column.kind)
+    def shown(own: Mapping[str, str], stacked: Mapping[str, str], whole: list[str]) -> tuple[Column, ...]:
+        found = (columns[stacked.get(name, name)]._replace(name=name) for name in own)
+        return tuple(c._replace(kind=own[c.name]) if c.name in whole else c for c in found)
 
-    return Stacking(
-        schema,
-        tuple(shown(name, name, kind) for name, kind in own_kinds[0].items()),
-        tuple(shown(name, names[name], kind) for name, kind in own_kinds[1].items()),
-        names,
-    )
+    sides = shown(left_own, {}, left_whole), shown(right_own, names, right_whole)
+    return Stacking(schema, *sides, names, (left_whole, right_whole))
