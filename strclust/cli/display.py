@@ -1,5 +1,6 @@
 """What a person sees on standard error: notes, and a progress bar on a terminal."""
 
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -127,6 +128,8 @@ def read_table(file: str | tuple[str, ...], reading: "Reading") -> "Table":
     """Load one file or several, and say how they were read and what was left out."""
     from strclust.tables import load, stack
 
+    if sys.platform != "win32":  # Once polars is imported, a wait for input would outlast Ctrl-C.
+        signal.siginterrupt(signal.SIGINT, True)
     with progress.task("Reading"):
         table = stack([load(path, reading) for path in ([file] if isinstance(file, str) else file)])
     progress.note(table.describe())

@@ -3,15 +3,17 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from strclust.cli.display import read_table
 from strclust.cli.options import OUTPUT_FILE, OUTPUT_TABLE, with_options
 from strclust.runtime import progress
 
 if TYPE_CHECKING:
-    from strclust.tables import Reading
+    from strclust.tables import Reading, Table
 
 matching_options = with_options(
     click.option("--columns", multiple=True, metavar="A,B", help="Compare only these columns."),
@@ -47,6 +49,16 @@ checking_options = with_options(
     ),
     click.option("--report", type=OUTPUT_FILE, metavar="FILE.html", help="Write a page about the run."),
 )
+
+
+def read_tables(reading: "Reading", *files: str | tuple[str, ...]) -> list["Table"]:
+    """Read each table. Meanwhile the matcher is imported, which takes as long as a million rows."""
+    from strclust.runtime.threads import both
+
+    tables, _ = both(
+        lambda: [read_table(file, reading) for file in files], lambda: import_module("strclust.jobs")
+    )
+    return tables
 
 
 @contextmanager

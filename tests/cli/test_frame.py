@@ -92,6 +92,22 @@ def test_ctrl_c_ends_without_a_traceback(tmp_path):
 
 
 @posix
+def test_ctrl_c_ends_a_wait_for_input(tmp_path):
+    os.mkfifo(pipe := tmp_path / "slow.csv")
+    with (
+        subprocess.Popen(
+            [*STRCLUST, "dedupe", pipe],
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as run,
+        pipe.open("w"),
+    ):
+        time.sleep(0.5)  # for it to go from opening the pipe to reading it
+        run.send_signal(signal.SIGINT)
+        assert run.wait(60) == 130
+
+
+@posix
 def test_a_terminal_shows_a_bar_during_long_work():
     screen, terminal = os.openpty()
     arguments = [*STRCLUST, "phonetic", "-", "--column", "name"]
