@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.jobs.content import Ints, exact_hashes
+from strclust.matching.pairs import distinct
 from strclust.runtime.jit import kernel
 
 
@@ -20,6 +21,16 @@ def _best(scores: NDArray[np.int32], group: Ints, best: Ints) -> None:
                 if score[member] > held:
                     best[group[member]] = member
                 break
+
+
+def _by_content(labels: Ints, text: pl.DataFrame, compared: Sequence[str]) -> Ints:
+    """Order rows by label and compared cells. The others only break ties: an export may renumber its rows."""
+    keys = labels << 32 | (exact_hashes(text, compared) >> 32).view(np.int64)
+    order = np.argsort(keys)
+    if len(repeats := np.flatnonzero(np.diff(keys[order]) == 0)):
+        rows = order[tied := distinct(np.append(repeats, repeats + 1))]
+        order[tied] = rows[np.lexsort((text[rows].hash_rows().to_numpy(), keys[rows]))]
+    return order
 
 
 class Members:
@@ -38,16 +49,11 @@ class Members:
 
         is_member = (sizes > 1)[labels]
         rows, self.text, self.compared = np.flatnonzero(is_member), text.filter(is_member).rechunk(), compared
-        # The other columns only break ties, since an export may number its rows afresh.
-        first, then = (
-            exact_hashes(self.text, names) for names in (compared, self.text.drop(compared).columns)
-        )
-        order = labels[rows].astype(np.uint64) << 36 | first >> 44 << 16 | then >> 48
-        self.places = np.argsort(order)
+        self.places = _by_content(labels[rows], self.text, compared)
         self.rows = rows[self.places]
 
     def best(self, *scores: NDArray[Any]) -> Ints:
-        """Return each cluster's member that is highest in the first score, then in the second, and so on."""
+        """Return each cluster's member that is highest in the first 32-bit score, then in the next."""
         best = self.starts.copy()
         _best(np.array(scores, np.int32), self.group, best)
         return best

@@ -91,8 +91,11 @@ def _count_votes(part: Part, text: pl.Series, members: Members) -> _Votes:
     quality = length.copy()
 
     if part.kind == ROW_ID:  # The lowest is the oldest record's, which other systems will know.
-        cell = pl.col(text.name)
-        order = text.to_frame().select(pl.arg_sort_by(cell.str.len_bytes(), cell)).to_series()
+        order = (
+            pl.DataFrame({"length": text.str.len_bytes(), "text": text})
+            .select(pl.arg_sort_by("length", "text"))
+            .to_series()
+        )
         quality[order.to_numpy()] = np.arange(len(text), 0, -1)
         return _Votes(spellings, meanings, real, support, quality[members.places] * real)
 
@@ -145,9 +148,9 @@ def _same_home(votes: Sequence[_Votes], donors: Ints, held: Sequence[Ints]) -> F
     """Say which donors have the street that is held, and contradict no other part of the address."""
     agree, shared = votes[0].real[donors] == votes[0].real[held[0]], np.zeros(len(donors), bool)
     for column, places in zip(votes, held, strict=True):
-        both = column.real[donors] & column.real[places]
-        agree &= ~both | (column.meanings[donors] == column.meanings[places])
-        shared |= both
+        filled = column.real[donors] & column.real[places]
+        agree &= ~filled | (column.meanings[donors] == column.meanings[places])
+        shared |= filled
     return np.asarray(agree & shared)
 
 

@@ -29,14 +29,15 @@ def stored_cells(part: IO[bytes], most_rows: int | None) -> pl.DataFrame:
     for batch, space in _children(part, "*/{*}sheetData"):
         rows = batch if most_rows is None else batch[: most_rows - len(sizes)]
         for row in rows:
-            numbers.append(int(row.get("r") or numbers[-1] + 1))
+            numbers.append(max(int(row.get("r") or 0), numbers[-1] + 1))
         sizes += map(len, rows)
         cells, value_tag = [cell for row in rows for cell in row], space + "v"
         references += [cell.get("r") for cell in cells]
         styles += [cell.get("s", "0") for cell in cells]
         for cell in cells:
-            value = cell.findtext(value_tag)
-            kinds.append(cell.get("t", "n") if value else "inlineStr")
+            kind = cell.get("t", "n")
+            value = kind != "inlineStr" and cell.findtext(value_tag)
+            kinds.append(kind if value else "inlineStr")
             values.append(value or _unvalued(cell, space))
         if len(sizes) == most_rows:
             break

@@ -128,6 +128,9 @@ def distinct_names(headers: Iterable[Any]) -> list[str]:
     ['Phone', 'Phone_2', 'column_3']
     """
     wanted = [str(header).strip() or f"column_{place}" for place, header in enumerate(headers, 1)]
+    wanted = [
+        name + "_" * (name[0] == "^" and name[-1] == "$") for name in wanted
+    ]  # or polars sees a pattern
     taken, names = set(wanted), dict[str, None]()
     for name in wanted:
         chosen, number = name, 1

@@ -84,6 +84,17 @@ def test_spellings_of_one_value_mean_the_same(kind, a, b, same):
     assert (first == second) == same
 
 
+@pytest.mark.parametrize("header", ["*", "^id$"])
+def test_a_header_is_never_a_pattern(customers, header):
+    rows = [{header: str(1001 + at), **row} for at, row in enumerate(customers.to_dicts())]
+    assert [row[header] for row in strclust.dedupe(rows, merge=True).table] == [
+        "1001",
+        "1002",
+        "1004",
+        "1006",
+    ]
+
+
 def test_a_swapped_name_fills_no_blank():
     assert merged(NAME, [("Lee", ""), ("Lee", ""), ("", "Lee")])[0] == ("Lee", "")
 
