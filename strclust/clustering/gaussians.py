@@ -99,8 +99,12 @@ class Fit(NamedTuple):
 
 def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: Settings) -> Fit:
     """Start from a partition, and stop when an item's log-likelihood gains less than the tolerance."""
-    memberships = np.zeros((len(centres), len(points)))
-    memberships[labels, np.arange(len(points))] = 1
+    memberships = np.empty((len(centres), len(points)))
+    each_span(
+        lambda start, stop: np.equal(np.arange(start, stop)[:, None], labels, memberships[start:stop]),
+        len(centres),
+        1 + BLOCK_CELLS // len(points),
+    )
     found, means, before = None, centres, -np.inf
     for iteration in range(1, settings.max_iterations + 1):
         model = _maximise(points, weights, memberships, means, settings)

@@ -4,8 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from strclust.clustering.crowds import Crowds, find_crowds
@@ -13,6 +11,7 @@ from strclust.evaluation.items import TREE_DIMENSIONS, Floats, Indices, Items, P
 from strclust.evaluation.labels import number_clusters
 from strclust.matrix import neighbours
 from strclust.matrix.close_pairs import Pairs
+from strclust.matrix.components import components
 from strclust.metrics import SameSignature
 from strclust.metrics import base as metrics
 from strclust.runtime import memory
@@ -101,9 +100,8 @@ def within(pairs: Pairs, radius: float) -> Pairs:
 
 def join(pairs: Pairs, dense: Marks) -> Regions:
     """Join dense neighbours. Any other node goes with its nearest dense neighbour, or is noise and alone."""
-    size, inner = len(dense), pairs.where(dense[pairs.rows] & dense[pairs.columns])
-    graph = coo_array((np.ones(len(inner.rows)), (inner.rows, inner.columns)), shape=(size, size))
-    labels = connected_components(graph, directed=False)[1]
+    inner = dense[pairs.rows] & dense[pairs.columns]
+    labels = components(len(dense), *(ends[inner].astype(np.int64, copy=False) for ends in pairs[:2]))
     edges = pairs.where(dense[pairs.rows] != dense[pairs.columns]).mirrored()
     border = edges.where(dense[edges.columns]).nearest(1)
     labels[border.rows] = labels[border.columns]

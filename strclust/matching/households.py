@@ -61,7 +61,7 @@ def home_scorer(matcher: Matcher, encoded: Sequence[Encoded]) -> Callable[[Pairs
             found = compare([address], [encoded[at]], left, right)
             near = np.flatnonzero(_at_one_door(found))
             chances[start + near] = shares_home(
-                left[near], right[near], Comparisons(*(part[:, near] for part in found))
+                left[near], right[near], Comparisons._make(part[:, near] for part in found)
             )
 
         each_span(work, len(pairs), BATCH)

@@ -7,34 +7,10 @@ from numpy.typing import NDArray
 
 from strclust.fields.interning import mix
 from strclust.matching.pairs import pack, unpack
-from strclust.runtime.jit import kernel
+from strclust.matrix.components import components
 
 Nodes = NDArray[np.int64]
 Floats = NDArray[np.float64]
-
-
-@kernel
-def _join(left: Nodes, right: Nodes, roots: Nodes) -> None:
-    for edge in range(len(left)):
-        a, b = left[edge], right[edge]
-        while roots[a] != a:
-            roots[a] = a = roots[roots[a]]
-        while roots[b] != b:
-            roots[b] = b = roots[roots[b]]
-        roots[max(a, b)] = min(a, b)
-    for node in range(len(roots)):
-        roots[node] = roots[roots[node]]
-
-
-def components(size: int, left: Nodes, right: Nodes) -> Nodes:
-    """Return the least node that each node is connected to.
-
-    >>> components(4, np.array([3, 2]), np.array([2, 1])).tolist()
-    [0, 1, 1, 1]
-    """
-    roots = np.arange(size)
-    _join(left, right, roots)
-    return roots
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matching.linkage import Graph, Nodes, average_link, components
+from strclust.matching.linkage import Graph, Nodes, average_link
 from strclust.matching.pairs import Pairs, distinct, pack, unpack
 from strclust.matching.runs import crossed, grouped, positions
 from strclust.matching.scores import Scores
+from strclust.matrix.components import components
 
 # In a tentative group of up to EFFORT / records parts, every two are compared; in a larger one, only those
 # that a strong pair ties. More effort is closer to exact average link, and slower.

@@ -11,11 +11,11 @@ from strclust.fields.interning import Hashes, intern, mix
 from strclust.fields.splitting import gists
 from strclust.fields.transliteration import to_ascii
 from strclust.fields.wordlists import words_of
-from strclust.matching.linkage import components
 from strclust.matching.pairs import Pairs, distinct, pack, unpack
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
 from strclust.matching.settings import Marks
+from strclust.matrix.components import components
 
 
 def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows: int) -> NDArray[np.int64]:

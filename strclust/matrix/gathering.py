@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from strclust.matrix.close_pairs import Pairs, Search, require_pairs
 from strclust.metrics.base import ROUNDING, Floats, Indices
 from strclust.runtime.jit import kernel, subkernel
-from strclust.runtime.threads import each_span
+from strclust.runtime.threads import each_span, thread_count
 
 STEPS = 12  # nearest, through whom a row's search goes on: it costs their square
 ROWS_AT_ONCE = 1 << 13
@@ -75,7 +75,13 @@ class Nearest:
 
     def add(self, pairs: Pairs) -> int:
         ways = [(pairs.rows, pairs.columns), (pairs.columns, pairs.rows)][: 1 + self._within]
-        return sum(_insert(*way, pairs.distances, self._distances, self._found) for way in ways)
+
+        def insert(start: int, stop: int) -> int:
+            least, found = self._distances[start:stop], self._found[start:stop]
+            return sum(_insert(*way, pairs.distances, start, least, found) for way in ways)
+
+        # Rows are independent, so how they are shared out changes nothing.
+        return sum(each_span(insert, len(self._found), 1 + len(self._found) // thread_count()))
 
     def onward(self, scored: Callable[[Indices, Indices, Floats], Pairs]) -> Pairs:
         """Return what is wanted of the neighbours' neighbours, by the ways that were not tried before."""
@@ -101,10 +107,15 @@ class Nearest:
 
 
 @kernel
-def _insert(rows: Indices, columns: Indices, distances: Floats, least: Floats, found: Indices) -> int:
+def _insert(
+    rows: Indices, columns: Indices, distances: Floats, first: int, least: Floats, found: Indices
+) -> int:
     inserted = 0
     for pair in range(len(rows)):
-        best, who, place = least[rows[pair]], found[rows[pair]], least.shape[1] - 1
+        row = rows[pair] - first
+        if not 0 <= row < len(least):
+            continue
+        best, who, place = least[row], found[row], least.shape[1] - 1
         wanted = distances[pair] < best[place]
         for known in range(len(who) if wanted else 0):
             wanted &= who[known] != columns[pair]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,11 +57,15 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
-        split = list(map(tuple, map(tokenizer, texts)))
-        sizes = np.fromiter(map(len, split), np.int64, len(split))
-        vocabulary, ids = intern(list(chain.from_iterable(split)))
+        tokens, ends = list[str](), [0]
+        for text in texts:  # A list for each text would keep the garbage collector busy.
+            tokens += tokenizer(text)
+            ends.append(len(tokens))
+        vocabulary, ids = intern(tokens)
         order = np.argsort(np.fromiter(map(len, vocabulary), np.int64, len(vocabulary)), kind="stable")
-        return cls([vocabulary[token] for token in order.tolist()], np.argsort(order)[ids], offsets_of(sizes))
+        return cls(
+            [vocabulary[token] for token in order.tolist()], np.argsort(order)[ids], np.array(ends, np.int64)
+        )
 
     def select(self, texts: Indices) -> tuple[Indices, Indices]:
         """Return the `ids` and `offsets` of some of the texts."""

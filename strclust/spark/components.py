@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from strclust.matching.linkage import components
+from strclust.matrix.components import components
 from strclust.spark.exchange import attach, over, translate
 from strclust.spark.shards import Frame, Home, Shards
 
