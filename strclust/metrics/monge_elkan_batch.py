@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from strclust.metrics.monge_elkan import MongeElkan
 
 TOKEN_PAIRS = 1 << 22  # held at once by a thread: more share work, and take more memory
+BLOCK_WORTHY = 3000  # pairs of tokens in two texts, from which a block of their own repays its setting up
 
 
 class MongeElkanScorer(Scorer):
@@ -54,9 +55,11 @@ class MongeElkanScorer(Scorer):
     def pairs(self, left: Indices, right: Indices) -> Floats:
         offsets = self._tokens.offsets
         count = int((offsets[left + 1] - offsets[left]) @ (offsets[right + 1] - offsets[right]))
+        if count > BLOCK_WORTHY * len(left):
+            starts = np.flatnonzero(np.diff(left, prepend=-1))
+            runs = zip(left[starts, None], np.split(right, starts[1:]), strict=True)
+            return np.concatenate([self.block(*run)[0] for run in runs])
         if count > TOKEN_PAIRS // 16:
-            if len(left) == 1:
-                return self.block(left, right).reshape(1)
             half = len(left) // 2
             return np.concatenate(
                 (self.pairs(left[:half], right[:half]), self.pairs(left[half:], right[half:]))
