@@ -17,7 +17,7 @@ from strclust.runtime.threads import limited_to
 def distances(seed: int) -> Iterator[Row]:
     names = column("name", 100_000, seed)
     some = names[:10_000]
-    yield cores("Monge-Elkan matrix, 10,000 names", partial(distance_matrix, some), 3)
+    yield cores("Monge-Elkan matrix, 10,000 names", partial(distance_matrix, some))
     yield cores("Gotoh matrix, 10,000 names", partial(distance_matrix, some, metric="gotoh"))
     yield cores("Levenshtein matrix, 10,000 names", partial(distance_matrix, some, metric="levenshtein"))
     yield cores(
@@ -28,18 +28,18 @@ def distances(seed: int) -> Iterator[Row]:
 
 
 def clusters(seed: int) -> Iterator[Row]:
-    names = column("name", 100_000, seed)
+    names = column("name", 300_000, seed)
     points = make_blobs(300_000, 16, centers=50, cluster_std=3, random_state=seed)[0]
     yield cores("k-means, 300,000 points, k = 200", partial(partition, points, "kmeans", 200), 1)
     yield cores("Mixture, 300,000 points, k = 50", partial(partition, points, "mixture", 50))
-    yield cores("k-medoids, 100,000 names, k = 200", partial(partition, names, "kmedoids", 200))
-    yield cores("`threshold`, 100,000 names", partial(partition, names, "threshold", radius=0.2))
+    yield cores("k-medoids, 300,000 names, k = 200", partial(partition, names, "kmedoids", 200))
+    yield cores("`threshold`, 300,000 names", partial(partition, names, "threshold", radius=0.2))
     yield cores("`density`, 300,000 points", partial(partition, points[:, :4], "density", radius=1.5))
     yield cores("Average link, 10,000 names", partial(hierarchy, names[:10_000]))
     yield cores("Silhouette, 10,000 names", partial(silhouette, names[:10_000], np.arange(10_000) % 50))
 
 
-def cores(work: str, job: Callable[[], object], repeats: int = 2) -> Row:
+def cores(work: str, job: Callable[[], object], repeats: int = 3) -> Row:
     def seconds(count: int) -> float:
         with limited_to(count):
             return best_time(job, 1, warm=False)
