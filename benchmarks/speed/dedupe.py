@@ -14,6 +14,7 @@ from benchmarks.speed.harness import (
     kept,
     organisations,
     people,
+    run_in_turn,
     run_process,
     script,
     strclust_command,
@@ -92,7 +93,9 @@ def _beside_string_grouper(work: str, folder: Path) -> Iterator[Row]:
 
 
 def _cores(seed: int) -> Iterator[Row]:
-    (two, _), (one, _) = (ours(people(MILLION, seed), "--jobs", jobs) for jobs in (2, 1))
+    with tempfile.TemporaryDirectory() as scratch:
+        job = strclust_command("dedupe", people(MILLION, seed) / "records.csv", "-o", f"{scratch}/out.csv")
+        two, one = run_in_turn([[*job, "--jobs", jobs] for jobs in (2, 1)], rounds=4)
     yield Row("`dedupe`, 1M people, two cores", "one core", two.seconds, one.seconds, 1.6)
 
 

@@ -108,6 +108,12 @@ def run_process(command: Sequence[object], repeats: int = 1, limit: float | None
     return min(runs, key=lambda run: run.seconds)
 
 
+def run_in_turn(commands: Sequence[Sequence[object]], rounds: int) -> list[Run]:
+    """Return each command's fastest run. They take turns, so that a slow minute falls on all alike."""
+    runs = [[run_process(command) for command in commands] for _ in range(rounds)]
+    return [min(own, key=lambda run: run.seconds) for own in zip(*runs, strict=True)]
+
+
 def strclust_command(*arguments: object) -> list[object]:
     """Return the command that runs our command line."""
     return [sys.executable, "-m", "strclust", *arguments]

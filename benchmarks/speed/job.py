@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.speed.harness import Row, best_time, people, run_process, strclust_command
+from benchmarks.speed.harness import Row, best_time, people, run_in_turn, run_process, strclust_command
 from strclust.tables import load, write
 
 ROWS = 1_000_000
@@ -30,7 +30,6 @@ def _rows(records: Path, folder: Path, seed: int) -> Iterator[Row]:
     run_process(strclust_command("dedupe", folder / "earlier.csv", "-o", last, "--review", review))
 
     dedupe = strclust_command("dedupe", records, "-o", out)
-    plain = run_process(dedupe, repeats=2)
     commands = {
         "--review": [*dedupe, "--review", review],
         "--previous": [*dedupe, "--previous", last, "--changes", folder / "changes.csv"],
@@ -38,9 +37,11 @@ def _rows(records: Path, folder: Path, seed: int) -> Iterator[Row]:
         "--report": [*dedupe, "--report", report],
         "explain": strclust_command("explain", records, 1, 2),
     }
-    for name, command in commands.items():
-        run, note, holds = run_process(command, repeats=2), "", True
+    plain, *runs = run_in_turn([dedupe, *commands.values()], rounds=4)
+    for name, run in zip(commands, runs, strict=True):
+        note, holds = "", True
         if name == "--previous":
+            run_process(commands[name])  # The others have written over its result.
             kept = _kept_share(last, out)
             note, holds = f"{kept:.2%} of the old rows keep their id", kept >= 0.99
         elif name == "--report":

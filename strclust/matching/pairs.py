@@ -35,3 +35,9 @@ def pack(left: NDArray[np.integer], right: NDArray[np.integer]) -> Pairs:
 
 def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def renumbered(pairs: Pairs, numbers: NDArray[np.int64]) -> Pairs:
+    """Give the records other `numbers`, which keep their order."""
+    left, right = unpack(pairs)
+    return numbers[left] << 32 | numbers[right]

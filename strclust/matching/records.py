@@ -12,7 +12,7 @@ from strclust.fields.interning import SPREAD, Hashes, Ids, mix
 from strclust.matching.runs import crossed, grouped
 from strclust.runtime import memory
 from strclust.runtime.jit import kernel
-from strclust.runtime.threads import each
+from strclust.runtime.threads import both, each
 
 Rows = NDArray[np.int64]
 BYTES_PER_LINK = 100  # at the peak of listing them
@@ -71,9 +71,13 @@ def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
     ordered = digests[order]
     fresh = np.ones(len(order), np.bool_)
     fresh[1:] = ordered[1:] != ordered[:-1]
-    of_row = np.empty(len(order), np.int64)
-    of_row[order] = np.cumsum(fresh) - 1
     starts = np.flatnonzero(fresh)
     rows = np.minimum.reduceat(order, starts) if len(order) else order
-    fields = each(lambda field: field.take(rows), encoded)
+
+    def numbered() -> Rows:
+        of_row = np.empty(len(order), np.int64)
+        of_row[order] = np.cumsum(fresh) - 1
+        return of_row
+
+    fields, of_row = both(lambda: each(lambda field: field.take(rows), encoded), numbered)
     return Records(tuple(fields), of_row, rows, np.diff(starts, append=len(order)))

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matching.linkage import Graph, Nodes, average_link
-from strclust.matching.pairs import Pairs, distinct, pack, unpack
+from strclust.matching.linkage import Floats, Graph, Nodes, average_link
+from strclust.matching.pairs import Pairs, distinct, pack, renumbered, unpack
 from strclust.matching.runs import crossed, grouped, positions
 from strclust.matching.scores import Scores
 from strclust.matrix.components import components
+from strclust.runtime.threads import each
 
 # In a tentative group of up to EFFORT / records parts, every two are compared; in a larger one, only those
 # that a strong pair ties. More effort is closer to exact average link, and slower.
@@ -19,6 +20,7 @@ EFFORT, WHOLE_RANGE = 1_200_000, (32, 1000)
 DELEGATES = 5  # records that stand for a part in later rounds
 # In a crowd, where both parts have more than so many neighbours, so few stand for each. More is slower.
 CROWD_TIES, CROWD_DELEGATES = 12, 2
+LOT_PAIRS, MOST_LOTS = 1 << 17, 16  # strong pairs that are worth a thread; each lot scans the whole list
 
 
 class Cuts(NamedTuple):
@@ -68,8 +70,41 @@ def _delegates(labels: Nodes, parts: Pairs) -> tuple[Pairs, Nodes]:
 
 def resolve(size: int, scores: Scores, score: Callable[[Pairs], Scores], cuts: Cuts, rules: Rules) -> Nodes:
     """Return the least record of each record's cluster. `scores` is sorted, and `score` gives more."""
-    labels = components(size, *unpack(rules.together))
     strong = scores.only(scores.probability >= cuts.threshold)
+    groups = components(size, *unpack(np.concatenate([strong.pairs, rules.together])))
+    # No cluster reaches beyond its tentative group, so the groups are dealt into lots, one to a thread.
+    count = min(1 + len(strong.pairs) // LOT_PAIRS, MOST_LOTS)
+    lots = np.where(np.bincount(groups)[groups] > 1, groups % count, -1).astype(np.int8)
+    labels, places = np.arange(size), np.empty(size, np.int64)
+
+    def resolve_lot(lot: int) -> None:
+        records = np.flatnonzero(lots == lot)
+        places[records] = np.arange(len(records))
+
+        def inside(pairs: Pairs) -> NDArray[np.bool_]:
+            return np.asarray(np.logical_and(*(lots[side] == lot for side in unpack(pairs))))
+
+        def affinity(pairs: Pairs) -> Floats:
+            return scores.affinity_of(renumbered(pairs, records), score)
+
+        own = strong.only(inside(strong.pairs))
+        own_rules = Rules(
+            renumbered(rules.together[inside(rules.together)], places),
+            renumbered(rules.apart[inside(rules.apart)], places),
+            rules.codes[:, records],
+            records if rules.numbers is None else rules.numbers[records],
+        )
+        own = own._replace(pairs=renumbered(own.pairs, places))
+        labels[records] = records[_merge_in_rounds(len(records), own, affinity, cuts, own_rules)]
+
+    each(resolve_lot, range(count))
+    return labels
+
+
+def _merge_in_rounds(
+    size: int, strong: Scores, affinity: Callable[[Pairs], Floats], cuts: Cuts, rules: Rules
+) -> Nodes:
+    labels = components(size, *unpack(rules.together))
     veto = Graph(*unpack(rules.apart), np.full(len(rules.apart), -np.inf), np.zeros(len(rules.apart)))
     while len(strong.pairs):
         parts, crowded = _neighbours(labels, strong.pairs, int(np.clip(EFFORT // cuts.records, *WHOLE_RANGE)))
@@ -78,7 +113,7 @@ def resolve(size: int, scores: Scores, score: Callable[[Pairs], Scores], cuts: C
         sizes = np.bincount(labels, minlength=size).astype(np.float64)
         pairs, counts = _delegates(labels, parts) if sizes.max() > 1 else (parts, np.ones_like(parts))
         left, right = unpack(parts)
-        means = np.add.reduceat(scores.affinity_of(pairs, score), np.cumsum(counts) - counts) / counts
+        means = np.add.reduceat(affinity(pairs), np.cumsum(counts) - counts) / counts
         edges = [
             (left, right, means * sizes[left] * sizes[right], np.zeros(len(parts))),
             (*unpack(strong.pairs), np.zeros(len(strong.pairs)), strong.probability),

@@ -2,11 +2,12 @@
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from strclust.errors import StrclustError
@@ -80,11 +81,19 @@ def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item,
 
 
 def each_into(use: Callable[[Result], object], work: Callable[[Item], Result], items: Sequence[Item]) -> None:
-    """Give `use` the `work` of every item, in order, while that of the next is being done."""
-    ready = work(items[0])
-    for item in items[1:]:
-        _, ready = both(partial(use, ready), partial(work, item))
-    use(ready)
+    """Give `use` the `work` of every item, in order, while that of the next few is being done."""
+    if len(items) < 2 or thread_count() == 1:
+        for item in items:
+            use(work(item))
+        return
+    with ThreadPoolExecutor(thread_count()) as pool:
+        ahead: deque[Future[Result]] = deque()
+        for item in items:
+            ahead.append(pool.submit(copy_context().run, work, item))
+            if len(ahead) > thread_count():
+                use(ahead.popleft().result())
+        for future in ahead:
+            use(future.result())
 
 
 def each_span(

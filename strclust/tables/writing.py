@@ -20,7 +20,7 @@ from strclust.tables.table import Column, Table
 from strclust.tables.text import as_text
 
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-_ROWS_AT_ONCE = 100_000  # bounds the memory that spelled-out text takes
+_ROWS_AT_ONCE = 50_000  # bounds the memory that spelled-out text takes
 _TABBED = (".tsv", ".tab", ".txt")  # a .txt without tabs would be read back as one value a line
 _UNWRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".json", ".jsonl", ".xml", ".html", ".pdf", ".zip", ".npy")
 
@@ -91,16 +91,19 @@ def _write_text(table: Table, file: BinaryIO | io.BufferedIOBase, dialect: Diale
     sep_line = f"sep={dialect.delimiter}{dialect.newline}" * dialect.sep_line
     file.write(encode("\ufeff" * dialect.bom + sep_line))
 
-    def spell(rows: pl.DataFrame) -> bytes | memoryview:
+    def spell(rows: pl.DataFrame) -> memoryview:
         if rows.width > 1:  # polars would write "" for each blank; alone on a line, that keeps the row.
             rows = rows.with_columns(pl.col(pl.String).replace("", None))
         spelled = io.BytesIO()
         rows.write_csv(
             spelled, include_header=False, separator=dialect.delimiter, line_terminator=dialect.newline
         )
-        return spelled.getbuffer() if dialect.encoding == "utf-8" else encode(spelled.getvalue().decode())
+        return spelled.getbuffer()
 
-    each_into(file.write, spell, [headers, *cells.iter_slices(_ROWS_AT_ONCE)])
+    def put(spelled: memoryview) -> None:
+        file.write(spelled if dialect.encoding == "utf-8" else encode(str(spelled, "utf-8")))
+
+    each_into(put, spell, [headers, *cells.iter_slices(_ROWS_AT_ONCE)])
 
 
 def _plain(column: Column) -> pl.Series:
