@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -100,6 +101,7 @@ def run_process(command: Sequence[object], repeats: int = 1, limit: float | None
         done = subprocess.run(
             [sys.executable, "-c", LAUNCHER, json.dumps(limit), *map(str, command)],
             capture_output=True,
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""},  # Installed programs keep their bytecode.
             text=True,
         )
         if done.returncode:
