@@ -50,22 +50,24 @@ def f1(result: Path, folder: Path) -> float:
     return PairCounts(len(links.join(truth, on=truth.columns)), len(links), len(truth)).f1
 
 
-@cache
-def ours(folder: Path, *options: object, repeats: int = 2) -> tuple[Run, float]:
-    """Run strclust on a set, and return the run with its F1. Of two runs, the first may have to compile."""
+def _our_command(folder: Path, out: Path) -> list[object]:
     if (folder / "records.csv").exists():
-        job = "dedupe", folder / "records.csv"
-    else:
-        job = "link", folder / "left.csv", folder / "right.csv"
-    with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch) / "out.csv"
-        return run_process(strclust_command(*job, "-o", out, *options), repeats), f1(out, folder)
+        return strclust_command("dedupe", folder / "records.csv", "-o", out)
+    return strclust_command("link", folder / "left.csv", folder / "right.csv", "-o", out)
 
 
-def theirs(peer: str, folder: Path, repeats: int = 1, limit: float | None = None) -> tuple[Run, float | None]:
+@cache
+def ours(folder: Path, repeats: int = 2) -> tuple[Run, float]:
+    """Run strclust on a set, and return the run with its F1. Of two runs, the first may have to compile."""
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch) / "out.csv"
-        run = run_process(script("run_peer.py", peer, folder, out), repeats, limit)
+        return run_process(_our_command(folder, out), repeats), f1(out, folder)
+
+
+def theirs(peer: str, folder: Path, limit: float) -> tuple[Run, float | None]:
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch) / "out.csv"
+        run = run_process(script("run_peer.py", peer, folder, out), limit=limit)
         return run, f1(out, folder) if run.finished else None
 
 
@@ -74,7 +76,11 @@ def _memory(work: str, peer: str, our: Run, their: Run, target: float | None = N
 
 
 def _beside_splink(work: str, folder: Path, headline: bool = False) -> Iterator[Row]:
-    (our, our_f1), (their, their_f1) = ours(folder), theirs("splink", folder, repeats=2)
+    with tempfile.TemporaryDirectory() as scratch:
+        outs = Path(scratch, "ours.csv"), Path(scratch, "theirs.csv")
+        commands = _our_command(folder, outs[0]), script("run_peer.py", "splink", folder, outs[1])
+        our, their = run_in_turn(commands, rounds=3)
+        our_f1, their_f1 = (f1(out, folder) for out in outs)
     note, holds = f"F1 {our_f1:.3f} against {their_f1:.3f}", not headline or our_f1 >= LEAST_F1
     yield Row(work, "Splink", our.seconds, their.seconds, 3, note=note, holds=holds)
     yield _memory(work, "Splink", our, their, 1 if headline else None)
@@ -94,7 +100,7 @@ def _beside_string_grouper(work: str, folder: Path) -> Iterator[Row]:
 
 def _cores(seed: int) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        job = strclust_command("dedupe", people(MILLION, seed) / "records.csv", "-o", f"{scratch}/out.csv")
+        job = _our_command(people(MILLION, seed), Path(scratch, "out.csv"))
         two, one = run_in_turn([[*job, "--jobs", jobs] for jobs in (2, 1)], rounds=4)
     yield Row("`dedupe`, 1M people, two cores", "one core", two.seconds, one.seconds, 1.6)
 
