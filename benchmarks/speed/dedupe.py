@@ -57,11 +57,11 @@ def _our_command(folder: Path, out: Path) -> list[object]:
 
 
 @cache
-def ours(folder: Path, repeats: int = 2) -> tuple[Run, float]:
+def ours(folder: Path) -> tuple[Run, float]:
     """Run strclust on a set, and return the run with its F1. Of two runs, the first may have to compile."""
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch) / "out.csv"
-        return run_process(_our_command(folder, out), repeats), f1(out, folder)
+        return run_process(_our_command(folder, out), repeats=2), f1(out, folder)
 
 
 def theirs(peer: str, folder: Path, limit: float) -> tuple[Run, float | None]:

@@ -8,7 +8,7 @@ from benchmarks.speed.harness import Row, people
 
 def rows(seed: int) -> Iterator[Row]:
     small, _ = ours(people(MILLION, seed))
-    large, f1 = ours(people(10 * MILLION, seed), repeats=1)
+    large, f1 = ours(people(10 * MILLION, seed))
     work, peer = "`dedupe`, 10M people", "our own 1M"
     yield Row(work, peer, large.seconds, small.seconds, 12, at_most=True, note=f"F1 {f1:.3f}")
     yield Row(f"{work}, memory", peer, large.peak_bytes, small.peak_bytes, 10, at_most=True, unit="bytes")

@@ -16,6 +16,7 @@ from strclust.jobs.content import Hashes, Ints
 from strclust.jobs.listing import other_values, source_keys
 from strclust.jobs.members import Members
 from strclust.jobs.units import Part, Unit
+from strclust.runtime import memory
 from strclust.runtime.threads import both, each
 from strclust.tables.table import Rows
 
@@ -65,6 +66,7 @@ def merge(members: Members, units: Sequence[Unit], rank: Ints | None = None) -> 
         }
 
     choices = {name: choice for unit in each(merge_unit, units, "Merging") for name, choice in unit.items()}
+    memory.release()  # The counting is over, and the lists take their memory from elsewhere.
     rows = {name: choices[name].rows for name in text.columns}
     conflicts = {name: choices[name].conflicts for name in text.columns}
     lost = {name: choices[name].lost for name in text.columns}
