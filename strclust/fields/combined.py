@@ -42,10 +42,10 @@ def take_apart(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Map
     """Return these columns, with the name keeping a combined column's header and the address beside it."""
     parted = Parted(sample, dict(profiles), dict(kinds), {name: Part(name) for name in kinds})
     for column in [name for name, kind in kinds.items() if kind == COMBINED]:
-        for name, pattern in ((f"{column}\0address", _ADDRESS), (column, _NAME)):
+        named, _ = leading_name(profiles[column])
+        for name, kind, pattern in ((f"{column}\0address", "address", _ADDRESS), (column, named, _NAME)):
             cells = part_of(sample[column], pattern).alias(name)
-            parted.profiles[name] = Profile(cells, profiles[column].rows)
-            parted.kinds[name] = leading_name(profiles[column])[0] if name == column else "address"
+            parted.profiles[name], parted.kinds[name] = Profile(cells, profiles[column].rows), kind
             parted.parts[name] = Part(column, pattern)
             parted = parted._replace(sample=parted.sample.with_columns(cells))
     return parted

@@ -7,6 +7,7 @@ from strclust.fields.interning import intern, mix
 from strclust.jobs.content import Ints, row_hashes, slices, spell
 from strclust.jobs.members import Members
 from strclust.matching.runs import grouped, positions
+from strclust.metrics.tokens import offsets_of
 from strclust.runtime.threads import each_span
 
 MOST_LISTED = 1_500  # of one cluster's rows; more would overflow a spreadsheet's cell
@@ -19,12 +20,12 @@ def listed(text: pl.Series, sizes: Ints, separator: str = "", skip: int = 0) -> 
     >>> listed(pl.Series(["a", "é", "c"]), np.array([2, 0, 1]), "; ").to_list()
     ['a; é', '', 'c']
     """
-    bounds = np.append(0, np.cumsum(sizes))
+    bounds = offsets_of(sizes)
 
     def join(start: int, stop: int) -> pl.Series:
         own = text[int(bounds[start]) : int(bounds[stop])]
         lengths = own.str.len_bytes().to_numpy().astype(np.int64) + len(separator)
-        ends = np.append(0, np.cumsum(lengths))[bounds[start : stop + 1] - bounds[start]]
+        ends = offsets_of(lengths)[bounds[start : stop + 1] - bounds[start]]
         kept = np.maximum(np.diff(ends) - len(separator) - skip, 0)
         return slices(own.str.join(separator), ends[:-1] + skip, kept)
 

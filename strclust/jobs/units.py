@@ -40,10 +40,8 @@ class Part(NamedTuple):
 
     def is_placeholder(self, cells: pl.Series) -> NDArray[np.bool_]:
         found = gists(to_ascii(cells))
-        listed, marks = (
-            is_listed(found, _placeholder_gists(self.placeholders)),
-            np.flatnonzero(found == NO_GIST),
-        )
+        listed = is_listed(found, _placeholder_gists(self.placeholders))
+        marks = np.flatnonzero(found == NO_GIST)
         listed[marks] = cells.gather(marks).str.contains(r"^[\s?.*-]*$").to_numpy()
         return listed
 

@@ -87,24 +87,28 @@ class Search:
         return self.rows is self.columns
 
     @property
+    def halved(self) -> bool:
+        """Whether one way round answers for both."""
+        return self.within and self.k is None
+
+    @property
     def work(self) -> float:
         """How many pairs the exact search scores."""
-        return len(self.rows) * len(self.columns) / (2 if self.within and self.k is None else 1)
+        return len(self.rows) * len(self.columns) / (2 if self.halved else 1)
 
     def exactly(self) -> Pairs:
         """Score every pair."""
-        halved = self.within and self.k is None
         if len(self.rows) * min(self.k or np.inf, len(self.columns)) > PAIRS_THAT_FIT:
             probe = self.rows[:: len(self.rows) // PROBED_ROWS + 1]
             require_pairs(len(self.scan(probe, self.columns).rows) * len(self.rows) / len(probe))
 
         def strip(start: int, stop: int) -> Pairs:
             rows = self.rows[start:stop]
-            found = self.scan(rows, self.columns[start:] if halved else self.columns)
-            return found.where(found.rows <= found.columns) if halved else found
+            found = self.scan(rows, self.columns[start:] if self.halved else self.columns)
+            return found.where(found.rows <= found.columns) if self.halved else found
 
         found = Pairs.joined(each_span(strip, len(self.rows), self.scorer.strip, SCORING))
-        return found.mirrored() if halved else found
+        return found.mirrored() if self.halved else found
 
     def scan(self, rows: Indices, columns: Indices) -> Pairs:
         """Return the true answer for some rows, among ascending columns."""

@@ -1,15 +1,13 @@
 """Which nodes of a graph are connected. SciPy would first sort the edges, which costs far more."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from strclust.metrics.base import Indices
 from strclust.runtime.jit import kernel
-
-Nodes = NDArray[np.int64]
 
 
 @kernel
-def _join(left: Nodes, right: Nodes, roots: Nodes) -> None:
+def _join(left: Indices, right: Indices, roots: Indices) -> None:
     for edge in range(len(left)):
         a, b = left[edge], right[edge]
         while roots[a] != a:
@@ -21,7 +19,7 @@ def _join(left: Nodes, right: Nodes, roots: Nodes) -> None:
         roots[node] = roots[roots[node]]
 
 
-def components(size: int, left: Nodes, right: Nodes) -> Nodes:
+def components(size: int, left: Indices, right: Indices) -> Indices:
     """Return the least node that each node is connected to.
 
     >>> components(4, np.array([3, 2]), np.array([2, 1])).tolist()

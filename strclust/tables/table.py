@@ -128,9 +128,8 @@ def distinct_names(headers: Iterable[Any]) -> list[str]:
     ['Phone', 'Phone_2', 'column_3']
     """
     wanted = [str(header).strip() or f"column_{place}" for place, header in enumerate(headers, 1)]
-    wanted = [
-        name + "_" * (name[0] == "^" and name[-1] == "$") for name in wanted
-    ]  # or polars sees a pattern
+    # Polars would take such a name for a pattern.
+    wanted = [f"{name}_" if name[0] == "^" and name[-1] == "$" else name for name in wanted]
     taken, names = set(wanted), dict[str, None]()
     for name in wanted:
         chosen, number = name, 1
