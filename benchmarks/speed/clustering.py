@@ -1,4 +1,4 @@
-"""Average link, k-medoids, k-means and DIANA beside their fastest peers, and a long hierarchy's memory."""
+"""Linkages, k-medoids, k-means and DIANA beside their fastest peers, and a long hierarchy's memory."""
 
 import csv
 import json
@@ -7,10 +7,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import fastcluster
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
@@ -27,10 +27,10 @@ cat(format(c(seconds, sort(tree$height)), digits = 15))
 
 
 def rows(seed: int) -> Iterator[Row]:
-    yield average_link(seed)
     yield kmeans(seed)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        yield from linkages(seed, folder)
         yield kmedoids(seed, folder)
         if shutil.which("Rscript"):
             yield diana(seed, folder)
@@ -49,11 +49,17 @@ def names(size: int, seed: int) -> list[str]:
         return [row[0] for row in islice(csv.reader(file), 1, size + 1)]
 
 
-def average_link(seed: int) -> Row:
+def linkages(seed: int, folder: Path) -> Iterator[Row]:
     distances = pdist(blobs(10_000, seed))
-    ours = best_time(lambda: hierarchy(distances, "average"), 2, warm=False)
-    theirs = best_time(lambda: fastcluster.linkage(distances, "average"), 2, warm=False)
-    return Row("Average link, 10,000 items", "fastcluster", ours, theirs, 0.9)
+    np.save(folder / "condensed.npy", distances)
+    for method in ("average", "complete", "ward", "single", "centroid"):
+        theirs, total = json.loads(
+            run_process(script("peers/linkage.py", folder / "condensed.npy", method)).stdout
+        )
+        same = np.isclose(hierarchy(distances, method).linkage[:, 2].sum(), total)
+        ours = best_time(partial(hierarchy, distances, method), 2, warm=False)
+        work, target = f"{method.capitalize()} link, 10,000 items", 0.9 if method == "average" else None
+        yield Row(work, "fastcluster", ours, theirs, target, holds=same)
 
 
 def kmeans(seed: int) -> Row:

@@ -1,21 +1,19 @@
 """Build a hierarchy by any method."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
-from strclust.clustering.lance_williams import Coefficients, lance_williams
-from strclust.clustering.methods import HIERARCHIES, check_method
+from strclust.clustering.methods import HIERARCHIES, Coefficients, check_method
 from strclust.clustering.tree import Hierarchy
 from strclust.evaluation.checks import as_items
 from strclust.evaluation.items import Floats, Items
-from strclust.runtime import progress
 from strclust.runtime.threads import limited_to
 
-# Past this many items fastcluster takes over: it is twice as fast as SciPy, and works in place.
-# Up to here SciPy is quick enough, and its way with tied distances is the one that users compare with.
-FASTCLUSTER_ABOVE = 2_500
+# Up to so many items SciPy is quick enough, and its way with tied distances is the one that users compare
+# with. Beyond, it matters that it uses one core and a second copy of the matrix.
+SCIPY_UP_TO = 2_500
+SOONER = {"centroid": 1_000, "median": 1_000}  # Where many distances tie, its time for these grows faster.
 
 
 def hierarchy(
@@ -39,20 +37,14 @@ def hierarchy(
 
 
 def _linkage(items: Items, method: str | Coefficients) -> Floats:
-    if not isinstance(method, str):
-        return lance_williams(items, method)
-    if method == "diana":
+    if isinstance(method, str) and method == "diana":
         from strclust.clustering.diana import diana
 
         return diana(items.held().distances, len(items))
-    if len(items) > FASTCLUSTER_ABOVE and find_spec("fastcluster"):
-        import fastcluster
+    if not isinstance(method, str) or len(items) > min(SCIPY_UP_TO, SOONER.get(method, np.inf)):
+        from strclust.clustering.agglomeration import agglomerate
 
-        distances, merges = items.condensed(), np.empty((len(items) - 1, 4))
-        with progress.task("Building the tree"):
-            # fastcluster.linkage copies the matrix first, even when told that it need not.
-            fastcluster.linkage_wrap(len(items), distances, merges, fastcluster.mthidx[method])
-        return merges
+        return agglomerate(items, method)
     from scipy.cluster.hierarchy import linkage
 
     items.require_matrices(2)

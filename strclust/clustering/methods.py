@@ -1,6 +1,10 @@
-"""The names of the methods."""
+"""How a caller names a method."""
+
+from collections.abc import Callable, Sequence
 
 from strclust.errors import StrclustError, suggest
+
+Coefficients = Sequence[float] | Callable[[int, int, int], Sequence[float]]  # of Lance and Williams
 
 PARTITIONS = ("kmeans", "kmedoids", "mixture", "density", "grid", "threshold")
 HIERARCHIES = ("single", "complete", "average", "weighted", "centroid", "median", "ward", "diana")

@@ -29,7 +29,7 @@ def test_known_answers(known, method):
 @pytest.mark.parametrize("method", STANDARD)
 @pytest.mark.parametrize("limit", [0, 1000], ids=["long", "short"])
 def test_agrees_with_scipy(method, limit, monkeypatch):
-    monkeypatch.setattr(hierarchies, "FASTCLUSTER_ABOVE", limit)
+    monkeypatch.setattr(hierarchies, "SCIPY_UP_TO", limit)
     distances = pdist(POINTS)
     tree, expected = hierarchy(distances, method), linkage(POINTS, method)
     assert np.array_equal(distances, pdist(POINTS))
