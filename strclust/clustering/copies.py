@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from strclust.evaluation.items import Floats, Indices, Items
+from strclust.evaluation.labels import first_members
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,6 @@ class Copies:
     @classmethod
     def by(cls, items: Items, ids: Indices) -> "Copies":
         """Take those for copies that share an id. The ids count from 0 in order of first appearance."""
-        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
+        firsts = first_members(ids)
         distinct = items if len(firsts) == len(items) else items.take(firsts)
         return cls(distinct, np.bincount(ids).astype(np.float64), ids, firsts)

@@ -9,7 +9,6 @@ from scipy.spatial import KDTree
 from strclust.clustering.crowds import Crowds, find_crowds
 from strclust.evaluation.items import TREE_DIMENSIONS, Floats, Indices, Items, Points, Strings
 from strclust.evaluation.labels import number_clusters
-from strclust.matrix import neighbours
 from strclust.matrix.close_pairs import Pairs
 from strclust.matrix.components import components
 from strclust.metrics import SameSignature
@@ -43,7 +42,7 @@ def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
 
     graph: Any
     if isinstance(items, Strings):
-        graph = neighbours(items.strings, metric=items.metric, max_distance=min(radius, 1e300), seed=seed)
+        graph = items.neighbours(min(radius, 1e300), seed)
     elif isinstance(items, Points) and items.points.shape[1] <= TREE_DIMENSIONS:
         return _by_tree(items.points, radius * ROUNDING)
     elif isinstance(items, Points):

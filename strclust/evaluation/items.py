@@ -9,12 +9,14 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.evaluation.labels import number_clusters
+from strclust.evaluation.labels import first_members, number_clusters
 from strclust.matrix import distance_matrix, require_matrix
 from strclust.matrix.checks import row_starts
-from strclust.matrix.close_pairs import Pairs, smallest
+from strclust.matrix.close_pairs import Pairs, Search, smallest
 from strclust.matrix.dense import refuse_one_way, threads_for
+from strclust.matrix.sparse import RECALL, answer
 from strclust.metrics import Metric, SameSignature, Scorer
+from strclust.metrics.base import ROUNDING
 from strclust.runtime import memory
 from strclust.runtime.threads import each_span, one_blas_thread
 
@@ -248,7 +250,20 @@ class Strings(Items):
         return number_clusters(ids)
 
     def take(self, rows: Indices) -> "Strings":
-        return Strings([self.strings[row] for row in rows.tolist()], self.metric)
+        taken = Strings([self.strings[row] for row in rows.tolist()], self.metric)
+        if "_distinct" in vars(self):  # Finding the copies again would cost more, above all with a processor.
+            texts, ids = self._distinct
+            numbers = number_clusters(ids[rows])
+            taken._distinct = [texts[text] for text in ids[rows[first_members(numbers)]].tolist()], numbers
+        return taken
+
+    def neighbours(self, radius: float, seed: int) -> Any:
+        """Return the sparse matrix that `neighbours` would, without preparing the strings again."""
+        (scorer, ids), texts = self._scoring, self._distinct[0]
+        everyone = np.arange(len(texts))
+        return answer(
+            Search(scorer, everyone, everyone, radius + ROUNDING, None), texts, ids, ids, RECALL, seed
+        )
 
     def threads(self) -> AbstractContextManager[None]:
         context: AbstractContextManager[None] = threads_for(self._scoring[0])

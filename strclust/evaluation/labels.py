@@ -33,6 +33,15 @@ def number_clusters(labels: Iterable[Any]) -> Indices:
     return numbers[leaders]
 
 
+def first_members(labels: Indices) -> Indices:
+    """Return the first item of each cluster, where they are numbered in order of first appearance.
+
+    >>> first_members(np.array([0, 0, 1, 0, 2]))
+    array([0, 2, 4])
+    """
+    return np.flatnonzero(np.diff(np.maximum.accumulate(labels), prepend=-1))
+
+
 def members(labels: Indices) -> list[Indices]:
     """Return the items of each numbered cluster, in order.
 

@@ -64,7 +64,7 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
         gathered.add(Search(search.scorer, short, search.columns, search.limit, search.k).exactly())
     report = f"The search for neighbours found {reached:.1%} of a sample of {len(truth.rows):,} true pairs."
     if reached < recall:
-        warnings.warn(f"{report} Pass recall=1 to score every pair.", stacklevel=3)
+        warnings.warn(f"{report} Pass recall=1 to score every pair.", stacklevel=4)
     elif len(truth.rows):
         progress.note(report)
     return gathered.pairs()

@@ -18,6 +18,7 @@ from strclust.runtime.threads import limited_to
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+RECALL = 0.95
 EXACT_PAIRS = 30_000**2  # of distinct texts; beyond this, scoring them all is much the slower way
 EXACT_SIDE = 2000  # so short a list costs little more to search exactly than a sample of it
 
@@ -30,7 +31,7 @@ def neighbours(
     max_distance: float | None = None,
     k: int | None = None,
     processor: Processor | None = None,
-    recall: float = 0.95,
+    recall: float = RECALL,
     seed: int | None = 0,
     jobs: int | None = None,
 ) -> "csr_array":
@@ -60,18 +61,25 @@ def neighbours(
     kept = None if k is None else int(k) + within  # A string finds itself too, at first.
     with limited_to(jobs):
         search = Search(chosen.scorer(texts), rows, columns, limit, kept)
-    if kept and max_distance is None:
-        require_pairs(len(row_ids) * min(kept, len(column_ids)))
-    with limited_to(jobs), threads_for(search.scorer):
-        few = min(len(rows), len(columns)) <= EXACT_SIDE or len(rows) * len(columns) <= EXACT_PAIRS
-        if few or recall == 1:
+        if kept and max_distance is None:
+            require_pairs(len(row_ids) * min(kept, len(column_ids)))
+        return answer(search, texts, row_ids, column_ids, recall, seed)
+
+
+def answer(
+    search: Search, texts: list[str], row_ids: Indices, column_ids: Indices, recall: float, seed: int | None
+) -> "csr_array":
+    """Search the distinct `texts`, and return the matrix of the strings whose ids are given."""
+    rows, columns = len(search.rows), len(search.columns)
+    with threads_for(search.scorer):
+        if min(rows, columns) <= EXACT_SIDE or rows * columns <= EXACT_PAIRS or recall == 1:
             found = search.exactly()
         else:
             from strclust.matrix.approximate import approximately
 
             found = approximately(search, texts, recall, seed)
-    found = found._replace(columns=found.columns - (0 if within else len(rows)))
-    return _with_copies(found, row_ids, column_ids, kept, within)
+    found = found._replace(columns=found.columns - (0 if search.within else rows))
+    return _with_copies(found, row_ids, column_ids, search.k, search.within)
 
 
 def _check(max_distance: float | None, k: int | None, recall: float) -> None:

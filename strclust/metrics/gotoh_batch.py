@@ -57,7 +57,7 @@ class GotohScorer(Scorer):
 
     def _run(self, fill: Callable[..., None], inner: Indices, outer: Indices, distances: Floats) -> None:
         sizes = self._sizes[outer]
-        longest = self._sizes[inner].max(initial=0), sizes.max(initial=0)
+        longest = int(self._sizes[inner].max(initial=0)), int(sizes.max(initial=0))
         symbols = self._symbols if sum(longest) <= self._narrow_letters else self._wide_symbols
         lanes = Lanes.of(symbols.dtype.type, self._class_size, *longest)
         fill(symbols, self._offsets, inner, outer, sizes, self._scoring, lanes, distances)

@@ -1,5 +1,6 @@
 """Gotoh for many pairs at once, each in its own lane of a vector."""
 
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,11 +26,12 @@ class Lanes(NamedTuple):
 
     @classmethod
     def of(cls, number: type, class_size: int, inner: int, outer: int) -> "Lanes":
-        def rows(count: int) -> NDArray[Any]:
-            spare: NDArray[Any] = np.zeros(LANES * count + CACHE_LINE, number)
-            return spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :]
-
-        return cls(rows(outer), rows(inner), rows(inner), rows(inner), rows(1), class_size)
+        spare: NDArray[Any] = np.zeros(LANES * (outer + 3 * inner + 1) + CACHE_LINE, number)
+        ends = accumulate((outer, inner, inner, inner, 1), initial=0)
+        rows = spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :]
+        return cls._make(
+            [*(rows[LANES * start : LANES * stop] for start, stop in pairwise(ends)), class_size]
+        )
 
 
 @subkernel(fastmath=NO_NAN)

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from strclust.metrics.base import Floats, Indices, PairByPair, Scorer
-from strclust.metrics.monge_elkan_kernels import Side, fill_means, list_token_pairs, reduce_pairs
+from strclust.metrics.monge_elkan_kernels import (
+    Side,
+    fill_means,
+    list_token_pairs,
+    list_tokens,
+    place_tokens,
+    reduce_pairs,
+)
 from strclust.metrics.tokens import Tokens
 from strclust.runtime import memory
 
@@ -31,6 +38,7 @@ class MongeElkanScorer(Scorer):
             remembered = lru_cache(TOKEN_PAIRS)(lambda left, right: 1.0 - base._similarity(left, right))
             self._base = PairByPair(remembered, processed)
         self._weights = np.fromiter(map(metric.weight, vocabulary), np.float64, len(vocabulary))
+        self._some_empty = not np.diff(self._tokens.offsets).all()
         self._power, self._symmetric = float(metric.power), bool(metric.symmetric)
 
     def block(self, rows: Indices, columns: Indices) -> Floats:
@@ -45,11 +53,11 @@ class MongeElkanScorer(Scorer):
         )
         losses = self._raised(self._base.block(row_tokens, column_tokens), self._power)
         distances = np.empty((len(rows), len(columns)))
-        holders = np.argsort(left.places, kind="stable")
         spare = np.empty(len(columns)), np.empty(len(column_tokens))
-        fill_means(losses, left, holders, right, self._power, self._symmetric, *spare, distances)
-        no_left, no_right = np.diff(left.offsets) == 0, np.diff(right.offsets) == 0
-        distances[no_left], distances[:, no_right] = ~no_right, ~no_left[:, None]
+        fill_means(losses, left, right, self._power, self._symmetric, *spare, distances)
+        if self._some_empty:
+            no_left, no_right = np.diff(left.offsets) == 0, np.diff(right.offsets) == 0
+            distances[no_left], distances[:, no_right] = ~no_right, ~no_left[:, None]
         return distances
 
     def pairs(self, left: Indices, right: Indices) -> Floats:
@@ -73,10 +81,11 @@ class MongeElkanScorer(Scorer):
         return distances
 
     def _side(self, texts: Indices) -> tuple[Indices, Side]:
-        ids, offsets = self._tokens.select(texts)
-        distinct, places = np.unique(ids, return_inverse=True)
-        owners, weights = np.repeat(np.arange(len(texts)), np.diff(offsets)), self._weights[ids]
-        return distinct, Side(places, owners, weights / np.bincount(owners, weights)[owners], offsets)
+        tokens, texts = self._tokens, np.ascontiguousarray(texts, np.int64)
+        keys, owners, shares, offsets = list_tokens(tokens.ids, tokens.offsets, self._weights, texts)
+        keys.sort()
+        places, holders = np.empty_like(keys), np.empty_like(keys)
+        return keys[: place_tokens(keys, places, holders)], Side(places, owners, shares, offsets, holders)
 
     @staticmethod
     def _raised(distances: Floats, power: float) -> Floats:

@@ -9,6 +9,9 @@ from strclust.metrics.base import Floats, Indices
 from strclust.metrics.best_match import monge_elkan_means
 from strclust.runtime.jit import kernel, subkernel
 
+LONG = 12  # tokens to a text
+_HALF = 32  # bits of a key: a token, then where it stands
+
 
 class Side(NamedTuple):
     """The tokens of a block's rows or of its columns, text by text."""
@@ -17,6 +20,37 @@ class Side(NamedTuple):
     owners: Indices
     shares: Floats  # of its text's weight
     offsets: Indices
+    holders: Indices  # the tokens, in order of their places
+
+
+@kernel(allocates=True)
+def list_tokens(
+    ids: Indices, offsets: Indices, weights: Floats, texts: Indices
+) -> tuple[Indices, Indices, Floats, Indices]:
+    """Return keys that sort the tokens of these texts, and their owners, shares and offsets."""
+    ends = np.empty(len(texts) + 1, np.int64)
+    ends[0] = 0
+    for owner, text in enumerate(texts):
+        ends[owner + 1] = ends[owner] + offsets[text + 1] - offsets[text]
+    keys, owners, shares = np.empty(ends[-1], np.int64), np.empty(ends[-1], np.int64), np.empty(ends[-1])
+    for owner, text in enumerate(texts):
+        own, total = ids[offsets[text] : offsets[text + 1]], 0.0
+        for token in own:
+            total += weights[token]
+        for at, token in enumerate(own, ends[owner]):
+            keys[at], owners[at], shares[at] = token << _HALF | at, owner, weights[token] / total
+    return keys, owners, shares, ends
+
+
+@kernel
+def place_tokens(keys: Indices, places: Indices, holders: Indices) -> int:
+    """Number the tokens of the sorted keys. The distinct ones replace the first keys; return how many."""
+    count = 0
+    for rank, key in enumerate(keys):
+        count += rank == 0 or key >> _HALF != keys[count - 1]
+        keys[count - 1], holders[rank] = key >> _HALF, key & (1 << _HALF) - 1
+        places[holders[rank]] = count - 1
+    return count
 
 
 @subkernel
@@ -32,11 +66,26 @@ def _take_root(losses: Floats, power: float) -> None:
             losses[at] = 1 - max(1 - losses[at], 0.0) ** (1 / power)
 
 
+@subkernel(fastmath=NO_NAN)
+def _least_by_text(loss: Floats, side: Side, least: Floats) -> None:
+    """One loop over all the tokens has no ends to mispredict, but in a long text each waits for the last."""
+    if len(side.places) > LONG * len(least):
+        for text in range(len(least)):
+            best = 1.0
+            for place in side.places[side.offsets[text] : side.offsets[text + 1]]:
+                best = min(best, loss[np.uint64(place)])
+            least[text] = best
+        return
+    _fill(least, 1.0)
+    for token in range(len(side.places)):
+        owner = np.uint64(side.owners[token])  # Unsigned, it needs no check for a negative index.
+        least[owner] = min(least[owner], loss[np.uint64(side.places[token])])
+
+
 @kernel(fastmath=NO_NAN)
 def fill_means(
     losses: Floats,
     left: Side,
-    holders: Indices,  # the row tokens, in order of their places
     right: Side,
     power: float,
     symmetric: bool,
@@ -49,14 +98,10 @@ def fill_means(
         _fill(distances[text], 0.0)
     # Forward: a row token's least loss within each column goes to all the rows that hold it.
     current = -1
-    for token in holders:
+    for token in left.holders:
         if left.places[token] != current:
             current = left.places[token]
-            loss = losses[current]
-            _fill(by_column, 1.0)
-            for other in range(len(right.places)):
-                owner = np.uint64(right.owners[other])  # Unsigned, it needs no check for a negative index.
-                by_column[owner] = min(by_column[owner], loss[np.uint64(right.places[other])])
+            _least_by_text(losses[current], right, by_column)
         row, share = distances[left.owners[token]], left.shares[token]
         for column in range(len(row)):
             row[column] += share * by_column[column]
