@@ -12,9 +12,11 @@ from strclust.fields.interning import SPREAD, Hashes, Ids, mix
 from strclust.matching.runs import crossed, grouped
 from strclust.runtime import memory
 from strclust.runtime.jit import kernel
-from strclust.runtime.threads import both, each
+from strclust.runtime.sorting import in_order
+from strclust.runtime.threads import both, each, each_span
 
 Rows = NDArray[np.int64]
+MIXED_AT_ONCE = 1 << 15  # digests, which stay in the processor's cache
 BYTES_PER_LINK = 100  # at the peak of listing them
 
 
@@ -60,24 +62,27 @@ def encode(fields: Sequence[Field], cells: pl.DataFrame) -> tuple[list[Encoded],
     order = sorted(range(len(fields)), key=lambda index: -sizes[index])
     done = dict(zip(order, each(clean, [fields[index] for index in order], "Cleaning"), strict=True))
     digests = np.zeros(len(cells), np.uint64)
-    for index in range(len(fields)):
-        digests = mix(digests, done[index][1])
+
+    def combine(start: int, stop: int) -> None:
+        for index in range(len(fields)):
+            digests[start:stop] = mix(digests[start:stop], done[index][1][start:stop])
+
+    each_span(combine, len(cells), MIXED_AT_ONCE)
     return [done[index][0] for index in range(len(fields))], digests
 
 
 def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
     """Keep one record for each digest, in the digests' order."""
-    order = np.argsort(digests)
-    ordered = digests[order]
+    order, ordered = in_order(digests)
     fresh = np.ones(len(order), np.bool_)
     fresh[1:] = ordered[1:] != ordered[:-1]
     starts = np.flatnonzero(fresh)
-    rows = np.minimum.reduceat(order, starts) if len(order) else order
+    rows = order[starts]
 
-    def numbered() -> Rows:
+    def numbered() -> tuple[Rows, Rows]:
         of_row = np.empty(len(order), np.int64)
         of_row[order] = np.cumsum(fresh) - 1
-        return of_row
+        return of_row, np.diff(starts, append=len(order))
 
-    fields, of_row = both(lambda: each(lambda field: field.take(rows), encoded), numbered)
-    return Records(tuple(fields), of_row, rows, np.diff(starts, append=len(order)))
+    fields, (of_row, copies) = both(lambda: each(lambda field: field.take(rows), encoded), numbered)
+    return Records(tuple(fields), of_row, rows, copies)

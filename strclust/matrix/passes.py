@@ -9,6 +9,7 @@ from strclust.matrix.close_pairs import Pairs, Search
 from strclust.matrix.sketches import WORDS, fill_keys, fill_sketches, list_candidates
 from strclust.metrics.base import Floats, Indices
 from strclust.metrics.tokens import code_points
+from strclust.runtime.sorting import rough_order
 from strclust.runtime.threads import each_span
 
 PAIRS_AT_ONCE = 1 << 20
@@ -77,9 +78,7 @@ class Passes:
             fill_keys(self._letters, self._offsets[start:], salt, keys[start:stop])
 
         each_span(fill, count, KEYS_AT_ONCE)
-        index_bits = np.uint64((1 << count.bit_length()) - 1)  # Keys that carry their index need no argsort.
-        keys = np.sort(keys & ~index_bits | np.arange(count, dtype=np.uint64))
-        return np.asarray(keys & index_bits, np.int64)
+        return rough_order(keys)
 
     def _candidates(
         self, order: Indices, window: int, allowances: Floats, start: int, stop: int
