@@ -89,7 +89,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinds, removing drafts.
     # Numba's many long-lived objects make collections slow, above all the last: a fifth of a short run.
     gc.set_threshold(1_000_000)
-    sys.setswitchinterval(0.0005)  # A thread back from a kernel should not wait long for one that imports.
+    sys.setswitchinterval(0.0001)  # A thread back from a kernel should not wait long for one that imports.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its other threads would only spin beside ours.
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack some of the user's letters.
         sys.stdout.reconfigure(errors="backslashreplace")

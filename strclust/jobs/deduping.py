@@ -16,6 +16,7 @@ from strclust.jobs.summary import announced
 from strclust.matching import Settings, find_duplicates
 from strclust.matching.layout import table_schema
 from strclust.runtime import memory, progress
+from strclust.runtime.jit import while_numba_starts
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading, Table, check_format, check_outputs, load, write
 from strclust.tables.atomic import AnyPath
@@ -94,7 +95,8 @@ def dedupe(
         answers = None if review is None else Review(review, table)
         marks = answers.marks() if answers else None
 
-        schema, earlier = table_schema(draw_sample(table.text), len(table), settings), None
+        schema = while_numba_starts(lambda: table_schema(draw_sample(table.text), len(table), settings))
+        earlier = None
         if previous is not None:  # Before the long work, so that a wrong file is refused at once.
             with progress.task("Reading the earlier ids"):
                 earlier = _earlier_ids(previous, table, key_columns(schema.columns), id)

@@ -17,7 +17,7 @@ from strclust.fields.interning import SPREAD, Hashes, Ids
 from strclust.fields.vocabulary import NO_WORD
 from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, pack, united
 from strclust.runtime.jit import kernel
-from strclust.runtime.threads import each
+from strclust.runtime.threads import each, each_by_cost
 
 ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
 # A clue is rare if no more than EFFORT / records hold it. More effort finds fainter duplicates, slower.
@@ -153,7 +153,8 @@ def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]
 
 def weigh_words(fields: Sequence[Field], encoded: Sequence[Encoded]) -> list[Clues]:
     """Count and weigh each field's words over a whole list, and return its clues."""
-    return each(lambda i: weighed_clues(fields[i], encoded[i], *encoded[i].tally()), range(len(fields)))
+    sizes = [field.slots.nbytes + field.vocabulary.words.nbytes for field in encoded]
+    return each_by_cost(lambda i: weighed_clues(fields[i], encoded[i], *encoded[i].tally()), sizes)
 
 
 def weighed_clues(field: Field, encoded: Encoded, counts: NDArray[np.integer], filled: int) -> Clues:

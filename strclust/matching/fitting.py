@@ -17,8 +17,10 @@ from strclust.matching.model import (
     Tables,
 )
 from strclust.matching.training import Training
+from strclust.runtime.threads import each
 
 ROUNDS = 15
+PAIRS_AT_ONCE = 13_000  # to a thread: a quarter of a full sample
 # Beliefs before the data: the matches, companions and namesakes that a record has.
 OF_PEOPLE, OF_UNNAMED_PEOPLE = np.array([0.3, 0.35, 0.04]), np.array([0.3, 0.35, 0.0])
 OF_OTHERS, WITHOUT_RIVALS = np.array([0.3, 0.3, 0.2]), np.array([0.3, 0.0, 0.0])
@@ -109,15 +111,26 @@ def fit(
         if training.contest and attributes
         else 1.0
     )
-    for _ in range(ROUNDS):
-        classes = model.odds(training.candidates)
+    # Pairs that compete must be weighed together.
+    step = max(len(yes), 1) if training.contest else PAIRS_AT_ONCE
+    spans = [slice(start, start + step) for start in range(0, max(len(yes), 1), step)]
+    batches = [(span, Comparisons(*(rows[:, span].copy() for rows in training.candidates))) for span in spans]
+
+    def expect(batch: tuple[slice, Comparisons]) -> tuple[Floats, Floats]:
+        """Return how many of these pairs each class has, and how many of them show each level."""
+        span, comparisons = batch
+        classes = model.odds(comparisons)
         others = 1 + classes[COMPANION] + classes[NAMESAKE]
-        odds = np.where(yes, GREATEST_ODDS, classes[MATCH] / others * ~no * ranks)
+        odds = np.where(yes[span], GREATEST_ODDS, classes[MATCH] / others * ~no[span] * ranks)
         classes[MATCH] = training.contest.settle(odds, how) if training.contest else odds / (1 + odds)
         classes[[COMPANION, NAMESAKE]] *= (1 - classes[MATCH]) / others
         found = classes.sum(axis=1) / training.share
-        classes[:, yes | no] *= ANSWER_WEIGHT
-        counts = np.maximum(model.tally(training.candidates, classes) - OWN_PAIRS, 0)
+        classes[:, yes[span] | no[span]] *= ANSWER_WEIGHT
+        return found, model.tally(comparisons, classes)
+
+    for _ in range(ROUNDS):
+        found, counts = (np.sum(parts, axis=0) for parts in zip(*each(expect, batches), strict=True))
+        counts = np.maximum(counts - OWN_PAIRS, 0)
         counts += believed.rates * (IMAGINED_PAIRS + firmness * counts.sum(axis=1, keepdims=True))
         rates = np.maximum(counts / counts.sum(axis=1, keepdims=True), STILL_POSSIBLE * believed.rates)
         model = Model(believed._replace(rates=rates, priors=_prior_odds(training, partners, found, how)))

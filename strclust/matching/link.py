@@ -23,6 +23,7 @@ from strclust.matching.rules import allowed, rule_codes
 from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import Training, draw_training
+from strclust.runtime.jit import while_numba_starts
 
 FAINTEST = 1e-3  # odds below which a pair takes no part in the competition
 TIE = 0.02  # how far above a half a pair must be, so that neither of two equal rivals is linked
@@ -71,7 +72,9 @@ def find_links(
 ) -> Links:
     """Pair the rows of two tables of text."""
     marks = Marks(marks.left, marks.right + len(left), marks.same) if marks else NO_MARKS
-    stacking = link_schema(draw_sample(left), draw_sample(right), (len(left), len(right)), settings)
+    stacking = while_numba_starts(
+        lambda: link_schema(draw_sample(left), draw_sample(right), (len(left), len(right)), settings)
+    )
     schema, row_sides = stacking.schema, np.arange(len(left) + len(right)) >= len(left)
     within, apart = (
         stacking.rule_columns(left, right, names) for names in (settings.within, settings.distinct)

@@ -13,7 +13,7 @@ from strclust.matching.runs import crossed, grouped
 from strclust.runtime import memory
 from strclust.runtime.jit import kernel
 from strclust.runtime.sorting import in_order
-from strclust.runtime.threads import both, each, each_span
+from strclust.runtime.threads import both, each_by_cost, each_span
 
 Rows = NDArray[np.int64]
 MIXED_AT_ONCE = 1 << 15  # digests, which stay in the processor's cache
@@ -52,23 +52,21 @@ def _digest(slots: Ids, hashes: Hashes, digests: Hashes) -> None:
 def encode(fields: Sequence[Field], cells: pl.DataFrame) -> tuple[list[Encoded], Hashes]:
     """Clean a batch of rows. Each row's digest is the same in any batch, and equal only for equal content."""
 
-    def clean(field: Field) -> tuple[Encoded, Hashes]:
-        encoded, digests = field.encode(cells), np.empty(len(cells), np.uint64)
+    def clean(index: int) -> tuple[Encoded, Hashes]:
+        encoded, digests = fields[index].encode(cells), np.empty(len(cells), np.uint64)
         _digest(encoded.slots, encoded.vocabulary.hashes, digests)
         return encoded, digests
 
-    # The fields with the most text go first, so that the threads finish together.
     sizes = [sum(cells[source.column].estimated_size() for source in field.sources) for field in fields]
-    order = sorted(range(len(fields)), key=lambda index: -sizes[index])
-    done = dict(zip(order, each(clean, [fields[index] for index in order], "Cleaning"), strict=True))
+    done = each_by_cost(clean, sizes, "Cleaning")
     digests = np.zeros(len(cells), np.uint64)
 
     def combine(start: int, stop: int) -> None:
-        for index in range(len(fields)):
-            digests[start:stop] = mix(digests[start:stop], done[index][1][start:stop])
+        for _, own in done:
+            digests[start:stop] = mix(digests[start:stop], own[start:stop])
 
     each_span(combine, len(cells), MIXED_AT_ONCE)
-    return [done[index][0] for index in range(len(fields))], digests
+    return [encoded for encoded, _ in done], digests
 
 
 def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
@@ -84,5 +82,6 @@ def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
         of_row[order] = np.cumsum(fresh) - 1
         return of_row, np.diff(starts, append=len(order))
 
-    fields, (of_row, copies) = both(lambda: each(lambda field: field.take(rows), encoded), numbered)
+    widths = [field.slots.shape[1] for field in encoded]
+    fields, (of_row, copies) = both(lambda: each_by_cost(lambda at: encoded[at].take(rows), widths), numbered)
     return Records(tuple(fields), of_row, rows, copies)

@@ -73,7 +73,7 @@ def resolve(size: int, scores: Scores, score: Callable[[Pairs], Scores], cuts: C
     strong = scores.only(scores.probability >= cuts.threshold)
     groups = components(size, *unpack(np.concatenate([strong.pairs, rules.together])))
     # No cluster reaches beyond its tentative group, so the groups are dealt into lots, one to a thread.
-    count = min(1 + len(strong.pairs) // LOT_PAIRS, MOST_LOTS)
+    count = min(1 << (len(strong.pairs) // LOT_PAIRS).bit_length(), MOST_LOTS)  # Odd lots would idle a core.
     lots = np.where(np.bincount(groups)[groups] > 1, groups % count, -1).astype(np.int8)
     labels, places = np.arange(size), np.empty(size, np.int64)
 

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast, overload
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
 
 from strclust.runtime.cache import KernelCache
+from strclust.runtime.threads import both
 
+Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -39,3 +42,13 @@ def subkernel(function: Any = None, /, *, allocates: bool = False, **options: An
     """Let kernels call a function. It compiles faster than a kernel, and from Python runs as Python."""
     register = register_jitable(error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates, **options)
     return cast(Any, register(function) if function else register)
+
+
+@kernel
+def _nothing(_array: Any) -> None:
+    return
+
+
+def while_numba_starts(work: Callable[[], Result]) -> Result:
+    """Return the result of work that needs no kernel. Numba's slow first call would hold up all threads."""
+    return both(work, lambda: _nothing(np.empty(0)))[0]

@@ -71,6 +71,15 @@ def each(work: Callable[[Item], Result], items: Iterable[Item], label: str | Non
             pool.shutdown(cancel_futures=True)
 
 
+def each_by_cost(
+    work: Callable[[int], Result], costs: Sequence[float], label: str | None = None
+) -> list[Result]:
+    """Return `work` of each index of `costs`. The dearest start first, so that the threads end together."""
+    order = sorted(range(len(costs)), key=lambda index: -costs[index])
+    done = dict(zip(order, each(work, order, label), strict=True))
+    return [done[index] for index in range(len(costs))]
+
+
 def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
     """Return the results of two calls. The first runs in this thread, so Ctrl-C reaches it if it waits."""
     if thread_count() == 1:
