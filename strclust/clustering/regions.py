@@ -1,6 +1,6 @@
 """Dense regions in a graph of close pairs: what density, grid and threshold have in common."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,28 +40,22 @@ def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
         BYTES_A_PAIR * degree * len(items), what, "Give a smaller radius, or use kmedoids or dedupe."
     )
 
-    graph: Any
     if isinstance(items, Strings):
-        graph = items.neighbours(min(radius, 1e300), seed)
-    elif isinstance(items, Points) and items.points.shape[1] <= TREE_DIMENSIONS:
+        return items.pairs_within(min(radius, 1e300), seed)
+    if isinstance(items, Points) and items.points.shape[1] <= TREE_DIMENSIONS:
         return _by_tree(items.points, radius * ROUNDING)
-    elif isinstance(items, Points):
+    if isinstance(items, Points):
         from sklearn.neighbors import radius_neighbors_graph
 
-        graph = radius_neighbors_graph(
-            items.points - items.points.mean(axis=0), radius * ROUNDING, mode="distance"
-        )
-    else:
-        everyone = np.arange(len(items))
+        centred = items.points - items.points.mean(axis=0)
+        graph = radius_neighbors_graph(centred, radius * ROUNDING, mode="distance").tocoo()
+        return Pairs(graph.row, graph.col, graph.data).where(graph.row < graph.col)
+    everyone = np.arange(len(items))
 
-        def close(rows: Indices, block: Floats) -> Pairs:
-            return Pairs.marked(
-                (block <= radius * ROUNDING) & (rows[:, None] < everyone), block, rows, everyone
-            )
+    def close(rows: Indices, block: Floats) -> Pairs:
+        return Pairs.marked((block <= radius * ROUNDING) & (rows[:, None] < everyone), block, rows, everyone)
 
-        return Pairs.joined(items.scan(close))
-    graph = graph.tocoo()
-    return Pairs(graph.row, graph.col, graph.data).where(graph.row < graph.col)
+    return Pairs.joined(items.scan(close))
 
 
 def _by_tree(points: Floats, radius: float) -> Pairs:

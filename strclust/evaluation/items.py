@@ -14,7 +14,7 @@ from strclust.matrix import distance_matrix, require_matrix
 from strclust.matrix.checks import row_starts
 from strclust.matrix.close_pairs import Pairs, Search, smallest
 from strclust.matrix.dense import refuse_one_way, threads_for
-from strclust.matrix.sparse import RECALL, answer
+from strclust.matrix.sparse import answer
 from strclust.metrics import Metric, SameSignature, Scorer
 from strclust.metrics.base import ROUNDING
 from strclust.runtime import memory
@@ -257,13 +257,13 @@ class Strings(Items):
             taken._distinct = [texts[text] for text in ids[rows[first_members(numbers)]].tolist()], numbers
         return taken
 
-    def neighbours(self, radius: float, seed: int) -> Any:
-        """Return the sparse matrix that `neighbours` would, without preparing the strings again."""
-        (scorer, ids), texts = self._scoring, self._distinct[0]
-        everyone = np.arange(len(texts))
-        return answer(
-            Search(scorer, everyone, everyone, radius + ROUNDING, None), texts, ids, ids, RECALL, seed
-        )
+    def pairs_within(self, radius: float, seed: int) -> Pairs:
+        """Return, once each, the pairs that `neighbours` would find, without preparing the strings again."""
+        (scorer, ids), texts, everyone = self._scoring, self._distinct[0], np.arange(len(self))
+        if len(texts) < len(self):
+            scorer = self.metric.scorer(texts := [texts[text] for text in ids.tolist()])
+        found = answer(Search(scorer, everyone, everyone, radius + ROUNDING, None), texts, seed=seed)
+        return found.where(found.rows < found.columns)
 
     def threads(self) -> AbstractContextManager[None]:
         context: AbstractContextManager[None] = threads_for(self._scoring[0])

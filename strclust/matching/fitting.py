@@ -114,7 +114,9 @@ def fit(
     # Pairs that compete must be weighed together.
     step = max(len(yes), 1) if training.contest else PAIRS_AT_ONCE
     spans = [slice(start, start + step) for start in range(0, max(len(yes), 1), step)]
-    batches = [(span, Comparisons(*(rows[:, span].copy() for rows in training.candidates))) for span in spans]
+    batches = [
+        (span, Comparisons._make(rows[:, span].copy() for rows in training.candidates)) for span in spans
+    ]
 
     def expect(batch: tuple[slice, Comparisons]) -> tuple[Floats, Floats]:
         """Return how many of these pairs each class has, and how many of them show each level."""

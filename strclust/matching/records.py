@@ -77,11 +77,12 @@ def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
     starts = np.flatnonzero(fresh)
     rows = order[starts]
 
-    def numbered() -> tuple[Rows, Rows]:
-        of_row = np.empty(len(order), np.int64)
-        of_row[order] = np.cumsum(fresh) - 1
-        return of_row, np.diff(starts, append=len(order))
-
+    of_row = np.empty(len(order), np.int64)
     widths = [field.slots.shape[1] for field in encoded]
-    fields, (of_row, copies) = both(lambda: each_by_cost(lambda at: encoded[at].take(rows), widths), numbered)
+
+    def number_and_count() -> Rows:
+        of_row[order] = np.cumsum(fresh) - 1
+        return np.diff(starts, append=len(order))
+
+    fields, copies = both(lambda: each_by_cost(lambda at: encoded[at].take(rows), widths), number_and_count)
     return Records(tuple(fields), of_row, rows, copies)

@@ -88,7 +88,7 @@ class Search:
 
     @property
     def halved(self) -> bool:
-        """Whether one way round answers for both."""
+        """Whether one way round answers for both, so that the answer has no row beyond its column."""
         return self.within and self.k is None
 
     @property
@@ -107,8 +107,7 @@ class Search:
             found = self.scan(rows, self.columns[start:] if self.halved else self.columns)
             return found.where(found.rows <= found.columns) if self.halved else found
 
-        found = Pairs.joined(each_span(strip, len(self.rows), self.scorer.strip, SCORING))
-        return found.mirrored() if self.halved else found
+        return Pairs.joined(each_span(strip, len(self.rows), self.scorer.strip, SCORING))
 
     def scan(self, rows: Indices, columns: Indices) -> Pairs:
         """Return the true answer for some rows, among ascending columns."""

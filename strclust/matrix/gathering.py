@@ -11,7 +11,7 @@ from strclust.runtime.jit import kernel, subkernel
 from strclust.runtime.threads import each_span, thread_count
 
 STEPS = 12  # nearest, through whom a row's search goes on: it costs their square
-ROWS_AT_ONCE = 1 << 13
+ROWS_AT_ONCE, PAIRS_AT_ONCE = 1 << 13, 1 << 17
 
 
 class AllWithin:
@@ -31,9 +31,14 @@ class AllWithin:
     def add(self, pairs: Pairs) -> int:
         """Take in pairs that differ from each other, and return how many were new."""
         codes = self._code(pairs)
-        order = codes.argsort()
-        places, known = self._find(codes[order])
-        new, places = order[~known], places[~known]
+
+        def unknown(start: int, stop: int) -> Indices:
+            order = start + codes[start:stop].argsort()  # In order, the search stays in the cache.
+            return order[~self._find(codes[order])[1]]
+
+        new = np.concatenate([np.empty(0, np.int64), *each_span(unknown, len(codes), PAIRS_AT_ONCE)])
+        new = new[codes[new].argsort()]
+        places = np.searchsorted(self._codes, codes[new])
         self._codes = np.insert(self._codes, places, codes[new])
         self._distances = np.insert(self._distances, places, pairs.distances[new])
         return len(new)
@@ -43,8 +48,7 @@ class AllWithin:
 
     def pairs(self) -> Pairs:
         rows, columns = np.divmod(self._codes, self._count)
-        found = Pairs(rows, columns, self._distances)
-        return found.mirrored() if self._search.within else found
+        return Pairs(rows, columns, self._distances)
 
     def _code(self, pairs: Pairs) -> Indices:
         low, high = np.minimum(pairs.rows, pairs.columns), np.maximum(pairs.rows, pairs.columns)

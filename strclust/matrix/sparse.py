@@ -1,6 +1,6 @@
 """The sparse form of a distance matrix: each string's neighbours, by distance or by count."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -63,23 +63,21 @@ def neighbours(
         search = Search(chosen.scorer(texts), rows, columns, limit, kept)
         if kept and max_distance is None:
             require_pairs(len(row_ids) * min(kept, len(column_ids)))
-        return answer(search, texts, row_ids, column_ids, recall, seed)
+        found = answer(search, texts, recall, seed)
+    found = found.mirrored() if search.halved else found
+    found = found._replace(columns=found.columns - (0 if within else len(rows)))
+    return _with_copies(found, row_ids, column_ids, kept, within)
 
 
-def answer(
-    search: Search, texts: list[str], row_ids: Indices, column_ids: Indices, recall: float, seed: int | None
-) -> "csr_array":
-    """Search the distinct `texts`, and return the matrix of the strings whose ids are given."""
+def answer(search: Search, texts: Sequence[str], recall: float = RECALL, seed: int | None = 0) -> Pairs:
+    """Search the texts: exactly if they are few, and otherwise to about `recall`."""
     rows, columns = len(search.rows), len(search.columns)
     with threads_for(search.scorer):
         if min(rows, columns) <= EXACT_SIDE or rows * columns <= EXACT_PAIRS or recall == 1:
-            found = search.exactly()
-        else:
-            from strclust.matrix.approximate import approximately
+            return search.exactly()
+        from strclust.matrix.approximate import approximately
 
-            found = approximately(search, texts, recall, seed)
-    found = found._replace(columns=found.columns - (0 if search.within else rows))
-    return _with_copies(found, row_ids, column_ids, search.k, search.within)
+        return approximately(search, texts, recall, seed)
 
 
 def _check(max_distance: float | None, k: int | None, recall: float) -> None:
