@@ -107,7 +107,7 @@ def restore(table: Table, same_rows: bool = True) -> Any:
         ]
         if isinstance(native, dict):
             return dict(zip(keys, columns, strict=True))
-        records = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
+        records: list[dict[Any, Any]] = list(map(dict, map(zip, repeat(keys), zip(*columns, strict=True))))
         for key, values in zip(keys, columns, strict=True):
             for record in compress(records, map(is_, values, repeat(_ABSENT))):
                 del record[key]
