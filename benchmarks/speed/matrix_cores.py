@@ -35,7 +35,8 @@ def clusters(seed: int) -> Iterator[Row]:
     yield cores("k-medoids, 300,000 names, k = 200", partial(partition, names, "kmedoids", 200))
     yield cores("`threshold`, 300,000 names", partial(partition, names, "threshold", radius=0.2))
     yield cores("`density`, 300,000 points", partial(partition, points[:, :4], "density", radius=1.5))
-    yield cores("Average link, 10,000 names", partial(hierarchy, names[:10_000]))
+    for method in ("average", "ward", "single", "centroid"):
+        yield cores(f"{method.capitalize()} link, 10,000 names", partial(hierarchy, names[:10_000], method))
     yield cores("Silhouette, 10,000 names", partial(silhouette, names[:10_000], np.arange(10_000) % 50))
 
 
