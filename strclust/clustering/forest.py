@@ -1,5 +1,7 @@
 """A tree half built: the groups that are left, their distances, and the merges so far."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from strclust.evaluation.items import Floats, Indices
@@ -7,7 +9,9 @@ from strclust.matrix.checks import row_starts
 from strclust.runtime.jit import subkernel
 from strclust.runtime.prefetch import prefetch
 from strclust.runtime.progress import Advance
+from strclust.runtime.threads import each, thread_count
 
+SHARES_A_THREAD = 3
 AHEAD = 24  # rows, by which a walk down a column asks for its cells before it reads them
 
 
@@ -21,6 +25,18 @@ def cell(bases: Indices, one: int, other: int) -> np.uint64:
 def fetch_ahead(distances: Floats, bases: Indices, slot: int, others: Indices, place: int) -> None:
     """On a walk over a slot's distances to `others`, ask for one that is soon to come."""
     prefetch(distances, cell(bases, slot, others[np.uint64(min(place + AHEAD, len(others) - 1))]))
+
+
+def least_by_rows(search: Callable[[int, int, Floats, Indices], None], count: int) -> tuple[Floats, Indices]:
+    """Return each slot's least distance, with the least code among equals, however the rows were shared out.
+
+    `search(first, step, least, codes)` notes them for every `step`-th row.
+    """
+    shares, no_code = SHARES_A_THREAD * thread_count(), np.iinfo(np.int64).max
+    least, codes = np.full((shares, count), np.inf), np.full((shares, count), no_code)
+    each(lambda first: search(first, shares, least[first], codes[first]), range(shares))
+    best = least.min(axis=0)
+    return best, np.where(least == best, codes, no_code).min(axis=0)
 
 
 class Forest:

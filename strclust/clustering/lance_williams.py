@@ -18,8 +18,8 @@ SINGLE, COMPLETE, AVERAGE, WEIGHTED, CENTROID, MEDIAN, WARD = map(
 )
 OWN = -1  # the user's coefficients
 ON_SQUARES = CENTROID, MEDIAN, WARD
-# Under these, a union is no nearer to a third group than the nearer of its parts was.
-# So it is under single link, but there few groups pair off at a time.
+# Under these, a union is no nearer to a third group than the nearer of its parts was. (So it is
+# under single link, which has a quicker way.)
 REDUCIBLE = COMPLETE, AVERAGE, WEIGHTED, WARD
 
 

@@ -5,20 +5,21 @@ Under a reducible method each such pair is in the tree, whatever is merged first
 rows in order, where merging pair by pair would walk down columns and wait on memory.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from strclust.clustering.forest import Forest, cell, fetch_ahead
+from strclust.clustering.forest import Forest, cell, fetch_ahead, least_by_rows
 from strclust.clustering.lance_williams import to_union
 from strclust.evaluation.items import Floats, Indices
 from strclust.runtime.jit import kernel, subkernel
 from strclust.runtime.prefetch import prefetch
-from strclust.runtime.threads import each, thread_count
+from strclust.runtime.threads import each_span
 
 # With fewer than one pair for so many groups, or fewer groups, a round costs more than merging in turn.
 GROUPS_A_PAIR, FEWEST_GROUPS = 25, 200
-SHARES_A_THREAD = 3
+PAIRS_AT_ONCE = 128
 
 
 class Round(NamedTuple):
@@ -46,17 +47,14 @@ def merge_in_rounds(forest: Forest, method: int) -> None:
 
 def _merge(forest: Forest, pairs: Round) -> tuple[Floats, Indices]:
     """Merge the pairs, and return each new group's least distance and the slot at that distance."""
-    shares, count = SHARES_A_THREAD * thread_count(), len(pairs.kept)
     matrix = forest.distances, forest.bases, forest.sizes
-    # In order of the slots that go, one pair after another reads the same cache lines of their columns.
-    each(lambda some: _merge_rows(*matrix, pairs, some), np.array_split(np.argsort(pairs.go), 2 * shares))
-    least, codes = np.full((shares, count), np.inf), np.full((shares, count), 2 * count)
-    each(lambda at: _merge_columns(*matrix, pairs, at, shares, least[at], codes[at]), range(shares))
+    order = np.argsort(pairs.go)  # so that one pair after another reads the same cache lines of its column
+    each_span(lambda start, stop: _merge_rows(*matrix, pairs, order[start:stop]), len(order), PAIRS_AT_ONCE)
+    least, codes = least_by_rows(partial(_merge_columns, *matrix, pairs), len(pairs.kept))
     for merge in zip(pairs.stay.tolist(), pairs.go.tolist(), pairs.heights.tolist(), strict=True):
         forest.join(*merge)
     forest.close_up(pairs.kept)
-    best = least.min(axis=0)
-    return best, np.where(least == best, codes, 2 * count).min(axis=0) ^ np.arange(count)
+    return least, codes ^ np.arange(len(codes))
 
 
 @kernel

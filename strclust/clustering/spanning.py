@@ -1,40 +1,57 @@
-"""Single link, from the order in which Prim's spanning tree reaches the items: each clade is a run of it."""
+"""Single link, from Borůvka's spanning tree: in each pass over the matrix, every group joins its nearest."""
+
+from functools import partial
 
 import numpy as np
 
-from strclust.clustering.forest import Forest, cell, fetch_ahead
+from strclust.clustering.forest import Forest, least_by_rows
 from strclust.evaluation.items import Floats, Indices
+from strclust.matrix.close_pairs import Pairs
+from strclust.matrix.components import components
 from strclust.runtime.jit import kernel
-
-ITEMS_AT_ONCE = 1 << 10  # so that Ctrl-C is heard
 
 
 def merge_along_tree(forest: Forest) -> None:
-    """Make all the merges. Equal heights go in the order of the walk, which keeps every group connected."""
-    size = len(forest)
-    order, gaps = np.arange(size), np.full(size, np.inf)
-    for start in range(1, size, ITEMS_AT_ONCE):
-        _reach(forest.distances, forest.bases, start, min(start + ITEMS_AT_ONCE, size), order, gaps)
-    other_end = list(range(size))  # of the run that ends or starts at a place
-    for place in np.argsort(gaps, kind="stable")[:-1].tolist():
-        first, last = other_end[place - 1], other_end[place]
-        other_end[first], other_end[last] = last, first
-        forest.join(order[first], order[place], gaps[place])
+    """Make all the merges: the tree's edges, shortest first."""
+    edges, parents = _spanning_tree(forest), list(range(len(forest)))
+
+    def root(item: int) -> int:
+        while parents[item] != item:
+            parents[item] = item = parents[parents[item]]
+        return item
+
+    for height, *ends in sorted(zip(*(part.tolist() for part in (edges.distances, *edges[:2])), strict=True)):
+        stay, go = map(root, ends)
+        parents[go] = stay
+        forest.join(stay, go, height)
+
+
+def _spanning_tree(forest: Forest) -> Pairs:
+    """Ties go to the earliest pair. As all groups agree on that, their edges make no cycle."""
+    size, edges = len(forest), Pairs.joined([])
+    while len(edges.rows) < size - 1:
+        groups = components(size, edges.rows, edges.columns)
+        least, codes = least_by_rows(partial(_nearest, forest.distances, forest.bases, groups), size)
+        leaders = np.flatnonzero(groups == np.arange(size))
+        codes, firsts = np.unique(codes[leaders], return_index=True)
+        edges = Pairs.joined([edges, Pairs(codes // size, codes % size, least[leaders[firsts]])])
+    return edges
 
 
 @kernel
-def _reach(distances: Floats, bases: Indices, start: int, stop: int, order: Indices, gaps: Floats) -> None:
-    """Fill these places, each with the item nearest to those before it. The rest stay in ascending order."""
-    for place in range(start, stop):
-        newest, rest, rest_gaps = order[place - 1], order[place:], gaps[place:]
-        nearest, least = 0, np.inf
-        for at in range(len(rest)):
-            fetch_ahead(distances, bases, newest, rest, at)
-            rest_gaps[at] = gap = min(rest_gaps[at], distances[cell(bases, newest, rest[at])])
-            if gap < least:
-                nearest, least = at, gap
-        item = rest[nearest]
-        for at in range(nearest):
-            to, one = np.uint64(nearest - at), np.uint64(1)
-            rest[to], rest_gaps[to] = rest[to - one], rest_gaps[to - one]
-        rest[0], rest_gaps[0] = item, least
+def _nearest(
+    distances: Floats, bases: Indices, groups: Indices, first: int, step: int, least: Floats, codes: Indices
+) -> None:
+    """Note each group's shortest edge to another, among every `step`-th row."""
+    size = len(groups)
+    for row in range(first, size, step):
+        own, base = groups[row], bases[row]
+        bound = least[own]
+        for other in range(row + 1, size):
+            distance, group = distances[np.uint64(base + other)], groups[np.uint64(other)]
+            # One branch, which is seldom taken.
+            if (distance < max(bound, least[np.uint64(group)])) & (group != own):
+                if distance < bound:
+                    bound, least[own], codes[own] = distance, distance, row * size + other
+                if distance < least[group]:
+                    least[group], codes[group] = distance, row * size + other

@@ -1,5 +1,6 @@
 """A tree laid out in a row, so that each clade is a run of leaves."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -60,10 +61,23 @@ class Clades:
 
     def above(self, item: int) -> frozenset[int]:
         """Return the merges above an item."""
-        found = []
-        while (item := self.parents[item]) >= 0:
-            found.append(item)
+        found: list[int] = []
+        while (clade := self.parents[item]) >= 0:
+            path, length = self._paths[clade]
+            found += path[:length]
+            item = path[0]
         return frozenset(found)
+
+    @cached_property
+    def _paths(self) -> dict[int, tuple[list[int], int]]:
+        """Each merge's path down through larger children, and its place on it. Few lie above any item."""
+        paths: dict[int, tuple[list[int], int]] = {}
+        larger = self.children[np.arange(len(self.children)), self.sizes[self.children].argmax(axis=1)]
+        for clade, child in reversed(list(enumerate(larger.tolist(), self.size))):
+            path, length = paths.setdefault(clade, ([clade], 1))
+            path.append(child)
+            paths[child] = path, length + 1
+        return paths
 
     def holding(self, items: Indices) -> int:
         """Return the smallest clade that holds all of `items`."""

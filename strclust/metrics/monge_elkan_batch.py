@@ -37,7 +37,9 @@ class MongeElkanScorer(Scorer):
         if self.holds_gil:  # Slow enough that it pays to remember answers from block to block.
             remembered = lru_cache(TOKEN_PAIRS)(lambda left, right: 1.0 - base._similarity(left, right))
             self._base = PairByPair(remembered, processed)
-        self._weights = np.fromiter(map(metric.weight, vocabulary), np.float64, len(vocabulary))
+        self._weights = np.ones(len(vocabulary))
+        if metric.weights is not None:
+            self._weights[:] = list(map(metric.weight, vocabulary))
         self._some_empty = not np.diff(self._tokens.offsets).all()
         self._power, self._symmetric = float(metric.power), bool(metric.symmetric)
 

@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from strclust import StrclustError, hierarchy
-from strclust.clustering import hierarchies, reciprocal, spanning
+from strclust.clustering import hierarchies, reciprocal
 from strclust.clustering.methods import HIERARCHIES
 
 STANDARD = HIERARCHIES[:-1]
@@ -18,7 +18,7 @@ def short_lists_count_as_long():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(hierarchies, "SCIPY_UP_TO", 0)
         patch.setattr(reciprocal, "FEWEST_GROUPS", 4)
-        patch.setattr(spanning, "ITEMS_AT_ONCE", 7)
+        patch.setattr(reciprocal, "PAIRS_AT_ONCE", 3)
         yield
 
 
@@ -76,7 +76,7 @@ def test_long_lists_agree_with_scipy(method, shape):
     assert hierarchy(points, method).linkage == pytest.approx(linkage(points, method))
 
 
-@pytest.mark.parametrize("method", ["average", "ward"])
+@pytest.mark.parametrize("method", ["average", "ward", "single"])
 def test_any_number_of_threads_gives_one_tree(method):
     points = np.random.default_rng(0).integers(0, 9, (500, 3))
     one, *more = (hierarchy(points, method, jobs=jobs).linkage for jobs in (1, 2, 5))
