@@ -1,5 +1,6 @@
 """A dendrogram in box-drawing characters, one line a leaf."""
 
+import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from strclust.clustering.dendrogram import NO_CLUSTER, Dendrogram
@@ -18,24 +19,23 @@ def draw(dendrogram: Dendrogram, width: int) -> str:
         return "".join(names)
     margin = min(max(map(cell_len, names)), int(width * NAMES_SHARE))
     span = width - margin - 1
-    cells = [[0] * span for _ in names]
+    cells = np.zeros((len(names), span), np.uint8)
+    cells[:, 0] = LEFT
     ends = [(row, 0) for row in range(len(names))]  # of each node: its row and column
     for upper, lower, height in dendrogram.merges:
         (top, _), (bottom, _) = children = ends[upper], ends[lower]
         column = max(round(height / dendrogram.top * (span - 1)), *(start for _, start in children))
         for row, start in children:
-            for at in range(start, column):
-                cells[row][at] |= RIGHT
-                cells[row][at + 1] |= LEFT
-        for row in range(top, bottom):
-            cells[row][column] |= DOWN
-            cells[row + 1][column] |= UP
+            cells[row, start:column] |= RIGHT
+            cells[row, start + 1 : column + 1] |= LEFT
+        cells[top:bottom, column] |= DOWN
+        cells[top + 1 : bottom + 1, column] |= UP
         ends.append((bottom, column))
 
     lines = [" " * margin + " 0" + f"{dendrogram.top:.3g}".rjust(span - 1)]
-    for name, (first, *rest) in zip(names, cells, strict=True):
+    for name, line in zip(names, cells, strict=True):
         fitted = name if cell_len(name) <= margin else set_cell_size(name, margin - 1) + "…"
-        strokes = "".join(STROKES[cell] for cell in (first | LEFT, *rest))
+        strokes = line.tobytes().decode().translate(STROKES)
         lines.append(f"{' ' * (margin - cell_len(fitted))}{fitted} {strokes}".rstrip())
     return "\n".join(lines)
 

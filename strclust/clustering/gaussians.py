@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strclust.clustering.whitening import whitened_squares
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Floats, Indices
 from strclust.runtime.threads import each_span
 
-BLOCK_CELLS, LEAST_BLOCK = 1 << 19, 128  # numbers and points at a time: the cache against the calls
+BLOCK_CELLS, LEAST_BLOCK = 1 << 18, 128  # numbers and points at a time: the cache against the calls
 NEGLIGIBLE = -40.0  # A membership this far below an item's best, in logarithms, is less than rounding: 0.
 EMPTY = 1e-15  # the weight of a component that has no members
 
@@ -43,13 +44,12 @@ class Gaussians:
         else:
             variances, precisions = spreads, 1 / spreads
         self._peaks = np.log(shares) - width * np.log(2 * np.pi * variances).mean(axis=1) / 2
-        # One product with these slopes gives the whitened gaps, or else the logarithms themselves.
         if covariance == "full":
-            self._slopes = np.dstack((self._whiteners, -centres)).reshape(-1, width + 1) / np.sqrt(2)
-        else:
+            self._centres = centres
+        else:  # One product with these slopes gives the logarithms.
             constants = self._peaks - np.sum(centres**2 * precisions, axis=1) / 2
             self._slopes = np.column_stack((centres * precisions, -precisions / 2, constants))
-        self._step = max(LEAST_BLOCK, BLOCK_CELLS // max(self._slopes.shape))
+        self._step = max(LEAST_BLOCK, BLOCK_CELLS // max(count, 2 * width))
 
     @property
     def parameters(self) -> int:
@@ -80,14 +80,13 @@ class Gaussians:
 
     def _logs(self, points: Floats) -> Floats:
         """Return, for each component, the logarithm of its part of the density at each point."""
-        centred, ones = points - self._origin, np.ones(len(points))
+        centred = points - self._origin
         if self._covariance == "full":
-            gaps = (self._slopes @ np.column_stack((centred, ones)).T).reshape(*self.means.shape, -1)
-            return np.asarray(self._peaks[:, None] - np.einsum("kdn,kdn->kn", gaps, gaps))
+            return self._peaks[:, None] - whitened_squares(centred, self._whiteners, self._centres) / 2
         if self._covariance == "tied":
             centred = centred @ self._whiteners[0].T
         squares = centred**2 if self._covariance == "diag" else np.einsum("nd,nd->n", centred, centred)
-        return np.asarray(self._slopes @ np.column_stack((centred, squares, ones)).T)
+        return np.asarray(self._slopes @ np.column_stack((centred, squares, np.ones(len(points)))).T)
 
 
 class Fit(NamedTuple):
@@ -126,7 +125,10 @@ def _maximise(
 
     def scatter(component: int) -> Floats:
         members = np.flatnonzero(memberships[component] > 0)
-        masses, gaps = memberships[component, members] * weights[members], points.take(members, axis=0)
+        masses, gaps = (
+            memberships[component].take(members) * weights.take(members),
+            points.take(members, axis=0),
+        )
         totals[component] += masses.sum()
         gaps -= old[component]
         means[component] += (shift := masses @ gaps / totals[component])
@@ -140,7 +142,7 @@ def _maximise(
         scatters = map(scatter, range(start, stop))
         return np.array([sum(scatters)] if covariance == "tied" else list(scatters))
 
-    spreads = np.concatenate(each_span(some, count, max(1 + BLOCK_CELLS // points.size, count // 16)))
+    spreads = np.concatenate(each_span(some, count, max(1 + BLOCK_CELLS // points.size, count // 32)))
     if covariance == "tied":
         spreads = spreads.sum(axis=0, keepdims=True) / totals.sum()
     else:

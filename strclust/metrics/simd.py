@@ -1,4 +1,4 @@
-"""A vector of `LANES` numbers for kernels, with `+`, `-`, `max` and a few moves.
+"""A vector of `LANES` numbers for kernels, with `+`, `-`, `*`, `max` and a few moves.
 
 Numba has no such type, and whether it vectorises a plain loop turns on the smallest edit. LLVM fits these
 vectors to whatever registers the machine has.
@@ -88,7 +88,9 @@ def _choice(relation: str) -> Any:
 def _define(operation: Any, instruction: str) -> None:
     def apply(_typing: Any, left: Any, right: Any) -> Any:
         def build(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return getattr(builder, "f" * isinstance(left.dtype, types.Float) + instruction)(*arguments)
+            if isinstance(left.dtype, types.Float):  # A product and a sum may become one instruction.
+                return getattr(builder, "f" + instruction)(*arguments, flags=["contract"])
+            return getattr(builder, instruction)(*arguments)
 
         return left(left, right), build
 
@@ -100,4 +102,5 @@ load, store, spread = intrinsic(_load), intrinsic(_store), intrinsic(_spread)
 if_equal, if_less = _choice("=="), _choice("<")
 _define(operator.add, "add")
 _define(operator.sub, "sub")
+_define(operator.mul, "mul")
 overload(max)(lambda a, b: (lambda a, b: if_less(a, b, b, a)) if isinstance(a, Vector) else None)
