@@ -131,12 +131,13 @@ def _maximise(
         )
         totals[component] += masses.sum()
         gaps -= old[component]
-        means[component] += (shift := masses @ gaps / totals[component])
+        # Unlike `dot`, `@` keeps the GIL when its result is small.
+        means[component] += (shift := masses.dot(gaps) / totals[component])
         gaps -= shift
         if covariance in ("full", "tied"):
             gaps *= np.sqrt(masses)[:, None]
-            return np.asarray(gaps.T @ gaps)
-        return np.asarray(masses @ np.square(gaps, gaps))
+            return np.asarray(gaps.T.dot(gaps))
+        return np.asarray(masses.dot(np.square(gaps, gaps)))
 
     def some(start: int, stop: int) -> Floats:
         scatters = map(scatter, range(start, stop))
