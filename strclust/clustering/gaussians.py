@@ -82,7 +82,8 @@ class Gaussians:
         """Return, for each component, the logarithm of its part of the density at each point."""
         centred = points - self._origin
         if self._covariance == "full":
-            return self._peaks[:, None] - whitened_squares(centred, self._whiteners, self._centres) / 2
+            squares = whitened_squares(centred, self._whiteners, self._centres)
+            return np.asarray(self._peaks[:, None] - squares / 2)
         if self._covariance == "tied":
             centred = centred @ self._whiteners[0].T
         squares = centred**2 if self._covariance == "diag" else np.einsum("nd,nd->n", centred, centred)

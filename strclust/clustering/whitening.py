@@ -17,8 +17,8 @@ def whitened_squares(points: Floats, whiteners: Floats, centres: Floats) -> Floa
     array([[4.]])
     """
     squares = np.empty((len(centres), len(points) + -len(points) % LANES))
-    given = map(np.ascontiguousarray, (points, whiteners, centres))
-    _fill(*given, np.zeros(points.shape[1] * LANES), squares)
+    points, whiteners, centres = map(np.ascontiguousarray, (points, whiteners, centres))
+    _fill(points, whiteners, centres, np.zeros(points.shape[1] * LANES), squares)
     return squares[:, : len(points)]
 
 

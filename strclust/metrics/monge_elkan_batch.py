@@ -83,8 +83,8 @@ class MongeElkanScorer(Scorer):
         return distances
 
     def _side(self, texts: Indices) -> tuple[Indices, Side]:
-        tokens, texts = self._tokens, np.ascontiguousarray(texts, np.int64)
-        keys, owners, shares, offsets = list_tokens(tokens.ids, tokens.offsets, self._weights, texts)
+        starts, stops = self._tokens.offsets[:-1][texts], self._tokens.offsets[1:][texts]
+        keys, owners, shares, offsets = list_tokens(self._tokens.ids, starts, stops, self._weights)
         keys.sort()
         places, holders = np.empty_like(keys), np.empty_like(keys)
         return keys[: place_tokens(keys, places, holders)], Side(places, owners, shares, offsets, holders)

@@ -9,7 +9,7 @@ from strclust.metrics.base import Floats, Indices
 from strclust.metrics.best_match import monge_elkan_means
 from strclust.runtime.jit import kernel, subkernel
 
-LONG = 12  # tokens to a text
+LONG = 12  # tokens to a text, from which a loop for each text repays its mispredicted end
 _HALF = 32  # bits of a key: a token, then where it stands
 
 
@@ -25,16 +25,16 @@ class Side(NamedTuple):
 
 @kernel(allocates=True)
 def list_tokens(
-    ids: Indices, offsets: Indices, weights: Floats, texts: Indices
+    ids: Indices, starts: Indices, stops: Indices, weights: Floats
 ) -> tuple[Indices, Indices, Floats, Indices]:
-    """Return keys that sort the tokens of these texts, and their owners, shares and offsets."""
-    ends = np.empty(len(texts) + 1, np.int64)
+    """Return keys that sort these runs of tokens, and the tokens' owners, shares and offsets."""
+    ends = np.empty(len(starts) + 1, np.int64)
     ends[0] = 0
-    for owner, text in enumerate(texts):
-        ends[owner + 1] = ends[owner] + offsets[text + 1] - offsets[text]
+    for owner in range(len(starts)):
+        ends[owner + 1] = ends[owner] + stops[owner] - starts[owner]
     keys, owners, shares = np.empty(ends[-1], np.int64), np.empty(ends[-1], np.int64), np.empty(ends[-1])
-    for owner, text in enumerate(texts):
-        own, total = ids[offsets[text] : offsets[text + 1]], 0.0
+    for owner in range(len(starts)):
+        own, total = ids[starts[owner] : stops[owner]], 0.0
         for token in own:
             total += weights[token]
         for at, token in enumerate(own, ends[owner]):
@@ -68,7 +68,7 @@ def _take_root(losses: Floats, power: float) -> None:
 
 @subkernel(fastmath=NO_NAN)
 def _least_by_text(loss: Floats, side: Side, least: Floats) -> None:
-    """One loop over all the tokens has no ends to mispredict, but in a long text each waits for the last."""
+    """Fill in each text's least loss. In one loop over all the tokens, each of a text waits for the last."""
     if len(side.places) > LONG * len(least):
         for text in range(len(least)):
             best = 1.0
