@@ -23,14 +23,14 @@ def distances(seed: int) -> Iterator[Row]:
     yield cores(
         "`neighbours` of 100,000 names, max_distance=0.2", partial(neighbours, names, max_distance=0.2)
     )
-    yield cores("`neighbours` of 100,000 names, k=5", partial(neighbours, names, k=5), 1)
+    yield cores("`neighbours` of 100,000 names, k=5", partial(neighbours, names, k=5), 2)
     yield cores("`embed`, 100,000 names", partial(embed, names))
 
 
 def clusters(seed: int) -> Iterator[Row]:
     names = column("name", 300_000, seed)
     points = make_blobs(300_000, 16, centers=50, cluster_std=3, random_state=seed)[0]
-    yield cores("k-means, 300,000 points, k = 200", partial(partition, points, "kmeans", 200), 1)
+    yield cores("k-means, 300,000 points, k = 200", partial(partition, points, "kmeans", 200), 2)
     yield cores("Mixture, 300,000 points, k = 50", partial(partition, points, "mixture", 50))
     yield cores("k-medoids, 300,000 names, k = 200", partial(partition, names, "kmedoids", 200))
     yield cores("`threshold`, 300,000 names", partial(partition, names, "threshold", radius=0.2))
@@ -40,7 +40,7 @@ def clusters(seed: int) -> Iterator[Row]:
     yield cores("Silhouette, 10,000 names", partial(silhouette, names[:10_000], np.arange(10_000) % 50))
 
 
-def cores(work: str, job: Callable[[], object], repeats: int = 3) -> Row:
+def cores(work: str, job: Callable[[], object], repeats: int = 5) -> Row:
     def seconds(count: int) -> float:
         with limited_to(count):
             return best_time(job, 1, warm=False)

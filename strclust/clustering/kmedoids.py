@@ -1,6 +1,7 @@
 """k-medoids, straight on the distances."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from strclust.clustering.voronoi import NearestItem, by_first_appearance
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.items import Floats, Indices, Items, Strings
 from strclust.runtime import memory
-from strclust.runtime.threads import each
+from strclust.runtime.threads import both, each
 
 SAMPLE = 8_000  # items among which medoids are sought, or four a cluster: its square is the time and memory
 PASSES_A_START = 3  # about how often one start reads the table
@@ -32,7 +33,9 @@ def kmedoids(
     size = max(SAMPLE, 4 * k) if sample is None else check_count("sample", sample, k)
     if size < len(items):
         rows, shares = _sample(weights, size, seed)
-        medoids = rows[_search(_table(items.take(rows)), shares, k, seed, starts)]
+        # The swaps of one start take one core, so another gets ready to assign the whole list.
+        chosen, _ = both(partial(_search, _table(items.take(rows)), shares, k, seed, starts), items.prepare)
+        medoids = rows[chosen]
     else:
         medoids = _search(_table(items), weights, k, seed, starts)
 

@@ -80,6 +80,10 @@ class Items(ABC):
         with self.threads():
             return each_span(run, len(these), step, label if len(these) > step else None)
 
+    def prepare(self) -> None:
+        """Do now whatever the first distances would wait for."""
+        self.between(np.arange(1), np.arange(1))
+
     def threads(self) -> AbstractContextManager[None]:
         """Return the context in which threads may call `between`."""
         return nullcontext()
