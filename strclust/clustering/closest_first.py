@@ -1,8 +1,8 @@
 """Merge the closest two groups, again and again. Nothing is assumed of the formula.
 
 Each group knows its nearest among the later groups, or a lower bound on that distance, and searches its
-row again only when that bound is the least of all (Müllner, "Modern hierarchical, agglomerative clustering
-algorithms", 2011). A second bound, for all but the nearest, spares the search when many share one nearest.
+row again only when that bound is the least of all, as in Müllner's generic algorithm. A second bound, for
+all but the nearest, spares the search when many share one nearest.
 """
 
 from typing import NamedTuple

@@ -1,8 +1,8 @@
 """Merge in rounds, on all cores: every two groups that are each other's nearest, at once.
 
-Under a reducible method each such pair is in the tree, whatever is merged first (Sumengen and others,
-"Scaling hierarchical agglomerative clustering to billion-sized datasets", 2021). A round rewrites the
-rows in order, where merging pair by pair would walk down columns and wait on memory.
+This is reciprocal agglomerative clustering. Under a reducible method each such pair is in the tree, whatever
+is merged first. A round rewrites the rows in order, where merging pair by pair would walk down columns and
+wait on memory.
 """
 
 from functools import partial

@@ -6,7 +6,7 @@ strangers would seldom share at once, get the same key; sorting the keys brings 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ PAIRED_STRANGERS = 0.12  # strangers expected to share two clues, for each that 
 SOLE_FIELD = 16  # times as many, where no other field can find what this one misses
 # Two clues that are common, but about equally so, may be the words of one large entity, and also make a key.
 ONE_ENTITY, LARGE_ENTITY = 1.5, 0.02
+KEYS_AT_ONCE = 1 << 20  # to a thread
 PAIRED_FIELDS = 6  # only the most telling fields are combined, and descriptions only where others are few
 WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
 
@@ -144,6 +145,19 @@ def _pair_up(keys: Hashes, shift: Any, small: int, sides: NDArray[np.uint8], pai
 def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
     """Return the pairs of records with equal keys; if `sides` is not empty, only those across it."""
     keys.sort()
+    return _pairs_among(keys, shift, plan, sides)
+
+
+def _runs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> list[Pairs]:
+    """As `pairs_sharing`, but in runs made on all cores: a list of one column has a single long pass."""
+    keys.sort()
+    firsts = keys[KEYS_AT_ONCE::KEYS_AT_ONCE] >> np.uint64(shift) << np.uint64(shift)
+    return each(
+        lambda some: _pairs_among(some, shift, plan, sides), np.split(keys, np.searchsorted(keys, firsts))
+    )
+
+
+def _pairs_among(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
     count, pairs = len(keys) + 1, np.empty(0, np.int64)
     while count > len(pairs):
         pairs = np.empty(count, np.int64)
@@ -174,8 +188,8 @@ def find_candidates(
         return united([pack(left, right)[sides[left] != sides[right] if len(sides) else slice(None)], also])
     shift = plan.records.bit_length()
     found = each(
-        lambda fields: pairs_sharing(pass_keys(clues, plan, *fields, shift), shift, plan, sides),
+        lambda fields: _runs_sharing(pass_keys(clues, plan, *fields, shift), shift, plan, sides),
         plan.passes,
         "Finding candidates",
     )
-    return united([*found, also])
+    return united([*chain.from_iterable(found), also])

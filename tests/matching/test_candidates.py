@@ -41,3 +41,9 @@ def test_linking_pairs_only_across_the_sides(people, size):
     left, right = unpack(candidates(people.rows.head(size), sided=True)[1])
     assert len(left) >= size
     assert (left % 2 != right % 2).all()
+
+
+def test_cutting_a_pass_among_threads_loses_no_pair(people, monkeypatch):
+    whole = candidates(people.rows)[1]
+    monkeypatch.setattr("strclust.matching.candidates.KEYS_AT_ONCE", 37)
+    assert np.array_equal(candidates(people.rows)[1], whole)
