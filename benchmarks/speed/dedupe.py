@@ -99,10 +99,15 @@ def _beside_string_grouper(work: str, folder: Path) -> Iterator[Row]:
 
 
 def _cores(seed: int) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
-        job = _our_command(people(MILLION, seed), Path(scratch, "out.csv"))
-        two, one = run_in_turn([[*job, "--jobs", jobs] for jobs in (2, 1)], rounds=4)
-    yield Row("`dedupe`, 1M people, two cores", "one core", two.seconds, one.seconds, 1.6)
+    for work, make in (
+        ("`dedupe`, 1M people", people),
+        ("`link`, 500,000 people against 500,000", halves),
+        ("`dedupe`, 1M organisation names", organisations),
+    ):
+        with tempfile.TemporaryDirectory() as scratch:
+            job = _our_command(make(MILLION, seed), Path(scratch, "out.csv"))
+            two, one = run_in_turn([[*job, "--jobs", jobs] for jobs in (2, 1)], rounds=4)
+        yield Row(f"{work}, two cores", "one core", two.seconds, one.seconds, 1.6)
 
 
 PARTS = {
