@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from strclust.evaluation.clades import Clades
 from strclust.evaluation.items import Floats, Indices
 from strclust.matrix.checks import row_starts
 from strclust.runtime.jit import subkernel
@@ -67,9 +68,7 @@ class Forest:
         """Return the merges in SciPy's format: as they were made, or in order of their heights."""
         merges, size = np.array(self._merges), self._size
         if by_height:
-            heights = [0.0] * size
-            for left, right, height, _ in self._merges:  # Rounding must not put a parent first.
-                heights.append(max(height, heights[left], heights[right]))
+            heights = Clades(merges, size).peaks  # Rounding must not put a parent first.
             merges[:, 2] = heights[size:]
             order = np.argsort(heights, kind="stable")
             merges = merges[order[size:] - size]

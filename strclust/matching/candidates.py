@@ -143,26 +143,19 @@ def _pair_up(keys: Hashes, shift: Any, small: int, sides: NDArray[np.uint8], pai
 
 
 def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
-    """Return the pairs of records with equal keys; if `sides` is not empty, only those across it."""
-    keys.sort()
-    return _pairs_among(keys, shift, plan, sides)
-
-
-def _runs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> list[Pairs]:
-    """As `pairs_sharing`, but in runs made on all cores: a list of one column has a single long pass."""
-    keys.sort()
-    firsts = keys[KEYS_AT_ONCE::KEYS_AT_ONCE] >> np.uint64(shift) << np.uint64(shift)
-    return each(
-        lambda some: _pairs_among(some, shift, plan, sides), np.split(keys, np.searchsorted(keys, firsts))
-    )
-
-
-def _pairs_among(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]) -> Pairs:
+    """Return the pairs of records whose sorted keys are equal; if there are `sides`, only those across."""
     count, pairs = len(keys) + 1, np.empty(0, np.int64)
     while count > len(pairs):
         pairs = np.empty(count, np.int64)
         count = _pair_up(keys, np.uint64(shift), plan.crowd, sides, pairs)
     return distinct(pairs[:count])
+
+
+def _sorted_runs(keys: Hashes, shift: int) -> list[Hashes]:
+    """Sort the keys, and cut them between unequal ones: a list of one column has a single long pass."""
+    keys.sort()
+    firsts = keys[KEYS_AT_ONCE::KEYS_AT_ONCE] >> np.uint64(shift) << np.uint64(shift)
+    return np.split(keys, np.searchsorted(keys, firsts))
 
 
 def weigh_words(fields: Sequence[Field], encoded: Sequence[Encoded]) -> list[Clues]:
@@ -187,9 +180,9 @@ def find_candidates(
         left, right = np.triu_indices(plan.records, 1)
         return united([pack(left, right)[sides[left] != sides[right] if len(sides) else slice(None)], also])
     shift = plan.records.bit_length()
-    found = each(
-        lambda fields: _runs_sharing(pass_keys(clues, plan, *fields, shift), shift, plan, sides),
-        plan.passes,
-        "Finding candidates",
-    )
-    return united([*chain.from_iterable(found), also])
+
+    def search(fields: tuple[int, int | None]) -> list[Pairs]:
+        runs = _sorted_runs(pass_keys(clues, plan, *fields, shift), shift)
+        return each(lambda keys: pairs_sharing(keys, shift, plan, sides), runs)
+
+    return united([*chain.from_iterable(each(search, plan.passes, "Finding candidates")), also])

@@ -36,5 +36,5 @@ def test_a_common_key_stays_spread_and_gives_the_same_pairs():
     sent = pl.concat(parts).filter(~stays)
     found = pl.concat([candidates._pair_up(plan, part) for part in [sent, *parts[candidates.STAYS :: 3]]])
     assert np.count_nonzero(sent["key"].to_numpy() >> np.uint64(shift) == 1) < 100
-    expected = pairs_sharing(keys, shift, plan, NO_SIDES)
+    expected = pairs_sharing(np.sort(keys), shift, plan, NO_SIDES)
     assert np.unique(found["left"].to_numpy() << 32 | found["right"].to_numpy()).tolist() == expected.tolist()
