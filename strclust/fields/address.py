@@ -10,7 +10,7 @@ from strclust.fields.field import LOOSE, Attribute, Comparisons, Encoded, Field,
 from strclust.fields.interning import Hashes, Ids, mix
 from strclust.fields.phrases import workspace
 from strclust.fields.splitting import Splitter
-from strclust.fields.transliteration import is_ascii, to_ascii
+from strclust.fields.transliteration import is_plain, to_ascii
 from strclust.fields.vocabulary import NO_PLACEHOLDERS, NO_WORD, Lexicon, Vocabulary, tokenise
 
 COLUMNS = {
@@ -79,7 +79,7 @@ class Address(Field):
         return _OF_PEOPLE if self.of_people else _OF_PLACES
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        if not is_ascii(cells):
+        if not is_plain(cells):
             # Chinese and Japanese end each part of an address with a sign for what it is.
             cells = to_ascii(cells.str.replace_all("([省市区县町村路街道巷])", "${1} "))
         if source.kind == "postcode":

@@ -11,7 +11,7 @@ from strclust.fields.interning import Ids, mix
 from strclust.fields.nicknames import given_names, other_forms
 from strclust.fields.person_levels import compare_names
 from strclust.fields.splitting import LONGEST_TOKEN, Splitter
-from strclust.fields.transliteration import is_ascii, to_ascii
+from strclust.fields.transliteration import is_plain, to_ascii
 from strclust.fields.vocabulary import Lexicon, Vocabulary, tokenise
 from strclust.phonetic.phonix_kernels import phonix_keys
 
@@ -87,7 +87,7 @@ class Person(Field):
     attributes = ATTRIBUTES
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        if COLUMNS[source.kind] >= slot.FULL_COLUMN and not is_ascii(cells):
+        if COLUMNS[source.kind] >= slot.FULL_COLUMN and not is_plain(cells):
             # In these scripts the family name comes first: two signs of four or more, else one.
             sign = rf"({_SYLLABLES})\s*"
             cells = cells.str.replace(

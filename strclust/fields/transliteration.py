@@ -1,6 +1,7 @@
 """Spell any script in ASCII, so that one byte-level pipeline serves them all."""
 
 import html
+from collections.abc import Iterator
 from functools import cache
 from string import ascii_lowercase
 
@@ -10,6 +11,7 @@ from anyascii import anyascii
 
 from strclust.folding import fold_character
 
+BATCH = 1 << 16  # cells that are read as one text, which is quicker than each alone
 IDEOGRAPHS = range(0x3400, 0xA000)
 _PUNCTUATION = {"，": ",", "،": ",", "、": ",", "．": ".", "＠": "@", "／": "/", "№": "#", "º": " ", "ª": " "}
 # Accented letters as they look once UTF-8 has been read as Windows-1252: é as Ã©.
@@ -29,9 +31,13 @@ def _spelling(character: str, spaced: bool) -> str:
     return spelt
 
 
-def is_ascii(cells: pl.Series) -> bool:
-    """Say whether no cell holds anything but ASCII."""
-    return cells.str.len_bytes().sum() == cells.str.len_chars().sum()
+def _in_batches(cells: pl.Series) -> Iterator[str]:
+    return (cells.slice(start, BATCH).str.join("").item() for start in range(0, len(cells), BATCH))
+
+
+def is_plain(cells: pl.Series) -> bool:
+    """Say whether all cells are ASCII, with nothing that may be an HTML escape."""
+    return all(text.isascii() and "&" not in text for text in _in_batches(cells))
 
 
 def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
@@ -40,17 +46,17 @@ def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
     >>> to_ascii(pl.Series(["Jürgen Süß", "ПЁТР"])).to_list()
     ['Jurgen Suss', 'petr']
     """
+    if is_plain(cells):
+        return cells
     if cells.str.contains("&", literal=True).any():
         escaped = cells.filter(cells.str.contains(r"&#?\w+;")).unique()
         cells = cells.replace(escaped, [html.unescape(cell) for cell in escaped]) if len(escaped) else cells
-    if is_ascii(cells):
-        return cells
     foreign = cells.filter(cells.str.len_bytes() != cells.str.len_chars())
+    if foreign.is_empty():
+        return cells
     present = np.zeros(0x110000, np.bool_)
-    for start in range(0, len(foreign), 1 << 16):
-        present[
-            np.frombuffer(foreign.slice(start, 1 << 16).str.join("").item().encode("utf-32-le"), "<u4")
-        ] = 1
+    for text in _in_batches(foreign):
+        present[np.frombuffer(text.encode("utf-32-le"), "<u4")] = True
     if present[ord("Ã")]:
         cells = cells.str.replace_many(_MISREAD)
         present[[ord(letter) for letter in _MISREAD.values()]] = True
