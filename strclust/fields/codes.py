@@ -60,7 +60,8 @@ class Code(Field):
     def encode(self, cells: pl.DataFrame) -> Encoded:
         tokens = tokenise(list(self.columns(cells)), self.splitter(), self.lexicon())
         wanted = tokens.vocabulary.words["length"] >= self.shortest
-        slots = gather(tokens, wanted, len(cells), len(self.sources))
+        slots = np.zeros((len(cells), len(self.sources)), np.int32)
+        gather(tokens, wanted, len(self.sources), slots)
         return Encoded(np.ascontiguousarray(slots[:, ::-1]), tokens.vocabulary)
 
     def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:

@@ -75,7 +75,8 @@ def is_name_sized(column: Profile) -> bool:
 
 def _is_personal(column: Profile, given: float) -> bool:
     """Say whether a column holds people's names, of which at least the share `given` must be known."""
-    if column.matching(_EASTERN_NAME) >= 0.7:
+    # Compiling the pattern takes longer than all the other tests.
+    if not all(map(str.isascii, column.values)) and column.matching(_EASTERN_NAME) >= 0.7:
         return True
     if column.alone and len(column.values) >= 30:
         given = max(given, 0.15)

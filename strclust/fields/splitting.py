@@ -159,4 +159,4 @@ def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> Pieces:
             written = _cut(raw, ends, skipped, splitter.classes(), rules, written, out)
             done += len(skipped)
     count = offsets[-1]
-    return Pieces(offsets, hashes[:count], gaps[:count], starts[:count], lengths[:count], text)
+    return Pieces(offsets, hashes[:count], gaps[:count], starts[:count], lengths[:count], text[:written])

@@ -23,9 +23,13 @@ from strclust.fields.vocabulary import (
     gather,
     tokenise,
 )
+from strclust.runtime.jit import kernel
+from strclust.runtime.threads import each_span
 
+ROWS_AT_ONCE = 1 << 15  # to a thread, and they stay in its cache
 COMMON_WORD = 0.05  # how common a generic word, a letter or a small number is among the imagined records
 LONGEST_NAME = 20  # words; a longer description finds only its exact copies
+KEYS = 3  # slots after a record's words: the two ends of its leading word, and all its words as one
 CLUES = 6  # a record's rarest words, by which it is found
 
 # Branches of a chain and tenants of one building often share part of a name.
@@ -69,6 +73,19 @@ def _ends(vocabulary: Vocabulary) -> list[Hashes]:
     return ends
 
 
+@kernel
+def _sum_up(hashes: Hashes, plain: NDArray[np.bool_], ends: Any, slots: Ids, whole: Hashes) -> None:
+    """Give each row the ends of its first plain word, and the sum of its words' hashes."""
+    width = slots.shape[1] - KEYS
+    for row in range(len(slots)):
+        leading = slots[row, 0]
+        for slot in range(width - 1, -1, -1):
+            word = slots[row, slot]
+            whole[row] += hashes[word]
+            leading = word if plain[word] else leading
+        slots[row, width], slots[row, width + 1] = ends[0][leading], ends[1][leading]
+
+
 @dataclass(frozen=True)
 class Text(Field):
     width: int = MOST_WORDS
@@ -104,17 +121,15 @@ class Text(Field):
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         tokens = tokenise(list(self.columns(cells)), Splitter(join_initials=True), Lexicon.of("text", ROLES))
-        roles, rows = tokens.vocabulary.words["role"], len(cells)
-        words = gather(tokens, (roles != STOP_WORD) & (roles != LEGAL_FORM), rows, self.width)
-        if (bare := words[:, 0] == NO_WORD).any():  # The Limited is a name.
-            words[bare] = gather(tokens, np.ones_like(roles, np.bool_), rows, self.width)[bare]
+        vocabulary, rows = tokens.vocabulary, len(cells)
+        roles, slots = vocabulary.words["role"], np.zeros((rows, self.width + KEYS), np.int32)
+        gather(tokens, (roles != STOP_WORD) & (roles != LEGAL_FORM), self.width, slots)
+        gather(tokens, np.ones(len(roles), np.bool_), self.width, slots)  # The Limited is a name.
         whole = np.zeros(rows, np.uint64)
-        for column in words.T:
-            whole += tokens.vocabulary.hashes.take(column)
-        vocabulary, ends = tokens.vocabulary.with_keys(*_ends(tokens.vocabulary))
-        vocabulary, keys = vocabulary.with_keys(mix(whole, 0))
-        leading = words[np.arange(rows), np.argmax((roles == PLAIN).take(words), axis=1)]
-        return Encoded(np.column_stack([words, *(end[leading] for end in ends), *keys]), vocabulary)
+        with_ends, ends = vocabulary.with_keys(*_ends(vocabulary))
+        _sum_up(vocabulary.hashes, roles == PLAIN, tuple(ends), slots, whole)
+        vocabulary, (slots[:, -1],) = with_ends.with_keys(mix(whole, 0))
+        return Encoded(slots, vocabulary)
 
     def prior_shares(self, words: Words) -> NDArray[np.float64]:
         roles = words["role"]
@@ -126,13 +141,22 @@ class Text(Field):
             return encoded.slots[:, -1:]
         if self.width <= CLUES:
             return encoded.slots
-        words, hashes = encoded.vocabulary.words, encoded.vocabulary.hashes
+        slots, vocabulary = encoded.slots, encoded.vocabulary
         # A word that no other record holds finds nothing. Hashes break ties the same way in every batch.
-        order = np.lexsort((hashes, np.where(words["share"] > 0, words["share"], np.inf))).astype(np.int32)
-        ranks: Any = np.empty_like(order)
+        held = np.flatnonzero(vocabulary.words["share"] * (vocabulary.words["length"] > 0))
+        order = held[np.lexsort((vocabulary.hashes[held], vocabulary.words["share"][held]))]
+        ranks = np.full(len(vocabulary.words), len(order), np.int32)
         ranks[order] = np.arange(len(order))
-        rarest = np.sort(ranks[encoded.slots[:, : self.width]], axis=1)[:, :CLUES]
-        return np.column_stack([order[rarest], encoded.slots[:, self.width :]])
+        by_rank = np.append(order, NO_WORD).astype(np.int32)
+        clues = np.empty((len(slots), CLUES + KEYS), np.int32)
+
+        def choose(start: int, stop: int) -> None:
+            rarest = np.sort(ranks.take(slots[start:stop, : self.width]), axis=1)[:, :CLUES]
+            clues[start:stop, :CLUES] = by_rank.take(rarest)
+            clues[start:stop, CLUES:] = slots[start:stop, self.width :]
+
+        each_span(choose, len(slots), ROWS_AT_ONCE)
+        return clues
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         compare_texts(left, right, vocabulary.words, vocabulary.text, workspace(), tuple(out))

@@ -161,9 +161,11 @@ def tokenise(
 
 
 @kernel
-def _gather(offsets: NDArray[np.int64], ids: Ids, wanted: NDArray[np.bool_], slots: Ids) -> None:
-    rows, width = slots.shape
+def _gather(offsets: NDArray[np.int64], ids: Ids, wanted: NDArray[np.bool_], width: int, slots: Ids) -> None:
+    rows = len(slots)
     for row in range(rows):
+        if slots[row, 0] != NO_WORD:
+            continue
         filled = 0
         for cell in range(row, len(offsets) - 1, rows):
             for position in range(offsets[cell], offsets[cell + 1]):
@@ -175,8 +177,6 @@ def _gather(offsets: NDArray[np.int64], ids: Ids, wanted: NDArray[np.bool_], slo
                     filled += 1
 
 
-def gather(tokens: Tokens, wanted: NDArray[np.bool_], rows: int, width: int) -> Ids:
-    """Return each row's first `width` distinct words among those `wanted`."""
-    slots = np.zeros((rows, width), np.int32)
-    _gather(tokens.offsets, tokens.ids, wanted, slots)
-    return slots
+def gather(tokens: Tokens, wanted: NDArray[np.bool_], width: int, slots: Ids) -> None:
+    """Give each row of `slots` that is still empty its first `width` distinct words among those `wanted`."""
+    _gather(tokens.offsets, tokens.ids, wanted, width, slots)

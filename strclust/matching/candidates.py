@@ -4,7 +4,7 @@ A record's clues are its words and signatures. Records that share a rare clue, o
 strangers would seldom share at once, get the same key; sorting the keys brings them together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import Any, NamedTuple
@@ -17,7 +17,8 @@ from strclust.fields.interning import SPREAD, Hashes, Ids
 from strclust.fields.vocabulary import NO_WORD
 from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, pack, united
 from strclust.runtime.jit import kernel
-from strclust.runtime.threads import each, each_by_cost
+from strclust.runtime.sorting import sort
+from strclust.runtime.threads import each, each_by_cost, spans_for_share
 
 ALL_PAIRS = 250  # with this many records or fewer, every pair is compared
 # A clue is rare if no more than EFFORT / records hold it. More effort finds fainter duplicates, slower.
@@ -79,47 +80,75 @@ def plan(fields: Sequence[Field], encoded: Sequence[Encoded], records: int) -> P
 
 @kernel
 def _paired_keys(
-    a: Clues, b: Clues, within: bool, strangers: float, records: int, shift: Any, keys: Hashes
+    a: Clues, b: Clues, start: int, within: bool, strangers: float, records: int, shift: Any, keys: Hashes
 ) -> int:
     """Write each key above its record's number. Every key is written, and only a wanted one counted."""
     count = 0
     for record in range(len(a.ids)):
+        number = np.uint64(start + record)
         for i in range(a.ids.shape[1]):
             x = a.ids[record, i]
             for j in range(i + 1 if within else 0, b.ids.shape[1] if x else 0):
                 y = b.ids[record, j]
-                keys[count] = ((a.hashes[x] + b.hashes[y]) * SPREAD >> shift << shift) | np.uint64(record)
+                keys[count] = ((a.hashes[x] + b.hashes[y]) * SPREAD >> shift << shift) | number
                 fewer, more = min(a.counts[x], b.counts[y]), max(a.counts[x], b.counts[y])
                 one_entity = (more < ONE_ENTITY * fewer) & (fewer > LARGE_ENTITY * records)
                 count += (y > 0) & ((fewer * more <= strangers) | one_entity)
     return count
 
 
-def _common(clues: Clues, rare: int, with_key: bool) -> Clues:
-    """Keep the clues that are too common to stand alone, renumbered so that their tables stay in cache."""
+def _common(clues: Clues, rare: int, with_key: bool) -> Callable[[slice], Clues]:
+    """Keep the clues that are too common to stand alone, renumbered so that their tables stay in cache.
+
+    Return what gives them for a span of the records.
+    """
     common = clues.counts > rare
     common[NO_WORD] = True
-    numbers = (np.cumsum(common, dtype=np.int32) - 1) * common
-    ids = numbers.take(clues.ids if with_key else clues.ids[:, :-1])
-    return Clues(ids, clues.hashes[common], clues.counts[common])
+    kept, numbers = np.flatnonzero(common), np.zeros(len(common), np.int32)
+    numbers[kept] = np.arange(len(kept))
+    ids, tables = clues.ids if with_key else clues.ids[:, :-1], (clues.hashes[kept], clues.counts[kept])
+    return lambda span: Clues(numbers.take(ids[span]), *tables)
 
 
 def pass_keys(clues: Sequence[Clues], plan: Plan, first: int, second: int | None, shift: int) -> Hashes:
-    """Return one pass's keys, each with its record's number in the lowest `shift` bits."""
+    """Return one pass's sorted keys, each with its record's number in the lowest `shift` bits."""
     bits = np.uint64(shift)
     if second is None:
-        ids, hashes, counts = clues[first]
-        wanted = ((counts > 1) & (counts <= plan.rare)).take(ids)
-        if plan.whole_keys[first]:
-            wanted[:, -1] = counts.take(ids[:, -1]) > 1
-        places = np.flatnonzero(wanted)
-        single: Hashes = hashes.take(ids.ravel().take(places)) * SPREAD >> bits << bits
-        single |= (places // ids.shape[1]).astype(np.uint64)
-        return single
-    a, b = (_common(clues[i], plan.rare, first != second and not plan.whole_keys[i]) for i in (first, second))
-    keys = np.empty(a.ids.size * b.ids.shape[1] + 1, np.uint64)
+        keys = _single_keys(clues[first], plan.rare, plan.whole_keys[first], bits)
+    else:
+        keys = _keys_of_two(clues, plan, first, second, bits)
+    sort(keys)
+    return keys
+
+
+def _single_keys(clues: Clues, rare: int, whole_key: bool, shift: np.uint64) -> Hashes:
+    ids, hashes, counts = clues
+    wanted = ((counts > 1) & (counts <= rare)).take(ids)
+    if whole_key:
+        wanted[:, -1] = counts.take(ids[:, -1]) > 1
+    places = np.flatnonzero(wanted)
+    keys: Hashes = hashes.take(ids.ravel().take(places)) * SPREAD >> shift << shift
+    keys |= (places // ids.shape[1]).astype(np.uint64)
+    return keys
+
+
+def _keys_of_two(clues: Sequence[Clues], plan: Plan, first: int, second: int, shift: np.uint64) -> Hashes:
+    within = first == second
+    sides = [
+        _common(clues[i], plan.rare, not (within or plan.whole_keys[i]))
+        for i in dict.fromkeys((first, second))
+    ]
     strangers = PAIRED_STRANGERS * plan.rare * plan.records * (SOLE_FIELD if len(clues) == 1 else 1)
-    return keys[: _paired_keys(a, b, first == second, strangers, plan.records, bits, keys)]
+
+    def of_span(span: slice) -> Hashes:
+        common = [side(span) for side in sides]
+        a, b = common[0], common[-1]
+        keys = np.empty(a.ids.size * b.ids.shape[1] + 1, np.uint64)
+        return keys[: _paired_keys(a, b, span.start, within, strangers, plan.records, shift, keys)]
+
+    share = 1 / sum(other is not None for _, other in plan.passes)
+    parts = each(of_span, spans_for_share(len(clues[first].ids), share))
+    return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
 
 @kernel
@@ -151,9 +180,8 @@ def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]
     return distinct(pairs[:count])
 
 
-def _sorted_runs(keys: Hashes, shift: int) -> list[Hashes]:
-    """Sort the keys, and cut them between unequal ones: a list of one column has a single long pass."""
-    keys.sort()
+def _runs(keys: Hashes, shift: int) -> list[Hashes]:
+    """Cut sorted keys between unequal ones: a list of one column has a single long pass."""
     firsts = keys[KEYS_AT_ONCE::KEYS_AT_ONCE] >> np.uint64(shift) << np.uint64(shift)
     return np.split(keys, np.searchsorted(keys, firsts))
 
@@ -182,7 +210,7 @@ def find_candidates(
     shift = plan.records.bit_length()
 
     def search(fields: tuple[int, int | None]) -> list[Pairs]:
-        runs = _sorted_runs(pass_keys(clues, plan, *fields, shift), shift)
+        runs = _runs(pass_keys(clues, plan, *fields, shift), shift)
         return each(lambda keys: pairs_sharing(keys, shift, plan, sides), runs)
 
     return united([*chain.from_iterable(each(search, plan.passes, "Finding candidates")), also])

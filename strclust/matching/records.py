@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import Encoded, Field
 from strclust.fields.interning import SPREAD, Hashes, Ids, mix
+from strclust.fields.joining import joined
 from strclust.matching.runs import crossed, grouped
 from strclust.runtime import memory
 from strclust.runtime.jit import kernel
 from strclust.runtime.sorting import in_order
-from strclust.runtime.threads import both, each_by_cost, each_span
+from strclust.runtime.threads import both, each, each_by_cost, each_span, spans_for_share
 
 Rows = NDArray[np.int64]
 MIXED_AT_ONCE = 1 << 15  # digests, which stay in the processor's cache
@@ -51,22 +52,26 @@ def _digest(slots: Ids, hashes: Hashes, digests: Hashes) -> None:
 
 def encode(fields: Sequence[Field], cells: pl.DataFrame) -> tuple[list[Encoded], Hashes]:
     """Clean a batch of rows. Each row's digest is the same in any batch, and equal only for equal content."""
+    sizes = [1 + sum(cells[source.column].estimated_size() for source in field.sources) for field in fields]
+    own_digests = [np.empty(len(cells), np.uint64) for _ in fields]
 
-    def clean(index: int) -> tuple[Encoded, Hashes]:
-        encoded, digests = fields[index].encode(cells), np.empty(len(cells), np.uint64)
-        _digest(encoded.slots, encoded.vocabulary.hashes, digests)
-        return encoded, digests
+    def clean(index: int) -> Encoded:
+        def clean_batch(rows: slice) -> Encoded:
+            batch = fields[index].encode(cells[rows])
+            _digest(batch.slots, batch.vocabulary.hashes, own_digests[index][rows])
+            return batch
 
-    sizes = [sum(cells[source.column].estimated_size() for source in field.sources) for field in fields]
-    done = each_by_cost(clean, sizes, "Cleaning")
+        return joined(each(clean_batch, spans_for_share(len(cells), sizes[index] / sum(sizes))))
+
+    encoded = each_by_cost(clean, sizes, "Cleaning")
     digests = np.zeros(len(cells), np.uint64)
 
     def combine(start: int, stop: int) -> None:
-        for _, own in done:
+        for own in own_digests:
             digests[start:stop] = mix(digests[start:stop], own[start:stop])
 
     each_span(combine, len(cells), MIXED_AT_ONCE)
-    return [encoded for encoded, _ in done], digests
+    return encoded, digests
 
 
 def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:

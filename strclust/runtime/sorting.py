@@ -3,13 +3,29 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from strclust.runtime.threads import both, thread_count
+
+LEAST_SHARED = 1 << 19  # keys whose sorting is worth a second thread
+
+
+def sort(keys: NDArray[np.integer], threads: int | None = None) -> None:
+    """Sort in place, on all cores."""
+    threads = threads or thread_count()
+    if threads == 1 or len(keys) < LEAST_SHARED:
+        keys.sort()
+        return
+    fewer = threads // 2
+    middle = len(keys) * fewer // threads
+    keys.partition(middle)
+    both(lambda: sort(keys[:middle], fewer), lambda: sort(keys[middle:], threads - fewer))
+
 
 def rough_order(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
     """Return the order of the hashes' upper bits, and then of their indices, which take the lower ones."""
     index_bits = np.uint64((1 << len(hashes).bit_length()) - 1)
     keys = hashes & ~index_bits
     keys |= np.arange(len(hashes), dtype=np.uint64)
-    keys.sort()
+    sort(keys)
     keys &= index_bits
     return keys.view(np.int64)
 

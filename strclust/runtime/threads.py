@@ -1,4 +1,4 @@
-"""Run kernels on all cores. Work is cut by its size alone, so results never depend on the thread count."""
+"""Run kernels on all cores. Results never depend on the thread count."""
 
 import os
 import sys
@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from functools import lru_cache
+from threading import Event
 from typing import Any, TypeVar, cast
 
 from strclust.errors import StrclustError
@@ -15,6 +16,8 @@ from strclust.runtime import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+LEAST_SPAN = 50_000  # rows that are worth a thread of their own
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
@@ -89,6 +92,20 @@ def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item,
         return first(), other.result()
 
 
+def meanwhile(call: Callable[[], Item], spare_work: Iterable[Result]) -> tuple[Item, list[Result]]:
+    """Return the result of a call, and as much of the lazy `spare_work` as another thread did by then."""
+    finished = Event()
+
+    def run() -> Item:
+        try:
+            return call()
+        finally:
+            finished.set()
+
+    while_waiting = iter(finished.is_set, True)
+    return both(run, lambda: [step for _, step in zip(while_waiting, spare_work, strict=False)])
+
+
 def each_into(use: Callable[[Result], object], work: Callable[[Item], Result], items: Sequence[Item]) -> None:
     """Give `use` the `work` of every item, in order, while that of the next few is being done."""
     if len(items) < 2 or thread_count() == 1:
@@ -110,3 +127,12 @@ def each_span(
 ) -> list[Result]:
     """Return `work(start, stop)` for each run of `step` in `range(size)`, in order."""
     return each(lambda start: work(start, min(start + step, size)), range(0, size, step), label)
+
+
+def spans_for_share(rows: int, share: float) -> list[slice]:
+    """Cut the rows of one of several tasks, so that it has the threads that its `share` of the work is due.
+
+    The cuts vary with the thread count: this is only for work whose result is the same however it is cut.
+    """
+    count = max(min(round(share * thread_count()), rows // LEAST_SPAN), 1)
+    return [slice(rows * part // count, rows * (part + 1) // count) for part in range(count)]

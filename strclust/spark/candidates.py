@@ -51,7 +51,7 @@ def _keys(reader: Reader, plan: Plan, shards: int, shard: int, records: Frame) -
     batch, shift, parts = reader.batch(records), plan.records.bit_length(), []
     start = np.uint64(batch.numbers[0] if len(records) else 0)
     for number, fields in enumerate(plan.passes):
-        keys = np.sort(candidates.pass_keys(batch.clues, plan, *fields, shift))
+        keys = candidates.pass_keys(batch.clues, plan, *fields, shift)
         for role, chosen in enumerate(thin_crowds(keys, shift, plan.crowd + 1)):
             places = chosen & np.uint64((1 << shift) - 1)
             homes = np.full(len(chosen), shard) if role == STAYS else evenly(chosen - places, shards)

@@ -1,6 +1,7 @@
-"""No text in any kind of column crashes the matcher or yields an impossible result."""
+"""No text in any kind of column crashes the matcher, yields an impossible result or sways another cell."""
 
 import random
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -8,6 +9,9 @@ import pytest
 
 import strclust
 from strclust.fields import KINDS
+from strclust.fields.joining import joined
+from strclust.matching import Settings
+from strclust.matching.layout import table_schema
 
 PIECES = [
     *"aZ09 .,;-/@#+()'\"\\\t\n\r\x00\x7f&:",
@@ -39,7 +43,19 @@ PIECES = [
         "x 12",
         "ab " * 90,
     ],
-    *["http://", "www.", "@mail.example", "+49 (0)", "John", "Smith", "555-0100"],
+    *[
+        "O&#39;Hara",
+        "&amp;",
+        "Ã©",
+        "(ABC)",
+        "http://",
+        "www.",
+        "@mail.example",
+        "+49 (0)",
+        "John",
+        "Smith",
+        "555-0100",
+    ],
 ]
 
 
@@ -84,6 +100,29 @@ def test_junk_in_one_kind_of_column(kind, size):
     )
     check(rows, kind={"cells": kind})
     check(rows.select("cells"), kind={"cells": kind})
+
+
+def spelt_out(encoded):
+    """Return all that is known of each row's words, apart from their ids."""
+    words, text = encoded.vocabulary.words, encoded.vocabulary.text
+    letters = [text[word["start"] : word["start"] + word["length"]].tobytes() for word in words]
+    known = list(
+        zip(encoded.vocabulary.hashes, letters, words[["value", "letters", "role"]].tolist(), strict=True)
+    )
+    return [[known[word] for word in row] for row in encoded.slots]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_column_cleaned_in_batches_is_the_column_cleaned_whole(kind):
+    rng = random.Random(kind)
+    rows = pl.concat([junk(rng, 300), pl.Series(["12 O&#39;Hara St", "", "4 Mill Lane"])]).to_frame("cells")
+    fields = table_schema(rows, len(rows), Settings(kinds={"cells": kind})).fields
+    cuts = [0, *sorted(rng.sample(range(1, 300), 20)), 300, 301, 302, 303]
+    assert fields
+    for field in fields:
+        batched = joined([field.encode(rows[start:stop]) for start, stop in pairwise(cuts)])
+        assert spelt_out(batched) == spelt_out(field.encode(rows))
+        assert len(set(batched.vocabulary.hashes)) == len(batched.vocabulary.words)
 
 
 @pytest.mark.parametrize("cell", ["", "7", "😀"])

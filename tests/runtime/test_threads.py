@@ -1,11 +1,21 @@
 import threading
 from contextlib import contextmanager
+from itertools import count
 
 import pytest
 
 from strclust import StrclustError
 from strclust.runtime import progress
-from strclust.runtime.threads import both, each, each_into, each_span, limited_to, thread_count
+from strclust.runtime.threads import (
+    both,
+    each,
+    each_into,
+    each_span,
+    limited_to,
+    meanwhile,
+    spans_for_share,
+    thread_count,
+)
 
 
 class Recorder(progress.Listener):
@@ -92,3 +102,31 @@ def test_results_are_used_in_order(jobs):
     with limited_to(jobs):
         each_into(used.append, str.upper, "abc")
     assert used == ["A", "B", "C"]
+
+
+def test_spare_work_goes_on_only_while_the_call_runs():
+    begun = threading.Event()
+
+    def steps():
+        for step in count():
+            yield step
+            begun.set()
+
+    with limited_to(2):
+        waited, done = meanwhile(lambda: begun.wait(10), steps())
+        with pytest.raises(ZeroDivisionError):
+            meanwhile(lambda: 1 / 0, count())
+    assert waited
+    assert done == list(range(max(len(done), 1)))
+    with limited_to(1):
+        assert meanwhile(lambda: "result", count()) == ("result", [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "share", "spans"), [(10**6, 1, 8), (10**6, 0.4, 3), (10**6, 0.01, 1), (120_001, 1, 2), (0, 1, 1)]
+)
+def test_a_task_is_cut_by_its_share_of_the_threads(rows, share, spans):
+    with limited_to(8):
+        found = spans_for_share(rows, share)
+    assert len(found) == spans
+    assert [0, *(span.stop for span in found)] == [*(span.start for span in found), rows]
