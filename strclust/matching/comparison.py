@@ -1,14 +1,16 @@
 """Compare pairs of records in every field."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from strclust.fields.field import Comparisons, Encoded, Field
+from strclust.matching.pairs import Pairs, unpack
 from strclust.runtime.threads import each_span
 
 BATCH = 1 << 14  # pairs whose slots stay in the processor's cache together
+MOST_AHEAD = 32  # batches that are held until there is a model to judge them
 
 
 def compare(
@@ -33,6 +35,12 @@ def compare(
         else:
             field.compare(records.take(left).slots, records.take(right).slots, records.vocabulary, own)
     return out
+
+
+def first_batches(fields: Sequence[Field], encoded: Sequence[Encoded], pairs: Pairs) -> Iterator[Comparisons]:
+    """Compare the leading batches of pairs, as they are asked for. That needs no model yet."""
+    for start in range(0, len(pairs), BATCH)[:MOST_AHEAD]:
+        yield compare(fields, encoded, *unpack(pairs[start : start + BATCH]))
 
 
 def compare_many(

@@ -92,7 +92,7 @@ class Contest:
 
 def _greatest(owners: Nodes, values: NDArray[np.floating]) -> Floats:
     greatest = np.zeros(owners.max(initial=0) + 1)
-    np.maximum.at(greatest, owners, values)
+    np.maximum.at(greatest, owners, values.astype(np.float64, copy=False))  # Mixed types are slow.
     return greatest
 
 

@@ -25,7 +25,7 @@ from strclust.matching.preparation import prepare
 from strclust.matching.records import Records
 from strclust.matching.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
 from strclust.matching.resolution import Cuts, Rules, resolve
-from strclust.matching.rules import allowed, rule_codes
+from strclust.matching.rules import permitted, rule_codes
 from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import draw_training
@@ -68,7 +68,7 @@ def _candidates(schema: Schema, records: Records, rules: Rules) -> Pairs:
     found = find_candidates(
         clues, plan(schema.fields, records.fields, len(records)), NO_SIDES, pack(copied, copied)
     )
-    return found[allowed(rules.codes, found)]
+    return permitted(rules, found)
 
 
 def cluster_records(

@@ -1,14 +1,16 @@
 """Link the rows of two tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.fields.field import Comparisons
 from strclust.fields.schema import Column, Schema, draw_sample
 from strclust.matching.candidates import find_candidates, plan, weigh_words
-from strclust.matching.comparison import compare
+from strclust.matching.comparison import compare, first_batches
 from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
 from strclust.matching.explanation import Explanation, explain
@@ -19,11 +21,12 @@ from strclust.matching.pairs import Pairs, pack
 from strclust.matching.preparation import prepare
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
-from strclust.matching.rules import allowed, rule_codes
+from strclust.matching.rules import permitted, rule_codes
 from strclust.matching.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.matching.training import Training, draw_training
 from strclust.runtime.jit import while_numba_starts
+from strclust.runtime.threads import meanwhile
 
 FAINTEST = 1e-3  # odds below which a pair takes no part in the competition
 TIE = 0.02  # how far above a half a pair must be, so that neither of two equal rivals is linked
@@ -59,10 +62,16 @@ def is_link(probability: Floats, threshold: float) -> NDArray[np.bool_]:
     return probability >= threshold + TIE * (abs(threshold - 0.5) < TIE)
 
 
-def link_scores(matcher: Matcher, records: Records, candidates: Pairs, rules: Rules) -> Scores:
-    """Score the pairs that will compete. One that is marked the same has infinite odds."""
-    marked = np.isin(candidates, np.concatenate([rules.together, rules.apart]))
-    scores = matcher.score(records.fields, candidates[~marked], FAINTEST, "Comparing")
+def unmarked(candidates: Pairs, rules: Rules) -> Pairs:
+    """Return the candidates on which no person has ruled."""
+    return candidates[~np.isin(candidates, np.concatenate([rules.together, rules.apart]))]
+
+
+def link_scores(
+    matcher: Matcher, records: Records, pairs: Pairs, rules: Rules, compared: Sequence[Comparisons] = ()
+) -> Scores:
+    """Score the `unmarked` pairs that will compete, and add those marked the same, at infinite odds."""
+    scores = matcher.score(records.fields, pairs, FAINTEST, "Comparing", compared)
     sure = np.ones(len(rules.together), np.float32)
     return Scores.joined([scores, Scores(rules.together, np.inf * sure.astype(np.float64), sure, 0 * sure)])
 
@@ -85,10 +94,17 @@ def find_links(
     clues = weigh_words(schema.fields, records.fields)
     candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), sides)
     del clues
-    candidates = candidates[allowed(rules.codes, candidates)]
+    candidates = permitted(rules, candidates)
     training = draw_training(schema.fields, records, candidates, rules, sides)
-    matcher, how = fit_linker(schema, training, settings.how)
-    scores = link_scores(matcher, records, candidates, rules)
+    candidates = unmarked(candidates, rules)
+    # Pairs that compete are fitted on one core, so another starts on the comparing.
+    fitted, compared = meanwhile(
+        lambda: fit_linker(schema, training, settings.how),
+        first_batches(schema.fields, records.fields, candidates),
+    )
+    matcher, how = fitted
+    scores = link_scores(matcher, records, candidates, rules, compared)
+    del compared
     a, b = oriented(scores.pairs, sides)
     contest = Contest.among(a, b, records.copies)
     probability = link_probabilities(matcher, contest, scores, how)

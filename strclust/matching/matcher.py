@@ -58,13 +58,26 @@ class Matcher:
         return Scores(pairs, odds[MATCH] / (rivals + 1), affinity, likeness)
 
     def score(
-        self, encoded: Sequence[Encoded], pairs: Pairs, least: float = 0.0, label: str | None = None
+        self,
+        encoded: Sequence[Encoded],
+        pairs: Pairs,
+        least: float = 0.0,
+        label: str | None = None,
+        compared: Sequence[Comparisons] = (),
     ) -> Scores:
-        """Score pairs of records on all cores, and keep those whose odds are at `least` this."""
+        """Score pairs of records on all cores, and keep those whose odds are at `least` this.
+
+        Their `first_batches` may have been `compared` already.
+        """
 
         def work(start: int, stop: int) -> Scores:
-            batch = pairs[start:stop]
-            scores = self.judge(batch, compare(self.schema.fields, encoded, *unpack(batch)))
+            batch, number = pairs[start:stop], start // BATCH
+            made = (
+                compared[number]
+                if number < len(compared)
+                else compare(self.schema.fields, encoded, *unpack(batch))
+            )
+            scores = self.judge(batch, made)
             return scores.only(scores.odds >= least)
 
         return Scores.joined(each_span(work, len(pairs), BATCH, label))

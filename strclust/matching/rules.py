@@ -57,6 +57,11 @@ def allowed(codes: NDArray[np.int64], pairs: Pairs) -> NDArray[np.bool_]:
     return free
 
 
+def permitted(rules: Rules, pairs: Pairs) -> Pairs:
+    """Return the pairs that the rules let match."""
+    return pairs[allowed(rules.codes, pairs)] if len(rules.codes) else pairs
+
+
 def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks) -> Rules:
     """Return the rules, after checking that the marks can be obeyed under them."""
     pairs = pack(records.of_row[marks.left], records.of_row[marks.right])

@@ -14,9 +14,11 @@ from strclust.matching.linkage import Nodes
 from strclust.matching.pairs import Pairs, distinct, unpack
 from strclust.matching.records import Records
 from strclust.matching.resolution import Rules
+from strclust.runtime.threads import each_span
 
 TRAINING_PAIRS = 50_000  # more is steadier and slower
 STRANGERS = 10_000  # random pairs that show how often values agree by chance
+DRAWN_AT_ONCE = 1 << 17  # candidates, to a thread
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,17 @@ def _strangers(size: int, sides: NDArray[np.uint8] | None) -> tuple[Nodes, Nodes
     )
 
 
+def _drawn(candidates: Pairs, share: float, sides: NDArray[np.uint8] | None) -> Pairs:
+    # When linking, the candidates of a record in the shorter table are drawn together, to compete.
+    shorter = 0 if sides is None else int(2 * sides.sum() < len(sides))
+
+    def draw(start: int, stop: int) -> Pairs:
+        pairs = candidates[start:stop]
+        return pairs[is_drawn(pairs if sides is None else oriented(pairs, sides)[shorter], share)]
+
+    return np.concatenate(each_span(draw, len(candidates), DRAWN_AT_ONCE))
+
+
 def draw_training(
     fields: Sequence[Field],
     records: Records,
@@ -52,9 +65,7 @@ def draw_training(
     """Compare a sample of the candidates, every marked pair, and some random pairs."""
     share = training_share(len(candidates))
     if share < 1:
-        # When linking, the candidates of a record in the shorter table are drawn together, to compete.
-        lots = candidates if sides is None else oriented(candidates, sides)[int(2 * sides.sum() < len(sides))]
-        candidates = candidates[is_drawn(lots, share)]
+        candidates = _drawn(candidates, share, sides)
     return compare_sample(fields, records, candidates, share, rules, sides)
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from strclust.matching import Marks, Settings
 from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.layout import Stacking, link_schema
-from strclust.matching.link import fit_linker, is_link, link_probabilities, link_scores
+from strclust.matching.link import fit_linker, is_link, link_probabilities, link_scores, unmarked
 from strclust.matching.matcher import Matcher
 from strclust.matching.pairs import pack
 from strclust.matching.rules import rule_codes
@@ -85,7 +85,7 @@ def _score(listed: Catalogue, matcher: Matcher, candidates: Shards) -> Shards:
     def scored(shard: int, pairs: Frame, records: Frame) -> Frame:
         batch, records = reader.batch(records), records.unique("record").sort("record")
         assert batch.sides is not None
-        scores = link_scores(matcher, batch.records, batch.places(pairs), batch.rules)
+        scores = link_scores(matcher, batch.records, unmarked(batch.places(pairs), batch.rules), batch.rules)
         ends = [
             records[places].select(pl.col("digest", "row", "copies").name.prefix(f"{side}_"))
             for side, places in zip(("left", "right"), oriented(scores.pairs, batch.sides), strict=True)

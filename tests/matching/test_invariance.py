@@ -54,6 +54,23 @@ def test_thread_count_changes_no_byte(people):
     assert one == three
 
 
+def test_sharing_out_each_stage_changes_no_byte(rows, monkeypatch):
+    def results(jobs):
+        found = strclust.dedupe(rows, jobs=jobs), strclust.link(rows[::2], rows[1::2], jobs=jobs)
+        return [result.table.write_csv() for result in found]
+
+    whole = results(jobs=1)
+    for size in (
+        "runtime.threads.LEAST_SPAN",
+        "runtime.sorting.LEAST_SHARED",
+        "fields.text.ROWS_AT_ONCE",
+        "matching.comparison.BATCH",
+        "matching.matcher.BATCH",
+    ):
+        monkeypatch.setattr(f"strclust.{size}", 300)
+    assert results(jobs=7) == whole
+
+
 @pytest.mark.parametrize(
     "change",
     [
