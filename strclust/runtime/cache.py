@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from numba.core.runtime import rtsys
 
 from strclust.runtime import progress
 
-_CUT_OFF = (EOFError, pickle.UnpicklingError)  # as after a full disk
+# A file may be cut off by a full disk, or name a class that an upgrade has since removed.
+_UNREADABLE = (EOFError, pickle.UnpicklingError, AttributeError, ImportError)
 COMPILING = "Compiling the fast code for this machine. This happens once, and takes some seconds."
 
 
@@ -23,6 +24,15 @@ def _with_nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _with_nested(constant)
+
+
+def _named(names: tuple[str, ...], scope: dict[str, Any]) -> list[Any]:
+    """Return what these names may mean, alone or after the name of one of our modules."""
+    found = [scope.get(name) for name in names]
+    modules = [
+        value for value in found if isinstance(value, ModuleType) and value.__name__.startswith("strclust")
+    ]
+    return found + [vars(module).get(name) for module in modules for name in names]
 
 
 def fingerprint(function: FunctionType) -> str:
@@ -36,7 +46,7 @@ def fingerprint(function: FunctionType) -> str:
             # A code object's repr holds its address, which differs in every process.
             constants = [value for value in code.co_consts if not isinstance(value, CodeType)]
             digest.update(code.co_code + repr((constants, code.co_names)).encode())
-            values += [current.__globals__.get(name) for name in code.co_names]
+            values += _named(code.co_names, current.__globals__)
         for value in values + [cell.cell_contents for cell in current.__closure__ or ()]:
             value = getattr(value, "py_func", getattr(value, "_defn", value))  # kernels and intrinsics
             if isinstance(value, FunctionType) and value.__module__.startswith("strclust"):
@@ -69,7 +79,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         # The public method first loads the whole compiler, which finished code does not need.
         rtsys.initialize(context)
-        with suppress(OSError, *_CUT_OFF):
+        with suppress(OSError, *_UNREADABLE):
             if self._disk and (loaded := self._disk._load_overload(signature, context)):
                 return loaded
         progress.note(COMPILING)
@@ -80,6 +90,6 @@ class KernelCache(NullCache):  # type: ignore[misc]
             with suppress(OSError):
                 try:
                     self._disk.save_overload(signature, compiled)
-                except _CUT_OFF:
+                except _UNREADABLE:
                     self._disk.flush()
                     self._disk.save_overload(signature, compiled)

@@ -34,14 +34,14 @@ def load(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
-    (tmp_path / "strclust_probe_caller.py").write_text(CALLER)
 
     def forget():
         for name in ("strclust_probe_caller", "strclust_probe_callee"):
             sys.modules.pop(name, None)
 
-    def load(callee=CALLEE):
+    def load(callee=CALLEE, caller=CALLER):
         forget()
+        (tmp_path / "strclust_probe_caller.py").write_text(caller)
         (tmp_path / "strclust_probe_callee.py").write_text(callee)
         importlib.invalidate_caches()
         return importlib.import_module("strclust_probe_caller").run
@@ -65,6 +65,24 @@ def test_a_second_process_loads_what_the_first_compiled(load):
 def test_an_edit_in_another_file_is_noticed(load, old, new, answer):
     assert load()(5) == 10
     assert load(CALLEE.replace(old, new))(5) == answer
+
+
+def test_an_edit_is_noticed_through_a_modules_name(load):
+    caller = CALLER.replace(
+        "from strclust_probe_callee import scale", "import strclust_probe_callee as other"
+    )
+    caller = caller.replace("scale(x)", "other.scale(x)")
+    assert load(CALLEE, caller)(5) == 10
+    assert load(CALLEE.replace("= 2", "= 3"), caller)(5) == 15
+
+
+def test_a_cache_that_names_a_class_of_an_earlier_release_is_replaced(load):
+    earlier = CALLEE.replace("FACTOR * x", "FACTOR * x[0]")
+    run = load(earlier + "from collections import namedtuple\nOld = namedtuple('Old', 'x')")
+    assert run(sys.modules["strclust_probe_callee"].Old(5)) == 10
+    first, second = load(), load()
+    assert first(5) == second(5) == 10
+    assert second.stats.cache_hits
 
 
 def test_an_inner_function_counts_by_its_code_and_not_its_address(load):
