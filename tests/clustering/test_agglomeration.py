@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from strclust import StrclustError, hierarchy
-from strclust.clustering import hierarchies, reciprocal
+from strclust.clustering import closest_first, hierarchies, reciprocal
 from strclust.clustering.methods import HIERARCHIES
 
 STANDARD = HIERARCHIES[:-1]
@@ -19,6 +19,7 @@ def short_lists_count_as_long():
         patch.setattr(hierarchies, "SCIPY_UP_TO", 0)
         patch.setattr(reciprocal, "FEWEST_GROUPS", 4)
         patch.setattr(reciprocal, "PAIRS_AT_ONCE", 3)
+        patch.setattr(closest_first, "FEWEST_SHARED", 0)
         yield
 
 
@@ -81,6 +82,19 @@ def test_any_number_of_threads_gives_one_tree(method):
     points = np.random.default_rng(0).integers(0, 9, (500, 3))
     one, *more = (hierarchy(points, method, jobs=jobs).linkage for jobs in (1, 2, 5))
     assert all(np.array_equal(one, other) for other in more)
+
+
+@pytest.mark.parametrize("method", ["centroid", "median", (0.625, 0.625, -0.25, 0)])
+def test_a_helper_in_each_merge_changes_nothing(method):
+    points = np.random.default_rng(0).integers(0, 9, (2500, 4))  # enough for the helper to get parts
+    alone, *helped = (hierarchy(points, method, jobs=jobs).linkage for jobs in (1, 2, 2))
+    assert all(np.array_equal(alone, other) for other in helped)
+
+
+def test_in_lopsided_coefficients_j_is_the_group_with_the_later_last_item():
+    # Only j's distances are kept. First j is item 2, then 0 and 2 together, so item 3 stays 30 away.
+    merges = hierarchy([2.0, 1.0, 10.0, 2.0, 20.0, 30.0], (0, 1, 0, 0)).linkage
+    assert merges[:, 2].tolist() == [1, 2, 30]
 
 
 def test_squares_that_would_overflow_are_refused():
