@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from strclust.jobs import dedupe, link
     from strclust.matrix import distance_matrix, neighbours
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 __all__ = [
     "StrclustError",
     "clustering",
