@@ -115,14 +115,17 @@ def spelt_out(encoded):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_column_cleaned_in_batches_is_the_column_cleaned_whole(kind):
     rng = random.Random(kind)
-    rows = pl.concat([junk(rng, 300), pl.Series(["12 O&#39;Hara St", "", "4 Mill Lane"])]).to_frame("cells")
+    alone = ["12 O&#39;Hara St", "", "4 Mill Lane", "101.0"]
+    rows = pl.concat([junk(rng, 300), pl.Series(alone)]).to_frame("cells")
     fields = table_schema(rows, len(rows), Settings(kinds={"cells": kind})).fields
-    cuts = [0, *sorted(rng.sample(range(1, 300), 20)), 300, 301, 302, 303]
+    cuts = [0, *sorted(rng.sample(range(1, 300), 20)), *range(300, len(rows) + 1)]
     assert fields
     for field in fields:
         batched = joined([field.encode(rows[start:stop]) for start, stop in pairwise(cuts)])
-        assert spelt_out(batched) == spelt_out(field.encode(rows))
-        assert len(set(batched.vocabulary.hashes)) == len(batched.vocabulary.words)
+        whole = field.encode(rows)
+        assert spelt_out(batched) == spelt_out(whole)
+        # Batches are joined by their hashes, so no two words may share one.
+        assert len(set(whole.vocabulary.hashes)) == len(whole.vocabulary.words)
 
 
 @pytest.mark.parametrize("cell", ["", "7", "😀"])
