@@ -8,13 +8,14 @@ Numba's `prange` would do this too, but its default layers are unsafe after a fo
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
 
 from strclust.runtime.atomics import add, load, swap
 from strclust.runtime.jit import subkernel
-from strclust.runtime.threads import both
+from strclust.runtime.threads import thread_count
 
 Board = NDArray[np.int64]
 
@@ -29,17 +30,15 @@ def with_helper(lead: Callable[[Board], None], assist: Callable[[Board], None] |
     """Run `lead`, and beside it any `assist`, which must return once it is no longer `wanted`."""
     board = np.zeros(_DISMISSED + 1, np.int64)
     board[_CREDIT] = MOST_CREDIT
-
-    def lead_and_dismiss() -> None:
+    with ThreadPoolExecutor(1) as pool:
         try:
+            # Inside the `try`, so that no Ctrl-C can leave the helper spinning.
+            helper = pool.submit(assist, board) if assist and thread_count() > 1 else None
             lead(board)
         finally:
             board[_DISMISSED] = True
-
-    if assist:
-        both(lead_and_dismiss, lambda: assist(board))
-    else:
-        lead(board)
+    if helper:
+        helper.result()
 
 
 @subkernel

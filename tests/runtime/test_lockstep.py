@@ -1,5 +1,7 @@
 """Every part of every step is done once, with or without the helper."""
 
+import time
+
 import numpy as np
 import pytest
 
@@ -52,7 +54,7 @@ def assist(board, counts):
 def test_each_step_is_whole_before_the_next(jobs, helped):
     counts, whole = np.zeros(PARTS, np.int64), []
     # Compile the helper first, or it would come too late to take part.
-    with limited_to(1):
+    with limited_to(2):
         with_helper(lambda _: None, lambda board: assist(board, counts))
     with limited_to(jobs):
         with_helper(
@@ -62,9 +64,53 @@ def test_each_step_is_whole_before_the_next(jobs, helped):
     assert whole == [100_000 * PARTS]
 
 
-def test_the_leaders_error_ends_the_helper():
+@kernel
+def begin_step(board):
+    issue(board)
+
+
+@kernel
+def is_wanted(board):
+    return wanted(board)
+
+
+def soon(condition):
+    """Say whether it came true. The deadline only turns a hang into a failure."""
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.001)
+    return condition()
+
+
+def test_the_helper_does_the_parts_that_the_leader_leaves():
+    counts = np.zeros(PARTS, np.int64)
+
+    def lead(board):
+        begin_step(board)
+        assert soon(counts.all)
+
+    with limited_to(2):
+        with_helper(lead, lambda board: assist(board, counts))
+    assert counts.tolist() == [1] * PARTS
+
+
+def test_one_job_has_no_helper():
+    calls = []
+    with limited_to(1):
+        with_helper(lambda _: calls.append("lead"), lambda _: calls.append("assist"))
+    assert calls == ["lead"]
+
+
+def test_the_leaders_error_dismisses_the_helper():
+    dismissed = []
     with limited_to(2), pytest.raises(ZeroDivisionError):
-        with_helper(lambda _: 1 / 0, lambda board: assist(board, np.zeros(PARTS, np.int64)))
+        with_helper(lambda _: 1 / 0, lambda board: dismissed.append(soon(lambda: not is_wanted(board))))
+    assert dismissed == [True]
+
+
+def test_the_helpers_error_reaches_the_caller():
+    with limited_to(2), pytest.raises(ZeroDivisionError):
+        with_helper(lambda _: None, lambda _: 1 / 0)
 
 
 @kernel
