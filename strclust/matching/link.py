@@ -97,7 +97,7 @@ def find_links(
     candidates = permitted(rules, candidates)
     training = draw_training(schema.fields, records, candidates, rules, sides)
     candidates = unmarked(candidates, rules)
-    # Pairs that compete are fitted on one core, so another starts on the comparing.
+    # The model is fitted on one core, so another starts on the comparing.
     fitted, compared = meanwhile(
         lambda: fit_linker(schema, training, settings.how),
         first_batches(schema.fields, records.fields, candidates),

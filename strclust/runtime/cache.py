@@ -38,6 +38,7 @@ def _named(names: tuple[str, ...], scope: dict[str, Any]) -> list[Any]:
 def fingerprint(function: FunctionType) -> str:
     """Digest a kernel's code with that of every function and constant that is compiled into it."""
     digest, pending, seen = hashlib.sha256(), [function], {function}
+    ours = ("strclust", function.__module__)
     while pending:
         current = pending.pop()
         digest.update(repr((current.__module__, current.__defaults__)).encode())
@@ -49,7 +50,7 @@ def fingerprint(function: FunctionType) -> str:
             values += _named(code.co_names, current.__globals__)
         for value in values + [cell.cell_contents for cell in current.__closure__ or ()]:
             value = getattr(value, "py_func", getattr(value, "_defn", value))  # kernels and intrinsics
-            if isinstance(value, FunctionType) and value.__module__.startswith("strclust"):
+            if isinstance(value, FunctionType) and value.__module__.startswith(ours):
                 if value not in seen:
                     seen.add(value)
                     pending.append(value)

@@ -76,6 +76,15 @@ def test_an_edit_is_noticed_through_a_modules_name(load):
     assert load(CALLEE.replace("= 2", "= 3"), caller)(5) == 15
 
 
+def test_a_kernel_outside_the_package_counts_its_neighbours():
+    def module(factor):
+        scope = {"__name__": "elsewhere"}
+        exec(f"def scale(x): return {factor} * x\ndef run(x): return scale(x)", scope)
+        return scope["run"]
+
+    assert fingerprint(module(2)) == fingerprint(module(2)) != fingerprint(module(3))
+
+
 def test_a_cache_that_names_a_class_of_an_earlier_release_is_replaced(load):
     earlier = CALLEE.replace("FACTOR * x", "FACTOR * x[0]")
     run = load(earlier + "from collections import namedtuple\nOld = namedtuple('Old', 'x')")
