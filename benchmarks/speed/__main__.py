@@ -37,7 +37,7 @@ def amount(value: float, unit: str) -> str:
 
 
 def line(row: Row) -> str:
-    target = "" if row.target is None else f"at {'most' if row.at_most else 'least'} {row.target:g}"
+    target = "" if row.target is None else f"at {'most' if row.at_most else 'least'} {row.target:.3g}"
     over = "over " if row.stopped else ""
     cells = (
         f"{row.work} ({row.note})" if row.note else row.work,
