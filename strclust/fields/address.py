@@ -68,6 +68,7 @@ _OF_PEOPLE, _OF_PLACES = _attributes(0.1, 0.0, LOOSE), _attributes(0.02, 0.1, (3
 
 def _postcodes(cells: pl.Series) -> pl.Series:
     # A spreadsheet's 5602.0, and ZIP+4 with or without its hyphen or its first zero.
+    # The pattern is slow. It may be skipped only where it could match no cell, or batches would differ.
     if cells.str.len_bytes().gt(5).any() or cells.str.contains(".", literal=True).any():
         cells = cells.str.replace(r"^\s*(?:(\d+)\.0+|(\d{4,5})[- ]?\d{4})\s*$", "${1}${2}")
     return cells
