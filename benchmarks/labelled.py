@@ -24,7 +24,7 @@ class PairCounts(NamedTuple):
     true: int
 
     @staticmethod
-    def of(labels: np.ndarray, truth: np.ndarray) -> "PairCounts":
+    def of(labels: np.ndarray, truth: np.ndarray) -> PairCounts:
         """Count the pairs of rows that share a label, an entity, or both."""
         groupings = zip(labels.tolist(), truth.tolist(), strict=True), labels.tolist(), truth.tolist()
         return PairCounts(*(sum(n * (n - 1) // 2 for n in Counter(keys).values()) for keys in groupings))

@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.make_maps import addresses, touching
 from benchmarks.tabu_common import classic, print_row, volume_shares
 from strclust import tabu
-from strclust.tabu import team
+from strclust.tabu.search import team
 
 WALKS = 288
 WITHOUT = {

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn import datasets
 
 from strclust import tabu
-from strclust.tabu.problem import EVEN_ENOUGH
+from strclust.tabu.search.problem import EVEN_ENOUGH
 
 
 def classic(name: str) -> tuple[np.ndarray, np.ndarray]:

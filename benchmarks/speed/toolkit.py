@@ -76,7 +76,7 @@ SQUARE, CHOSEN, DRAWN = Scale(4000, 1200, 2), Scale(1500, 400, 2), Scale(1500, 1
 def jobs() -> Iterator[Job]:
     for code in phonetic.CODES:
         yield Job(code, partial(phonetic.signatures, code=code), LINEAR, f"phonetic --code {code}")
-    yield Job("phonix_likeness", lambda s: list(map(phonetic.phonix_likeness, s, s)), SAMPLED)
+    yield Job("phonix_likeness", lambda s: list(map(phonetic.phonix_likeness, s, s, strict=False)), SAMPLED)
     yield Job("evaluate", lambda s: evaluate(s, s), LINEAR, "evaluate --truth name --labels name")
     for name in METRICS:
         yield Job(
@@ -87,7 +87,7 @@ def jobs() -> Iterator[Job]:
         )
         yield Job(
             f"{name}, pair by pair",
-            lambda s, m=name: list(map(as_metric(m).distance, s, ["ann smith"] * len(s))),
+            lambda s, m=name: list(map(as_metric(m).distance, s, ["ann smith"] * len(s), strict=False)),
             SAMPLED,
         )
     yield Job("square matrix", lambda s: distance_matrix(s, s), SQUARE, "matrix -o m.npy")

@@ -58,7 +58,7 @@ def cluster(
     tags: bool,
     relation: str | None,
     output: str | None,
-    reading: "Reading",
+    reading: Reading,
     **options: Any,
 ) -> None:
     """Group strings or points, and write the rows plus `cluster_id`.
@@ -144,7 +144,7 @@ def _check_options(method: str, given: dict[str, Any]) -> None:
         raise StrclustError("--method tabu needs the number of clusters. Add -k.")
 
 
-def _chosen(result: "Partition", given: dict[str, Any]) -> str:
+def _chosen(result: Partition, given: dict[str, Any]) -> str:
     """Say what was chosen for the user."""
     if (
         not len(result.labels)

@@ -98,6 +98,6 @@ def draw_tree(tree: Hierarchy, labels: Indices, names: list[str], path: str, bes
         if path.lower().endswith(".txt"):
             file.write(f"{tree.text(labels=labels, names=names)}\n".encode())
         else:
-            from strclust.clustering.dendrogram_figure import draw
+            from strclust.clustering.hierarchical.dendrogram_figure import draw
 
             save(draw(tree.dendrogram(labels=labels, names=names)), file, picture_format(path))

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 @reading_options
 @run_options
 def dedupe(
-    files: tuple[str, ...], output: str | None, reading: "Reading", spark: str | None, **options: Any
+    files: tuple[str, ...], output: str | None, reading: Reading, spark: str | None, **options: Any
 ) -> None:
     """Find the duplicates in one or more lists. No option is needed.
 

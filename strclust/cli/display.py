@@ -124,7 +124,7 @@ def showing_progress(quiet: bool) -> Iterator[None]:
         drawing.join()
 
 
-def read_table(file: str | tuple[str, ...], reading: "Reading") -> "Table":
+def read_table(file: str | tuple[str, ...], reading: Reading) -> Table:
     """Load one file or several, and say how they were read and what was left out."""
     from strclust.tables import load, stack
 

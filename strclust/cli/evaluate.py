@@ -41,7 +41,7 @@ Pairs together in both (a)     {a:>{width},}
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
 @reading_options
 @run_options
-def evaluate(file: str, truth: str, labels: str, as_json: bool, reading: "Reading") -> None:
+def evaluate(file: str, truth: str, labels: str, as_json: bool, reading: Reading) -> None:
     """Score a clustering against the truth: Rand, Jaccard, precision, recall and more.
 
     \b
@@ -62,7 +62,7 @@ def evaluate(file: str, truth: str, labels: str, as_json: bool, reading: "Readin
     click.echo(json.dumps(scores) if as_json else REPORT.format(width=width, **scores))
 
 
-def _labels(table: "Table", name: str) -> "NDArray[np.int64]":
+def _labels(table: Table, name: str) -> NDArray[np.int64]:
     """Number a column's values. A blank is a value that no other row has."""
     import numpy as np
     import polars as pl

@@ -29,7 +29,7 @@ def explain(
     rows: tuple[int, int],
     link: str | None,
     how: str | None,
-    reading: "Reading",
+    reading: Reading,
     **options: Any,
 ) -> None:
     """Show why two rows were or were not joined, field by field.
@@ -45,7 +45,7 @@ def explain(
     tables = read_tables(reading, files, *filter(None, [link]))
     left, right = tables[0], tables[-1]
     from strclust import jobs
-    from strclust.jobs.explaining import check_row
+    from strclust.jobs.results.explaining import check_row
 
     check_row(left, rows[0], first_row=1)
     check_row(right, rows[1], first_row=1)

@@ -39,7 +39,7 @@ def check_front_options(
         raise StrclustError("The front and the rows cannot both go to standard output. Add -o FILE.")
 
 
-def chosen_solution(found: "Front", choose: int | None, path: str | None, source: "Source") -> int:
+def chosen_solution(found: Front, choose: int | None, path: str | None, source: Source) -> int:
     """Return the row of the solution to use, say what it is, and write the front to `path` if given."""
     from strclust.tables import Table, write
 

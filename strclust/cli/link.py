@@ -40,7 +40,7 @@ def link(
     output: str | None,
     unmatched_left: str | None,
     unmatched_right: str | None,
-    reading: "Reading",
+    reading: Reading,
     spark: str | None,
     **options: Any,
 ) -> None:

@@ -51,7 +51,7 @@ checking_options = with_options(
 )
 
 
-def read_tables(reading: "Reading", *files: str | tuple[str, ...]) -> list["Table"]:
+def read_tables(reading: Reading, *files: str | tuple[str, ...]) -> list[Table]:
     """Read each table. Meanwhile the matcher is imported, which takes as long as a million rows."""
     from strclust.runtime.threads import both
 
@@ -63,7 +63,7 @@ def read_tables(reading: "Reading", *files: str | tuple[str, ...]) -> list["Tabl
 
 @contextmanager
 def on_spark(
-    master: str, inputs: Sequence[str | None], outputs: Sequence[str | None], reading: "Reading"
+    master: str, inputs: Sequence[str | None], outputs: Sequence[str | None], reading: Reading
 ) -> Iterator[dict[str, Any]]:
     """Check the files, start Spark for the enclosed job, and yield the keywords that send the job there."""
     from strclust.spark.session import own_session

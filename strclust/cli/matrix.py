@@ -34,7 +34,7 @@ def matrix(
     raw: bool,
     output: str | None,
     condensed: bool,
-    reading: "Reading",
+    reading: Reading,
 ) -> None:
     """Write the square matrix of distances, from 0 to 1, labelled with the values.
 

@@ -47,5 +47,5 @@ def write_matrix(
         return
     require_square(len(labels), path)
     numbers = (pl.Series(row.round(DECIMALS)) for row in matrix)  # By symmetry, each row is a column.
-    columns = Column(corner, pl.Series(labels, dtype=pl.String)), *map(Column, labels, numbers)
+    columns = Column(corner, pl.Series(labels, dtype=pl.String)), *map(Column, labels, numbers, strict=False)
     write(Table(columns, source), path)

@@ -27,7 +27,7 @@ metric_options = with_options(
 )
 
 
-def chosen_metric(metric: str | None, raw: bool) -> "Metric":
+def chosen_metric(metric: str | None, raw: bool) -> Metric:
     """Return the metric that the two options ask for."""
     from strclust.folding import fold
     from strclust.metrics import as_metric
@@ -35,7 +35,7 @@ def chosen_metric(metric: str | None, raw: bool) -> "Metric":
     return as_metric(metric, None if raw else fold)
 
 
-def chosen_column(table: "Table", column: str | None) -> "pl.Series":
+def chosen_column(table: Table, column: str | None) -> pl.Series:
     """Return the text of the column that `--column` names, or of the only one."""
     if column is None and len(table.names) != 1:
         raise StrclustError(f"Say which column to use, with --column. {suggest('', table.names)}")

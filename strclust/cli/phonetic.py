@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @reading_options
 @run_options
 def phonetic(
-    file: str, column: str | None, code: str, length: int, output: str | None, reading: "Reading"
+    file: str, column: str | None, code: str, length: int, output: str | None, reading: Reading
 ) -> None:
     """Add a code that is equal for names that sound alike. It is blank for a value with no letters.
 

@@ -52,7 +52,7 @@ def zone(
     front: str | None,
     choose: int | None,
     output: str | None,
-    reading: "Reading",
+    reading: Reading,
     **search: Any,
 ) -> None:
     """Cut a map into compact zones of equal load, and write its rows plus `zone`.

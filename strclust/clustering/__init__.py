@@ -1,9 +1,9 @@
 """Partitions, hierarchies, and the tags that they give to items."""
 
-from strclust.clustering.groups import Partition
-from strclust.clustering.hierarchies import hierarchy
-from strclust.clustering.partitions import partition
+from strclust.clustering.hierarchical.hierarchies import hierarchy
+from strclust.clustering.hierarchical.tree import Hierarchy
+from strclust.clustering.partitional.partitions import partition
+from strclust.clustering.partitional.result import Partition
 from strclust.clustering.tags import relation
-from strclust.clustering.tree import Hierarchy
 
 __all__ = ["Hierarchy", "Partition", "hierarchy", "partition", "relation"]

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from strclust.arrays.labels import number_clusters
 from strclust.clustering.copies import Copies
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.internal import silhouette_widths
 from strclust.evaluation.items import Floats, Indices, Items, Points
-from strclust.evaluation.labels import number_clusters
 from strclust.runtime import memory, progress
 
 JUDGED_CELLS, LEAST_JURY = 4_000_000, 64  # distances and items in a jury: a steadier choice against time

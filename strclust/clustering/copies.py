@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from strclust.arrays.labels import first_members
 from strclust.evaluation.items import Floats, Indices, Items
-from strclust.evaluation.labels import first_members
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,12 @@ class Copies:
     firsts: Indices  # for each of `items`, the first original
 
     @classmethod
-    def of(cls, items: Items) -> "Copies":
+    def of(cls, items: Items) -> Copies:
         """Find the copies. Bare distances do not show any."""
         return cls.by(items, items.kinds())
 
     @classmethod
-    def by(cls, items: Items, ids: Indices) -> "Copies":
+    def by(cls, items: Items, ids: Indices) -> Copies:
         """Take those for copies that share an id. The ids count from 0 in order of first appearance."""
         firsts = first_members(ids)
         distinct = items if len(firsts) == len(items) else items.take(firsts)

@@ -27,7 +27,7 @@ def picture_format(path: str | PathLike[str]) -> str:
     return suffix
 
 
-def save(figure: "Figure", file: str | PathLike[str] | BinaryIO, kind: str) -> None:
+def save(figure: Figure, file: str | PathLike[str] | BinaryIO, kind: str) -> None:
     """Write a figure in one of the `FORMATS`."""
     import matplotlib
 

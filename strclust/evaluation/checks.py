@@ -63,7 +63,7 @@ def as_values(data: Any) -> list[str] | Floats:
         return checked_strings(values, "data")
     try:
         numbers = np.asarray(values, np.float64, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise StrclustError(f"The data are not all numbers, in rows of one length. {KINDS}") from None
     if numbers.ndim not in (1, 2):
         raise StrclustError(f"The data have {numbers.ndim} dimensions. {KINDS}")

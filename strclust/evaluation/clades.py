@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from strclust.arrays.labels import number_clusters
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Floats, Indices
-from strclust.evaluation.labels import number_clusters
 
 
 class Clades:
@@ -42,7 +42,7 @@ class Clades:
         self.joins = size + np.argsort(self.starts[self.children[:, 1]])  # between each leaf and the next
 
     @classmethod
-    def checked(cls, linkage: Any, size: int) -> "Clades":
+    def checked(cls, linkage: Any, size: int) -> Clades:
         """Return the clades of a linkage that may have come from anywhere."""
         from scipy.cluster.hierarchy import is_valid_linkage
 

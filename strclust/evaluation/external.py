@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from strclust.arrays.labels import Indices, membership, number_clusters
 from strclust.errors import StrclustError
-from strclust.evaluation.labels import Indices, membership, number_clusters
 
 
 @dataclass(frozen=True)

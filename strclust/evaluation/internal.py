@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from strclust.arrays.labels import Indices, membership, number_clusters
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import as_items, check_count
 from strclust.evaluation.clades import Clades
 from strclust.evaluation.items import BLOCK_CELLS, Floats, Items, Points
-from strclust.evaluation.labels import Indices, membership, number_clusters
 from strclust.evaluation.within import spreads
 from strclust.runtime.threads import each_span
 

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.evaluation.labels import first_members, number_clusters
+from strclust.arrays.labels import first_members, number_clusters
 from strclust.matrix import distance_matrix, require_matrix
 from strclust.matrix.checks import row_starts
-from strclust.matrix.close_pairs import Pairs, Search, smallest
 from strclust.matrix.dense import refuse_one_way, threads_for
+from strclust.matrix.search.close_pairs import Pairs, Search, smallest
 from strclust.matrix.sparse import answer
 from strclust.metrics import Metric, SameSignature, Scorer
 from strclust.metrics.base import ROUNDING
@@ -55,10 +55,10 @@ class Items(ABC):
         """Number the items from 0 in order of first appearance. Copies share a number."""
 
     @abstractmethod
-    def take(self, rows: Indices) -> "Items":
+    def take(self, rows: Indices) -> Items:
         """Return these items alone."""
 
-    def held(self) -> "Distances":
+    def held(self) -> Distances:
         """Return the same items with all their distances in memory, for work that reads them often."""
         return self if isinstance(self, Distances) else Distances(self.condensed(), len(self))
 
@@ -150,7 +150,7 @@ class Points(Items):
         keys = rows.view(f"V{rows[0].nbytes}").ravel()
         return number_clusters(np.unique(keys, return_inverse=True)[1])
 
-    def take(self, rows: Indices) -> "Points":
+    def take(self, rows: Indices) -> Points:
         return Points(self.points[rows])
 
     def _nearest(self, count: int) -> Indices:
@@ -219,7 +219,7 @@ class Distances(Items):
     def kinds(self) -> Indices:
         return np.arange(len(self))  # Bare distances show no copies.
 
-    def take(self, rows: Indices) -> "Distances":
+    def take(self, rows: Indices) -> Distances:
         upper = [self.between(rows[at : at + 1], rows[at + 1 :])[0] for at in range(len(rows))]
         return Distances(np.concatenate([np.empty(0), *upper]), len(rows))
 
@@ -253,7 +253,7 @@ class Strings(Items):
             ids = np.where(self.metric.groups(texts)[ids] < 0, len(ids) + np.arange(len(ids)), ids)
         return number_clusters(ids)
 
-    def take(self, rows: Indices) -> "Strings":
+    def take(self, rows: Indices) -> Strings:
         taken = Strings([self.strings[row] for row in rows.tolist()], self.metric)
         if "_distinct" in vars(self):  # Finding the copies again would cost more, above all with a processor.
             texts, ids = self._distinct

@@ -1,5 +1,5 @@
 """What a column holds, and how each kind of field is cleaned and compared."""
 
-from strclust.fields.kinds import KINDS
+from strclust.fields.inference.kinds import KINDS
 
 __all__ = ["KINDS"]

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.interning import Hashes, Ids
-from strclust.fields.splitting import gists
-from strclust.fields.transliteration import to_ascii
-from strclust.fields.vocabulary import NO_WORD, Vocabulary, Words
+from strclust.arrays.hashing import Hashes, Ids
+from strclust.fields.tokens.splitting import gists
+from strclust.fields.tokens.transliteration import to_ascii
+from strclust.fields.tokens.vocabulary import NO_WORD, Vocabulary, Words
 from strclust.runtime.jit import kernel
 
 MISSING = 0  # the level of every attribute that one of the two rows lacks
@@ -25,7 +25,7 @@ UNIQUE_HOLDERS = 5.0  # the same for a phone or a mailbox, which few strangers s
 EMPHASIS = 1.5  # a word weighs its rarity, from 0 to about 1, to this power
 RARE_WORD = 1e-4  # how common a word is among the imagined records
 
-# How hard the data may pull at the beliefs about matches, companions and namesakes: the imagined pairs that
+# How hard the data may pull at the priors about matches, companions and namesakes: the imagined pairs that
 # stand beside each real one. Without some, the classes trade places and housemates become matches.
 LOOSE = (0.0, 0.5, 0.5)
 FIRM = (0.15, 20.0, 20.0)  # for what defines who is who
@@ -33,13 +33,13 @@ FIXED = (1e9, 1e9, 1e9)
 
 
 class Level(NamedTuple):
-    """One outcome of comparing an attribute, with what is believed of it before any data is seen."""
+    """One outcome of comparing an attribute, with what is prior of it before any data is seen."""
 
     name: str
     match: float  # how often two records of one entity show it
     chance: float  # how often two unrelated records do
     by_value: bool = False  # the comparison gives the chance for these very values
-    measured: bool = True  # if not, random pairs give it; unless this is False, and the belief stands
+    measured: bool = True  # if not, random pairs give it; unless this is False, and the prior stands
     companions: float | None = None  # how often these show it, where that is a figure of its own
     namesakes: float | None = None
 
@@ -86,7 +86,7 @@ class Encoded:
     slots: Ids
     vocabulary: Vocabulary
 
-    def take(self, rows: NDArray[np.integer]) -> "Encoded":
+    def take(self, rows: NDArray[np.integer]) -> Encoded:
         return replace(self, slots=self.slots.take(rows, axis=0))
 
     def tally(self) -> tuple[NDArray[np.int64], int]:
@@ -101,7 +101,7 @@ class Comparisons(NamedTuple):
 
     levels: NDArray[np.uint8]
     chances: NDArray[np.float32]  # of a stranger agreeing on these values, where the level is `by_value`
-    likeness: NDArray[np.float32]  # in [0, 1], where the attribute has a finer measure than its levels
+    similarity: NDArray[np.float32]  # in [0, 1], where the attribute has a finer measure than its levels
 
 
 @dataclass(frozen=True)
@@ -113,8 +113,8 @@ class Field(ABC):
     of_people: bool  # the records are people, not organisations or things
 
     key_is_rare: ClassVar[bool] = True  # equal keys alone make two records worth comparing
-    nearly_unique: ClassVar[bool] = False  # so its clues gain nothing from another field's
-    pairs_own_clues: ClassVar[bool] = False  # its words are so independent that two make a key
+    nearly_unique: ClassVar[bool] = False  # so its terms gain nothing from another field's
+    pairs_own_terms: ClassVar[bool] = False  # its words are so independent that two make a key
 
     @property
     @abstractmethod
@@ -128,7 +128,7 @@ class Field(ABC):
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         """Fill `out`, which is all MISSING, for the slots of each pair of records."""
 
-    def clues(self, encoded: Encoded) -> Ids:
+    def blocking_terms(self, encoded: Encoded) -> Ids:
         """Return, for each record, the words by which its duplicates may be found."""
         return encoded.slots
 

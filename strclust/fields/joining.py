@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from strclust.arrays.hashing import intern
 from strclust.fields.field import Encoded
-from strclust.fields.interning import intern
-from strclust.fields.vocabulary import WORD, Vocabulary
+from strclust.fields.tokens.vocabulary import WORD, Vocabulary
 from strclust.runtime.threads import each
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.schema import Column
+from strclust.fields.inference.schema import Column
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each, each_span
 from strclust.tables.table import plain_name

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from strclust.errors import StrclustError
-from strclust.fields.schema import draw_sample
-from strclust.jobs import previous as lasting
+from strclust.fields.inference.schema import draw_sample
 from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
 from strclust.jobs.content import Ints, key_columns
-from strclust.jobs.doubts import doubtful_duplicates
-from strclust.jobs.duplicates import Duplicates
-from strclust.jobs.preferring import preference
-from strclust.jobs.review import Review
-from strclust.jobs.summary import announced
+from strclust.jobs.results.duplicates import Duplicates
+from strclust.jobs.results.summary import announced
+from strclust.jobs.review.marks import Review
+from strclust.jobs.review.questions import doubtful_duplicates
+from strclust.jobs.stable_ids import previous as lasting
+from strclust.jobs.survivorship.preferring import preference
 from strclust.matching import Settings, find_duplicates
 from strclust.matching.layout import table_schema
 from strclust.runtime import memory, progress

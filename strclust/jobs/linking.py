@@ -6,10 +6,10 @@ from typing import Any, cast
 from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
 from strclust.jobs.content import key_columns
-from strclust.jobs.doubts import doubtful_links
-from strclust.jobs.links import Links
-from strclust.jobs.review import Review
-from strclust.jobs.summary import announced
+from strclust.jobs.results.links import Links
+from strclust.jobs.results.summary import announced
+from strclust.jobs.review.marks import Review
+from strclust.jobs.review.questions import doubtful_links
 from strclust.matching import Settings, find_links
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading, Table, check_outputs, load

@@ -1,9 +1,9 @@
 """Record matching: candidates, comparison, the model, and clusters or links."""
 
-from strclust.fields.schema import Column
+from strclust.fields.inference.schema import Column
 from strclust.matching.dedupe import Duplicates, ScoredPairs, find_duplicates
-from strclust.matching.explanation import Evidence, Explanation
 from strclust.matching.link import Links, find_links
+from strclust.matching.scoring.explanation import Evidence, Explanation
 from strclust.matching.settings import HOWS, Marks, Settings
 
 __all__ = [

@@ -9,26 +9,26 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.evaluation.labels import number_clusters
+from strclust.arrays.labels import number_clusters
+from strclust.arrays.pairs import Pairs, pack, unpack
 from strclust.fields.field import Encoded
-from strclust.fields.schema import Schema, draw_sample
-from strclust.matching.candidates import find_candidates, plan, weigh_words
-from strclust.matching.comparison import compare
-from strclust.matching.confidence import Verdicts, judge_clusters
-from strclust.matching.cuts import IMAGINED
-from strclust.matching.explanation import Explanation, explain
-from strclust.matching.households import choose_homes, find_homes, street_address
+from strclust.fields.inference.schema import Schema, draw_sample
+from strclust.matching.blocking.candidates import find_candidates, plan, weigh_words
 from strclust.matching.layout import table_schema
-from strclust.matching.matcher import Matcher, fit_matcher
-from strclust.matching.pairs import Pairs, pack, unpack
-from strclust.matching.preparation import prepare
-from strclust.matching.records import Records
-from strclust.matching.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
-from strclust.matching.resolution import Cuts, Rules, resolve
-from strclust.matching.rules import permitted, rule_codes
-from strclust.matching.scores import Scores
+from strclust.matching.records.collapsing import Records
+from strclust.matching.records.preparation import prepare
+from strclust.matching.records.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
+from strclust.matching.records.rules import permitted, rule_codes
+from strclust.matching.resolution.clusters import Cuts, Rules, resolve
+from strclust.matching.resolution.confidence import Verdicts, judge_clusters
+from strclust.matching.resolution.households import choose_homes, find_homes, street_address
+from strclust.matching.scoring.comparison import compare
+from strclust.matching.scoring.cuts import IMAGINED
+from strclust.matching.scoring.explanation import Explanation, explain
+from strclust.matching.scoring.matcher import Matcher, fit_matcher
+from strclust.matching.scoring.scores import Scores
+from strclust.matching.scoring.training import draw_training
 from strclust.matching.settings import NO_MARKS, Marks, Settings
-from strclust.matching.training import draw_training
 
 NO_SIDES = np.zeros(0, np.uint8)
 WORTH_KEEPING = 0.01  # the probability above which a scored pair is handed to the caller
@@ -63,10 +63,10 @@ class Duplicates:
 
 def _candidates(schema: Schema, records: Records, rules: Rules) -> Pairs:
     """Return the pairs to compare. A record with copies meets itself, to see whether they may be joined."""
-    clues = weigh_words(schema.fields, records.fields)
+    terms = weigh_words(schema.fields, records.fields)
     copied = np.flatnonzero(records.copies > 1)
     found = find_candidates(
-        clues, plan(schema.fields, records.fields, len(records)), NO_SIDES, pack(copied, copied)
+        terms, plan(schema.fields, records.fields, len(records)), NO_SIDES, pack(copied, copied)
     )
     return permitted(rules, found)
 
@@ -102,7 +102,7 @@ def match_records(
         return scores, cluster_records(matcher, records.fields, scores, threshold, rules, len(records))
 
     scores, verdicts = cluster()
-    if matcher.by_likeness and IMAGINED < len(records) <= LONGEST_RECOUNTED:
+    if matcher.by_similarity and IMAGINED < len(records) <= LONGEST_RECOUNTED:
         reweigh_by_clusters(schema.fields[0], records.fields[0], verdicts.clusters)
         scores, verdicts = cluster()
     return matcher, candidates, scores, verdicts

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import polars as pl
 
 from strclust.errors import StrclustError
-from strclust.fields.combined import END_OF_NAME
-from strclust.fields.kinds import COMBINED
-from strclust.fields.pairing import pair_columns
-from strclust.fields.profile import Profile
-from strclust.fields.recognise import IGNORED, kind_named, recognise
-from strclust.fields.schema import Column, Schema, build_schema
+from strclust.fields.inference.combined import END_OF_NAME
+from strclust.fields.inference.kinds import COMBINED
+from strclust.fields.inference.pairing import pair_columns
+from strclust.fields.inference.profile import Profile
+from strclust.fields.inference.recognise import IGNORED, kind_named, recognise
+from strclust.fields.inference.schema import Column, Schema, build_schema
 from strclust.matching.settings import Settings
 
 

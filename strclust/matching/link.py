@@ -7,24 +7,24 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.arrays.pairs import Pairs, pack
 from strclust.fields.field import Comparisons
-from strclust.fields.schema import Column, Schema, draw_sample
-from strclust.matching.candidates import find_candidates, plan, weigh_words
-from strclust.matching.comparison import compare, first_batches
-from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
+from strclust.fields.inference.schema import Column, Schema, draw_sample
+from strclust.matching.blocking.candidates import find_candidates, plan, weigh_words
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
-from strclust.matching.explanation import Explanation, explain
 from strclust.matching.layout import link_schema
-from strclust.matching.linkage import Floats
-from strclust.matching.matcher import Matcher, fit_matcher
-from strclust.matching.pairs import Pairs, pack
-from strclust.matching.preparation import prepare
-from strclust.matching.records import Records
-from strclust.matching.resolution import Rules
-from strclust.matching.rules import permitted, rule_codes
-from strclust.matching.scores import Scores
+from strclust.matching.records.collapsing import Records
+from strclust.matching.records.preparation import prepare
+from strclust.matching.records.rules import permitted, rule_codes
+from strclust.matching.resolution.clusters import Rules
+from strclust.matching.resolution.competition import ONE_TO_ONE, Contest, oriented
+from strclust.matching.resolution.linkage import Floats
+from strclust.matching.scoring.comparison import compare, first_batches
+from strclust.matching.scoring.explanation import Explanation, explain
+from strclust.matching.scoring.matcher import Matcher, fit_matcher
+from strclust.matching.scoring.scores import Scores
+from strclust.matching.scoring.training import Training, draw_training
 from strclust.matching.settings import NO_MARKS, Marks, Settings
-from strclust.matching.training import Training, draw_training
 from strclust.runtime.jit import while_numba_starts
 from strclust.runtime.threads import meanwhile
 
@@ -53,8 +53,8 @@ class Links:
 
 def link_probabilities(matcher: Matcher, contest: Contest, scores: Scores, how: str) -> Floats:
     """Return each pair's probability once its rivals have competed. Infinite odds stand for a marked pair."""
-    plain = matcher.by_likeness and how == ONE_TO_ONE  # the odds already are the likeness
-    return contest.settle(scores.odds if plain else contest.ranked(scores.odds, scores.likeness), how)
+    plain = matcher.by_similarity and how == ONE_TO_ONE  # the odds already are the similarity
+    return contest.settle(scores.odds if plain else contest.ranked(scores.odds, scores.similarity), how)
 
 
 def is_link(probability: Floats, threshold: float) -> NDArray[np.bool_]:
@@ -91,9 +91,9 @@ def find_links(
     codes = rule_codes(within, apart, len(row_sides))
     records, rules = prepare(schema, stacking.stack(left, right), codes, marks, row_sides.astype(np.uint64))
     sides = row_sides[records.rows].view(np.uint8)
-    clues = weigh_words(schema.fields, records.fields)
-    candidates = find_candidates(clues, plan(schema.fields, records.fields, len(records)), sides)
-    del clues
+    terms = weigh_words(schema.fields, records.fields)
+    candidates = find_candidates(terms, plan(schema.fields, records.fields, len(records)), sides)
+    del terms
     candidates = permitted(rules, candidates)
     training = draw_training(schema.fields, records, candidates, rules, sides)
     candidates = unmarked(candidates, rules)

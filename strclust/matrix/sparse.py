@@ -8,8 +8,8 @@ import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.matrix.checks import checked_strings
-from strclust.matrix.close_pairs import BYTES_A_PAIR, Pairs, Search, ranks, require_pairs
 from strclust.matrix.dense import refuse_one_way, threads_for
+from strclust.matrix.search.close_pairs import BYTES_A_PAIR, Pairs, Search, ranks, require_pairs
 from strclust.metrics import MetricLike, as_metric
 from strclust.metrics.base import ROUNDING, Indices, Processor, is_number
 from strclust.metrics.tokens import offsets_of, ranges
@@ -34,7 +34,7 @@ def neighbours(
     recall: float = RECALL,
     seed: int | None = 0,
     jobs: int | None = None,
-) -> "csr_array":
+) -> csr_array:
     """Return each string's distances to those within `max_distance`, to its `k` nearest, or to both.
 
     They are sought among `others`, or else among the rest of the list. A distance of 0 is a stored
@@ -75,7 +75,7 @@ def answer(search: Search, texts: Sequence[str], recall: float = RECALL, seed: i
     with threads_for(search.scorer):
         if min(rows, columns) <= EXACT_SIDE or rows * columns <= EXACT_PAIRS or recall == 1:
             return search.exactly()
-        from strclust.matrix.approximate import approximately
+        from strclust.matrix.search.approximate import approximately
 
         return approximately(search, texts, recall, seed)
 
@@ -93,7 +93,7 @@ def _check(max_distance: float | None, k: int | None, recall: float) -> None:
 
 def _with_copies(
     found: Pairs, row_ids: Indices, column_ids: Indices, kept: int | None, within: bool
-) -> "csr_array":
+) -> csr_array:
     """Turn the pairs of distinct texts into those of the strings."""
     from scipy.sparse import csr_array
 

@@ -4,9 +4,9 @@ from strclust.metrics.base import Metric, Scorer
 from strclust.metrics.comparators import Comparator, Phonix, SameSignature, Soundex
 from strclust.metrics.edit import JaroWinkler, Levenshtein
 from strclust.metrics.function import Function
-from strclust.metrics.gotoh import SIMILAR_LETTERS, Gotoh
+from strclust.metrics.gotoh.metric import SIMILAR_LETTERS, Gotoh
 from strclust.metrics.lookup import DEFAULT_METRIC, METRICS, MetricLike, as_metric
-from strclust.metrics.monge_elkan import MongeElkan
+from strclust.metrics.monge_elkan.metric import MongeElkan
 from strclust.metrics.sets import Dice, Jaccard, bigrams, dice, jaccard
 
 __all__ = [

@@ -51,7 +51,7 @@ class Function(Metric):
         answer = self.function(left, right)
         try:
             distance = 1.0 - float(answer) / scale if scale else float(answer)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             distance = math.nan
         if not -1e-6 < distance < math.inf or (scale and distance > 1):
             kind = "NaN" if answer != answer else repr(answer)

@@ -8,8 +8,8 @@ from strclust.metrics.base import Metric, Processor
 from strclust.metrics.comparators import Phonix, Soundex
 from strclust.metrics.edit import JaroWinkler, Levenshtein
 from strclust.metrics.function import Function
-from strclust.metrics.gotoh import Gotoh
-from strclust.metrics.monge_elkan import MongeElkan
+from strclust.metrics.gotoh.metric import Gotoh
+from strclust.metrics.monge_elkan.metric import MongeElkan
 from strclust.metrics.sets import Dice, Jaccard
 
 MetricLike = Metric | str | Callable[[str, str], float] | None

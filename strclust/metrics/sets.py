@@ -43,7 +43,7 @@ def bigrams(text: str) -> list[str]:
     >>> bigrams("anna")
     ['an', 'nn', 'na']
     """
-    return list(map(add, text, text[1:])) or list(text)
+    return list(map(add, text, text[1:], strict=False)) or list(text)
 
 
 @dataclass(frozen=True)

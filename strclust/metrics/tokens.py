@@ -56,7 +56,7 @@ class Tokens:
     offsets: Indices
 
     @classmethod
-    def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
+    def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> Tokens:
         tokens, ends = list[str](), [0]
         for text in texts:  # A list for each text would keep the garbage collector busy.
             tokens += tokenizer(text)

@@ -15,7 +15,7 @@ PROOF = 64  # pairs on which a worker must give this process's answers
 
 
 def _call(distance: Distance, left: Sequence[str], right: Sequence[str]) -> list[float]:
-    return list(map(distance, left, right))
+    return list(map(distance, left, right, strict=False))
 
 
 class Caller:

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from strclust.arrays.labels import Indices, members
 from strclust.errors import StrclustError
 from strclust.evaluation.internal import centroids
 from strclust.evaluation.items import Floats
-from strclust.evaluation.labels import Indices, members
 from strclust.report.fronts import plot_front
 from strclust.tabu import Front
 from strclust.tabu.maps import as_columns, degree_columns

@@ -15,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @overload
-def kernel(function: Function, /) -> Function: ...
+def kernel[Function: Callable[..., Any]](function: Function, /) -> Function: ...
 @overload
 def kernel(**options: Any) -> Callable[[Function], Function]: ...
 def kernel(function: Any = None, /, *, allocates: bool = False, **options: Any) -> Any:
@@ -35,7 +35,7 @@ def kernel(function: Any = None, /, *, allocates: bool = False, **options: Any) 
 
 
 @overload
-def subkernel(function: Function, /) -> Function: ...
+def subkernel[Function: Callable[..., Any]](function: Function, /) -> Function: ...
 @overload
 def subkernel(**options: Any) -> Callable[[Function], Function]: ...
 def subkernel(function: Any = None, /, *, allocates: bool = False, **options: Any) -> Any:
@@ -49,6 +49,6 @@ def _nothing(_array: Any) -> None:
     return
 
 
-def while_numba_starts(work: Callable[[], Result]) -> Result:
+def while_numba_starts[Result](work: Callable[[], Result]) -> Result:
     """Return the result of work that needs no kernel. Numba's slow first call would hold up all threads."""
     return both(work, lambda: _nothing(np.empty(0)))[0]

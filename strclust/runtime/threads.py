@@ -9,13 +9,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from functools import lru_cache
 from threading import Event
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from strclust.errors import StrclustError
 from strclust.runtime import progress
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 LEAST_SPAN = 50_000  # rows that are worth a thread of their own
 
@@ -54,7 +51,9 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return cast(AbstractContextManager[object], limit)
 
 
-def each(work: Callable[[Item], Result], items: Iterable[Item], label: str | None = None) -> list[Result]:
+def each[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], label: str | None = None
+) -> list[Result]:
     """Return `work` of every item, in order. With a `label`, progress is reported under it."""
     pending = list(items)
     with progress.task(label, len(pending)) if label else nullcontext(lambda _: None) as advance:
@@ -74,7 +73,7 @@ def each(work: Callable[[Item], Result], items: Iterable[Item], label: str | Non
             pool.shutdown(cancel_futures=True)
 
 
-def each_by_cost(
+def each_by_cost[Result](
     work: Callable[[int], Result], costs: Sequence[float], label: str | None = None
 ) -> list[Result]:
     """Return `work` of each index of `costs`. The dearest start first, so that the threads end together."""
@@ -83,7 +82,7 @@ def each_by_cost(
     return [done[index] for index in range(len(costs))]
 
 
-def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+def both[Item, Result](first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
     """Return the results of two calls. The first runs in this thread, so Ctrl-C reaches it if it waits."""
     if thread_count() == 1:
         return first(), second()
@@ -92,7 +91,9 @@ def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item,
         return first(), other.result()
 
 
-def meanwhile(call: Callable[[], Item], spare_work: Iterable[Result]) -> tuple[Item, list[Result]]:
+def meanwhile[Item, Result](
+    call: Callable[[], Item], spare_work: Iterable[Result]
+) -> tuple[Item, list[Result]]:
     """Return the result of a call, and as much of the lazy `spare_work` as another thread did by then."""
     finished = Event()
 
@@ -106,7 +107,9 @@ def meanwhile(call: Callable[[], Item], spare_work: Iterable[Result]) -> tuple[I
     return both(run, lambda: [step for _, step in zip(while_waiting, spare_work, strict=False)])
 
 
-def each_into(use: Callable[[Result], object], work: Callable[[Item], Result], items: Sequence[Item]) -> None:
+def each_into[Result, Item](
+    use: Callable[[Result], object], work: Callable[[Item], Result], items: Sequence[Item]
+) -> None:
     """Give `use` the `work` of every item, in order, while that of the next few is being done."""
     if len(items) < 2 or thread_count() == 1:
         for item in items:
@@ -122,7 +125,7 @@ def each_into(use: Callable[[Result], object], work: Callable[[Item], Result], i
             use(future.result())
 
 
-def each_span(
+def each_span[Result](
     work: Callable[[int, int], Result], size: int, step: int, label: str | None = None
 ) -> list[Result]:
     """Return `work(start, stop)` for each run of `step` in `range(size)`, in order."""

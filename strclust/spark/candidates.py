@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from strclust.fields.interning import Hashes
-from strclust.matching import candidates
-from strclust.matching.candidates import ALL_PAIRS, Plan
-from strclust.matching.competition import oriented
+from strclust.arrays.hashing import Hashes
+from strclust.arrays.pairs import NO_PAIRS, Pairs, distinct, unpack
+from strclust.matching.blocking import candidates
+from strclust.matching.blocking.candidates import ALL_PAIRS, Plan
 from strclust.matching.dedupe import NO_SIDES
-from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, unpack
-from strclust.matching.rules import allowed
+from strclust.matching.records.rules import allowed
+from strclust.matching.resolution.competition import oriented
 from strclust.spark.exchange import fetch
 from strclust.spark.records import CODES, Catalogue, Reader, codes_of, places_among
 from strclust.spark.shards import Frame, Shards, evenly
@@ -32,7 +32,7 @@ def find_candidates(listed: Catalogue, with_copies: bool) -> Shards:
     plan = candidates.plan(reader.schema.fields, first.records.fields, listed.size)
     if listed.size <= ALL_PAIRS:
         sides = NO_SIDES if first.sides is None else first.sides
-        found = _edges(candidates.find_candidates(first.clues, plan, sides), first.numbers, sides)
+        found = _edges(candidates.find_candidates(first.terms, plan, sides), first.numbers, sides)
         pairs = listed.records.grid.scatter(found, "left", listed.home)
     else:
         keys = listed.records.map_numbered(partial(_keys, reader, plan, size)).send("to", lambda to: to)
@@ -51,7 +51,7 @@ def _keys(reader: Reader, plan: Plan, shards: int, shard: int, records: Frame) -
     batch, shift, parts = reader.batch(records), plan.records.bit_length(), []
     start = np.uint64(batch.numbers[0] if len(records) else 0)
     for number, fields in enumerate(plan.passes):
-        keys = candidates.pass_keys(batch.clues, plan, *fields, shift)
+        keys = candidates.pass_keys(batch.terms, plan, *fields, shift)
         for role, chosen in enumerate(thin_crowds(keys, shift, plan.crowd + 1)):
             places = chosen & np.uint64((1 << shift) - 1)
             homes = np.full(len(chosen), shard) if role == STAYS else evenly(chosen - places, shards)

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from strclust.matrix.components import components
+from strclust.arrays.components import components
 from strclust.spark.exchange import attach, over, translate
 from strclust.spark.shards import Frame, Home, Shards
 

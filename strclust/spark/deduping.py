@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.jobs.content import key_columns
-from strclust.jobs.summary import DOUBTFUL, describe_clusters, describe_columns
+from strclust.jobs.results.summary import DOUBTFUL, describe_clusters, describe_columns
 from strclust.matching import Settings
 from strclust.spark import merging
 from strclust.spark import review as reviewing

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from strclust.fields.schema import Schema
+from strclust.fields.inference.schema import Schema
 from strclust.matching import Marks, Settings
-from strclust.matching.confidence import judge_clusters
 from strclust.matching.dedupe import cluster_records, least_odds, match_records
-from strclust.matching.households import find_homes, street_address
 from strclust.matching.layout import table_schema
-from strclust.matching.matcher import Matcher, fit_matcher
-from strclust.matching.recounting import LONGEST_RECOUNTED
-from strclust.matching.rules import rule_codes
+from strclust.matching.records.recounting import LONGEST_RECOUNTED
+from strclust.matching.records.rules import rule_codes
+from strclust.matching.resolution.confidence import judge_clusters
+from strclust.matching.resolution.households import find_homes, street_address
+from strclust.matching.scoring.matcher import Matcher, fit_matcher
 from strclust.runtime import progress
 from strclust.spark.candidates import find_candidates
 from strclust.spark.exchange import attach, over, running_count, translate

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from strclust.matching.pairs import pack
-from strclust.matching.training import STRANGERS, Training, compare_sample, is_drawn, training_share
+from strclust.arrays.pairs import pack
+from strclust.matching.scoring.training import STRANGERS, Training, compare_sample, is_drawn, training_share
 from strclust.spark.records import Catalogue
 from strclust.spark.shards import Frame, Shards
 
-Fitted = TypeVar("Fitted")
 
-
-def fit_on_sample(
+def fit_on_sample[Fitted](
     listed: Catalogue, candidates: Shards, fit: Callable[[Training], Fitted], linking: bool = False
 ) -> Fitted:
     """Return `fit` of the training sample."""

@@ -33,7 +33,7 @@ def read_frame(frame: Any, name: str) -> Pieces:
     frame = frame.toDF(*map(str, range(len(headers))))
 
     def table_of(batches: Any) -> Table:
-        return Table(tuple(map(Column, headers, _from_arrow(batches))), Source(name))
+        return Table(tuple(map(Column, headers, _from_arrow(batches), strict=False)), Source(name))
 
     def packed(batches: Iterator[Any]) -> Iterator[Any]:
         for run in _runs(batches):

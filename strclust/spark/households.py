@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from strclust.matching.households import AT_HOME, best_homes, home_scorer
-from strclust.matching.linkage import Nodes
-from strclust.matching.matcher import Matcher
-from strclust.matching.pairs import NO_PAIRS
-from strclust.matching.resolution import Cuts, resolve
-from strclust.matching.scores import Scores
+from strclust.arrays.pairs import NO_PAIRS
+from strclust.matching.resolution.clusters import Cuts, resolve
+from strclust.matching.resolution.households import AT_HOME, best_homes, home_scorer
+from strclust.matching.resolution.linkage import Nodes
+from strclust.matching.scoring.matcher import Matcher
+from strclust.matching.scoring.scores import Scores
 from strclust.spark.exchange import attach, over
 from strclust.spark.records import CODES, Batch, Catalogue
 from strclust.spark.resolution import resolve_components

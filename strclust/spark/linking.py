@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.jobs.content import key_columns
-from strclust.jobs.links import pair_table
-from strclust.jobs.summary import DOUBTFUL, describe_columns, describe_links
+from strclust.jobs.results.links import pair_table
+from strclust.jobs.results.summary import DOUBTFUL, describe_columns, describe_links
 from strclust.matching import Settings
 from strclust.spark import review as reviewing
 from strclust.spark.exchange import attach

@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from strclust.arrays.pairs import pack
 from strclust.matching import Marks, Settings
-from strclust.matching.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.layout import Stacking, link_schema
 from strclust.matching.link import fit_linker, is_link, link_probabilities, link_scores, unmarked
-from strclust.matching.matcher import Matcher
-from strclust.matching.pairs import pack
-from strclust.matching.rules import rule_codes
-from strclust.matching.scores import Scores
+from strclust.matching.records.rules import rule_codes
+from strclust.matching.resolution.competition import ONE_TO_ONE, Contest, oriented
+from strclust.matching.scoring.matcher import Matcher
+from strclust.matching.scoring.scores import Scores
 from strclust.runtime import progress
 from strclust.spark.candidates import find_candidates
 from strclust.spark.components import pieces

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.errors import StrclustError
-from strclust.fields.schema import draw_sample
+from strclust.fields.inference.schema import draw_sample
 from strclust.spark.shards import Frame, Grid, Home, Shards, starts_of
 from strclust.tables import Column, Table
 from strclust.tables.source import counted
@@ -47,7 +47,7 @@ class Pieces:
     stored: Any  # the RDD that holds them
 
     @classmethod
-    def read(cls, layout: Layout, frames: Any) -> "Pieces":
+    def read(cls, layout: Layout, frames: Any) -> Pieces:
         from pyspark import StorageLevel
 
         frames = frames.persist(StorageLevel.DISK_ONLY)

@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 
 from strclust.errors import StrclustError
-from strclust.fields.schema import Schema
-from strclust.jobs import merging
+from strclust.fields.inference.schema import Schema
 from strclust.jobs.content import Ints, key_columns
-from strclust.jobs.listing import source_rows
-from strclust.jobs.members import Members
-from strclust.jobs.preferring import preference
-from strclust.jobs.summary import describe_merge
-from strclust.jobs.units import find_units
+from strclust.jobs.results.listing import source_rows
+from strclust.jobs.results.summary import describe_merge
+from strclust.jobs.survivorship import merging
+from strclust.jobs.survivorship.members import Members
+from strclust.jobs.survivorship.preferring import preference
+from strclust.jobs.survivorship.units import find_units
 from strclust.matching import Settings
 from strclust.spark.listing import Listing, by_place
 from strclust.spark.shards import Frame, Shards

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from strclust.fields.schema import SAMPLE
-from strclust.jobs import previous
+from strclust.fields.inference.schema import SAMPLE
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import exact_hashes, named_columns, row_hashes
-from strclust.jobs.previous import NO_ID, Earlier, Way
-from strclust.jobs.summary import describe_ids
+from strclust.jobs.results.summary import describe_ids
+from strclust.jobs.stable_ids import previous
+from strclust.jobs.stable_ids.previous import NO_ID, Earlier, Way
 from strclust.spark.components import connected
 from strclust.spark.exchange import attach, over, running_count, translate
 from strclust.spark.listing import Layout, Listing

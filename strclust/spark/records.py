@@ -11,15 +11,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.arrays.pairs import NO_PAIRS, Pairs, distinct, pack, unpack
 from strclust.fields.field import Encoded
-from strclust.fields.schema import Schema
-from strclust.matching.candidates import Clues, weighed_clues
-from strclust.matching.pairs import NO_PAIRS, Pairs, distinct, pack, unpack
-from strclust.matching.preparation import identify
-from strclust.matching.records import Records
-from strclust.matching.resolution import Rules
-from strclust.matching.rules import check_marks
-from strclust.matching.scores import Scores
+from strclust.fields.inference.schema import Schema
+from strclust.matching.blocking.candidates import BlockingTerms, weighed_terms
+from strclust.matching.records.collapsing import Records
+from strclust.matching.records.preparation import identify
+from strclust.matching.records.rules import check_marks
+from strclust.matching.resolution.clusters import Rules
+from strclust.matching.scoring.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks
 from strclust.spark.exchange import fetch, totals
 from strclust.spark.shards import Frame, Home, Shards, by_range, evenly, starts_of
@@ -57,7 +57,7 @@ class Batch:
 
     numbers: NDArray[np.int64]  # in the whole list, rising
     records: Records
-    clues: list[Clues]
+    terms: list[BlockingTerms]
     rules: Rules
     sides: NDArray[np.uint8] | None
 
@@ -98,16 +98,16 @@ class Reader:
 
     def batch(self, frame: Frame) -> Batch:
         frame = frame.unique("record").sort("record")
-        numbers, encoded, clues = frame["record"].to_numpy(), self.encode(frame), []
+        numbers, encoded, terms = frame["record"].to_numpy(), self.encode(frame), []
         for at, filled in enumerate(self.filled):
             counts = np.zeros(len(encoded[at].vocabulary.words), np.int64)
             counts[encoded[at].slots.ravel()] = frame[f"counts:{at}"].to_numpy().ravel()
-            clues.append(weighed_clues(self.schema.fields[at], encoded[at], counts, filled))
+            terms.append(weighed_terms(self.schema.fields[at], encoded[at], counts, filled))
         places = np.arange(len(frame))
         records = Records(tuple(encoded), places, places, frame["copies"].to_numpy(writable=True))
         rules = Rules(_among(self.together, numbers), _among(self.apart, numbers), codes_of(frame), numbers)
         sides = frame["side"].to_numpy(writable=True) if "side" in frame else None
-        return Batch(numbers, records, clues, rules, sides)
+        return Batch(numbers, records, terms, rules, sides)
 
 
 def _among(pairs: Pairs, numbers: NDArray[np.int64]) -> Pairs:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from strclust.matching.linkage import Nodes
-from strclust.matching.pairs import distinct, pack, unpack
-from strclust.matching.resolution import DELEGATES
-from strclust.matching.scores import Scores
+from strclust.arrays.pairs import distinct, pack, unpack
+from strclust.matching.resolution.clusters import SAMPLE
+from strclust.matching.resolution.linkage import Nodes
+from strclust.matching.scoring.scores import Scores
 from strclust.spark.components import pieces
 from strclust.spark.exchange import over, translate
 from strclust.spark.records import CODES, Batch, Catalogue, scores_of
@@ -21,7 +21,7 @@ Resolver = Callable[[Batch, Scores], Nodes]
 def binding(pairs: Shards) -> Shards:
     """Return edges that join their records whatever else is known."""
     sure = pl.lit(1, pl.Float32)
-    return pairs.select("left", "right").with_columns(odds=np.inf, affinity=1.0, likeness=sure)
+    return pairs.select("left", "right").with_columns(odds=np.inf, affinity=1.0, similarity=sure)
 
 
 def resolve_components(listed: Catalogue, edges: Shards, resolver: Resolver) -> Shards:
@@ -63,7 +63,7 @@ def _between(across: Shards, labels: Shards, listed: Catalogue) -> Shards:
     )
 
     def first_members(frame: Frame) -> Frame:
-        return frame.sort("record").group_by("label").head(DELEGATES).select("record", "label")
+        return frame.sort("record").group_by("label").head(SAMPLE).select("record", "label")
 
     delegates = labels.map(first_members).send("label", home).map(first_members)
     return best.stack(binding(delegates.select(left="label", right="record")))

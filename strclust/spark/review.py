@@ -9,9 +9,9 @@ import polars as pl
 
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import row_hashes
-from strclust.jobs.doubts import SHORTLIST, doubtful_duplicates, doubtful_links
-from strclust.jobs.review import EVERY_COPY, OPEN_PAIRS, SIDES, Excerpt, Review, parse_columns
-from strclust.jobs.review_file import ReviewFile, parse_key
+from strclust.jobs.review.file import ReviewFile, parse_key
+from strclust.jobs.review.marks import EVERY_COPY, OPEN_PAIRS, SIDES, Excerpt, Review, parse_columns
+from strclust.jobs.review.questions import SHORTLIST, doubtful_duplicates, doubtful_links
 from strclust.matching import Marks, ScoredPairs
 from strclust.matching.dedupe import WORTH_KEEPING
 from strclust.spark.duplicates import PROBABILITY, Clusters

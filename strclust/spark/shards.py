@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.interning import mix
+from strclust.arrays.hashing import mix
 from strclust.runtime.threads import limited_to
 
 Frame = pl.DataFrame
@@ -41,7 +41,7 @@ class Grid:
     kept: list[Any] = field(default_factory=list)
 
     @classmethod
-    def for_rows(cls, session: Any, rows: int) -> "Grid":
+    def for_rows(cls, session: Any, rows: int) -> Grid:
         cores = min(session.sparkContext.defaultParallelism, rows // FEWEST_ROWS)
         return cls(session, max(-(-rows // SHARD_ROWS), cores, 1))
 
@@ -51,7 +51,7 @@ class Grid:
         size = self.size
         return lambda keys: evenly(mix(keys.astype(np.uint64), 7), size)
 
-    def receive(self, frames: Any, empty: Frame, key: str, home: Home) -> "Shards":
+    def receive(self, frames: Any, empty: Frame, key: str, home: Home) -> Shards:
         """Send the rows of an RDD of numbered frames to the homes of their keys."""
         table, size = next(_tables), self.size
         parcels = frames.flatMap(
@@ -59,11 +59,11 @@ class Grid:
         )
         return Shards(self, {table: parcels.partitionBy(size)}, lambda _, inbox: inbox.get(table, empty))
 
-    def scatter(self, frame: Frame, key: str, home: Home) -> "Shards":
+    def scatter(self, frame: Frame, key: str, home: Home) -> Shards:
         """Spread a small frame that the driver holds."""
         return self.receive(self.session.sparkContext.parallelize([(0, frame)], 1), frame.clear(), key, home)
 
-    def release(self, *still_needed: "Shards") -> None:
+    def release(self, *still_needed: Shards) -> None:
         """Free the disk that the job's other tables took."""
         needed = {source.id() for table in still_needed for source in table.sources.values()}
         for stored in self.kept:
@@ -79,29 +79,29 @@ class Shards:
     sources: Mapping[int, Any]  # the RDDs of parcels that it is made from
     make: Callable[[int, Inbox], Frame]
 
-    def map(self, work: Callable[..., Frame], *others: "Shards") -> "Shards":
+    def map(self, work: Callable[..., Frame], *others: Shards) -> Shards:
         """Apply `work` to each shard, together with the same shard of the `others`."""
         return self.map_numbered(lambda _, *frames: work(*frames), *others)
 
-    def map_numbered(self, work: Callable[..., Frame], *others: "Shards") -> "Shards":
+    def map_numbered(self, work: Callable[..., Frame], *others: Shards) -> Shards:
         """Like `map`, with the shard's number as the first argument."""
         makers = [table.make for table in (self, *others)]
         sources = {key: rdd for table in (self, *others) for key, rdd in table.sources.items()}
         return Shards(self.grid, sources, lambda at, inbox: work(at, *(make(at, inbox) for make in makers)))
 
-    def select(self, *columns: Any, **named: Any) -> "Shards":
+    def select(self, *columns: Any, **named: Any) -> Shards:
         return self.map(lambda frame: frame.select(*columns, **named))
 
-    def with_columns(self, **named: Any) -> "Shards":
+    def with_columns(self, **named: Any) -> Shards:
         return self.map(lambda frame: frame.with_columns(**named))
 
-    def filter(self, condition: pl.Expr) -> "Shards":
+    def filter(self, condition: pl.Expr) -> Shards:
         return self.map(lambda frame: frame.filter(condition))
 
-    def stack(self, *others: "Shards") -> "Shards":
+    def stack(self, *others: Shards) -> Shards:
         return self.map(lambda *frames: pl.concat(frames), *others)
 
-    def send(self, key: str, home: Home | None = None) -> "Shards":
+    def send(self, key: str, home: Home | None = None) -> Shards:
         """Move each row to the home of its `key`. Rows arrive in the order of the shards that they left."""
         table, home = next(_tables), home or self.grid.by_hash
 
@@ -111,12 +111,12 @@ class Shards:
 
         return Shards(self.grid, {table: self.run(post).partitionBy(self.grid.size)}, _opener(table))
 
-    def together(self) -> "Shards":
+    def together(self) -> Shards:
         """Move all the rows of a table of bounded size to the first shard."""
         numbered = self.map(lambda frame: frame.with_row_index("_"))
         return numbered.send("_", np.zeros_like).select(pl.exclude("_"))
 
-    def keep(self) -> "Shards":
+    def keep(self) -> Shards:
         """Work the table out once, and keep it on the executors' disks."""
         from pyspark import StorageLevel
 
@@ -139,7 +139,7 @@ class Shards:
         """Return one small value for each shard."""
         return list(self.run(lambda _, frame: [work(frame)]).collect())
 
-    def first_shard(self, work: Callable[..., Value], *others: "Shards") -> Value:
+    def first_shard(self, work: Callable[..., Value], *others: Shards) -> Value:
         """Return `work` of the first shard, where `together` puts a table, and of the `others`' first."""
         makers = [table.make for table in (self, *others)]
         parcels = _side_by_side([self, *others])

@@ -14,8 +14,8 @@ from strclust.spark.session import counting_from
 from strclust.spark.shards import SHARD_ROWS
 from strclust.tables import Reading, Source, Table, load
 from strclust.tables.body import check_cells
-from strclust.tables.delimited import read_delimited
-from strclust.tables.dialect import SAMPLE_BYTES, to_utf8
+from strclust.tables.csv.dialect import SAMPLE_BYTES, to_utf8
+from strclust.tables.csv.reading import read_delimited
 
 SPAN_BYTES = 1 << 24  # more needs more memory a task; fewer makes more tasks
 EMPTY_ROWS = re.compile(r"Left out ([\d,]+) empty rows?\.")
@@ -66,7 +66,7 @@ class File:
 
     def survey(self, start: int, stop: int) -> Survey:
         data = self.bytes(start, stop)
-        # The branch that never matches is explained in tables/quoting.py.
+        # The branch that never matches is explained in tables/csv/quoting.py.
         closed = re.match(rb'[^"]*+"(?:[^"\n]*+"[^"]*+"|(?!))*+[^"\n]*+\n', data)
         closing = (closed.end(), closed[0].count(b"\n")) if closed else (0, 0)
         try:
@@ -75,7 +75,7 @@ class File:
             encoding = "utf-8"
         return Survey(self.line_start(start), data.count(b'"'), data.count(b"\n"), closing, encoding)
 
-    def spans(self, surveys: Sequence[Survey]) -> list["Span"]:
+    def spans(self, surveys: Sequence[Survey]) -> list[Span]:
         """Return the spans of the file, given the surveys of its `ranges`."""
         if surveys:
             encoding = next((found.encoding for found in surveys if found.encoding != "utf-8"), "utf-8")

@@ -30,7 +30,7 @@ def to_table(grid: Sequence[pl.Series], source: Source) -> Table:
         kept[empty.to_numpy()] = False
         grid = [cells.filter(pl.Series(kept)) for cells in grid]
         source = replace(source, notes=(*source.notes, f"Left out {counted(len(empty), 'empty row')}."))
-    return Table(tuple(map(Column, headers, grid)), source)
+    return Table(tuple(map(Column, headers, grid, strict=False)), source)
 
 
 def check_width(width: int, name: str) -> None:

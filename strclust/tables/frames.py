@@ -58,7 +58,7 @@ def from_frame(data: Any, name: str) -> Table:
 def _to_polars(series: Any) -> pl.Series:
     try:
         cells: pl.Series = series.to_polars()
-    except (ImportError, TypeError, ValueError, OverflowError, NotImplementedError):  # Mixed types.
+    except ImportError, TypeError, ValueError, OverflowError, NotImplementedError:  # Mixed types.
         return objects_as_text(series.to_list())
     return cells
 

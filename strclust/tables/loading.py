@@ -12,7 +12,7 @@ import polars as pl
 from strclust.errors import StrclustError, suggest
 from strclust.runtime import memory
 from strclust.tables.body import check_cells
-from strclust.tables.delimited import read_delimited
+from strclust.tables.csv.reading import read_delimited
 from strclust.tables.frames import from_frame
 from strclust.tables.source import Reading, Source
 from strclust.tables.stacking import stack
@@ -57,7 +57,7 @@ def _read_file(path: str, reading: Reading) -> Table:
     if data.startswith(b"\x1f\x8b"):
         data = _unpack(data, name)
     if data.startswith(b"PK\x03\x04"):
-        from strclust.tables.workbook import read_workbook
+        from strclust.tables.xlsx.reading import read_workbook
 
         return read_workbook(data, name, reading)
     if data.startswith(b"PAR1") and 0 in data:

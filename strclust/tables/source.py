@@ -23,11 +23,11 @@ class Reading:
     no_header: bool = False
     header_line: int | None = None
     sheet: str | int | None = None
-    likely: "Dialect | None" = None  # of a related file: what to assume where this one cannot be told
+    likely: Dialect | None = None  # of a related file: what to assume where this one cannot be told
     likely_header: str | None = None  # picks out the sheet of a workbook
 
     @classmethod
-    def from_keywords(cls, keywords: Mapping[str, Any]) -> "Reading":
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Reading:
         """Return the reading that a function's leftover keywords ask for."""
         for name in keywords:
             if name not in READING_OPTIONS:
@@ -35,7 +35,7 @@ class Reading:
         return cls(**keywords)
 
     @classmethod
-    def like(cls, source: "Source", header: str) -> "Reading":
+    def like(cls, source: Source, header: str) -> Reading:
         """Return how to read a file that we wrote for `source`, with a column `header`."""
         return cls(likely=source.dialect, likely_header=header)
 
@@ -83,7 +83,7 @@ class Source:
     has_header: bool = True
     notes: tuple[str, ...] = ()
     native: Any = None  # the user's own frame or list, to give a result of the same type
-    parts: tuple["Source", ...] = ()  # the files, where there are several
+    parts: tuple[Source, ...] = ()  # the files, where there are several
 
     @property
     def paths(self) -> list[str]:

@@ -31,7 +31,7 @@ class Column:
     cells: pl.Series
     native: Any = None
 
-    def take(self, rows: Rows) -> "Column":
+    def take(self, rows: Rows) -> Column:
         return Column(
             self.header, self.cells.rechunk().gather(rows), None if self.native is None else self.native[rows]
         )
@@ -52,7 +52,7 @@ class Table:
     source: Source = field(default_factory=Source)
 
     @classmethod
-    def of(cls, columns: Mapping[str, Any] | pl.DataFrame, source: Source | None = None) -> "Table":
+    def of(cls, columns: Mapping[str, Any] | pl.DataFrame, source: Source | None = None) -> Table:
         """Make a table of our own from arrays, lists or series. Given a `source`, it is written like it."""
         named = columns.to_dict() if isinstance(columns, pl.DataFrame) else columns
         return cls(tuple(Column(name, pl.Series(cells)) for name, cells in named.items()), source or Source())
@@ -91,18 +91,18 @@ class Table:
         read = f"Read {counted(len(self), 'row')} from {self.source.describe()}."
         return "\n  ".join([read, *self.source.notes])
 
-    def take(self, rows: Rows) -> "Table":
+    def take(self, rows: Rows) -> Table:
         """Return these rows, in this order."""
         return self.pick(dict.fromkeys(self.names, rows))
 
-    def pick(self, rows: Mapping[str, Rows]) -> "Table":
+    def pick(self, rows: Mapping[str, Rows]) -> Table:
         """Return a table whose every column has the rows given under its name."""
         size = _BYTES_A_CELL * sum(map(len, rows.values()))
         memory.require(size, "The result", "Ask for fewer rows or columns.")
         columns = each(lambda at: self.columns[at].take(rows[self.names[at]]), range(len(self.columns)))
         return Table(tuple(columns), self.source)
 
-    def with_columns(self, ours: Mapping[str, Any]) -> "Table":
+    def with_columns(self, ours: Mapping[str, Any]) -> Table:
         """Append our columns. An input column of the same name is kept as `old_NAME`."""
         taken = {str(column.header).strip() for column in self.columns} | set(ours)
         kept = []

@@ -41,7 +41,7 @@ def write(table: Table, path: AnyPath | None = None) -> None:
     suffix = check_format(path, len(table))
     with progress.task(f"Writing {path}"), atomic_write(path) as file:
         if suffix == ".xlsx":
-            from strclust.tables.workbook_writing import write_workbook
+            from strclust.tables.xlsx.writing import write_workbook
 
             write_workbook(table, file)
         elif suffix == ".parquet":  # Through memory, since polars rewords the errors of a full disk.

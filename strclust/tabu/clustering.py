@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from strclust.arrays.labels import Indices, number_clusters
 from strclust.clustering import hierarchy, partition
 from strclust.errors import StrclustError, suggest
 from strclust.evaluation import intra
 from strclust.evaluation.checks import as_items, check_count, check_k
 from strclust.evaluation.internal import NEIGHBOURS, silhouette_widths
 from strclust.evaluation.items import Items, Points
-from strclust.evaluation.labels import Indices, number_clusters
 from strclust.runtime import memory
 from strclust.runtime.threads import each, limited_to, thread_count
-from strclust.tabu.budget import budget, check_limits
 from strclust.tabu.front import Front, in_order
-from strclust.tabu.problem import (
+from strclust.tabu.search.budget import budget, check_limits
+from strclust.tabu.search.driver import search
+from strclust.tabu.search.problem import (
     CLOSENESS,
     CUT,
     DIAMETER,
@@ -27,8 +28,7 @@ from strclust.tabu.problem import (
     Problem,
     build,
 )
-from strclust.tabu.search import search
-from strclust.tabu.state import Labels
+from strclust.tabu.search.state import Labels
 
 KINDS = {"intra": SCATTER, "inter": CLOSENESS, "diameter": DIAMETER, "radius": RADIUS, "connectivity": CUT}
 DEFAULT_OBJECTIVES = ("intra", "connectivity")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from strclust.arrays.labels import Indices, number_clusters
 from strclust.errors import StrclustError, suggest
 from strclust.evaluation.items import Floats
-from strclust.evaluation.labels import Indices, number_clusters
 from strclust.tabu.pareto import best_for
-from strclust.tabu.state import Labels
+from strclust.tabu.search.state import Labels
 
 Reference = Sequence[float | None] | Mapping[str, float] | Floats
 
@@ -83,7 +83,7 @@ class Front:
             reference = [reference.get(name) for name in self.names]
         try:
             levels = np.array(reference, np.float64)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             levels = np.empty(0)
         if levels.shape != (len(self.names),) or np.isinf(levels).any():
             raise StrclustError(

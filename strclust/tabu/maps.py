@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from strclust.arrays.labels import Indices
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import LARGEST
 from strclust.evaluation.items import Floats
-from strclust.evaluation.labels import Indices
 from strclust.folding import fold
 
 EARTH_RADIUS = 6371.0088  # km
@@ -50,7 +50,7 @@ def as_columns(given: Any, what: str, size: int | None = None) -> tuple[Floats, 
         table = (
             np.array([given[name] for name in names], np.float64).T if names else np.array(given, np.float64)
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         table = np.empty(())
     table = table[:, None] if table.ndim == 1 else table
     if table.ndim != 2 or not table.shape[1]:
@@ -109,7 +109,7 @@ def as_adjacency(given: Any, size: int, k: int) -> Any:
     try:
         touching: Any = csr_array(matrix if issparse(given) else np.asarray(given, np.float64)).astype(bool)
         touching.eliminate_zeros()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         touching = None
     if touching is None or touching.shape != (size, size):
         raise StrclustError(

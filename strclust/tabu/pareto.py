@@ -111,7 +111,7 @@ def _volume(boxes: Floats) -> float:
 def _tables(*given: object) -> list[Floats]:
     try:
         tables = [np.asarray(table, np.float64) for table in given]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         tables = []
     if not tables or not all(table.ndim == 2 and table.size and np.isfinite(table).all() for table in tables):
         raise StrclustError(

@@ -9,12 +9,12 @@ from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.items import Floats
 from strclust.runtime.threads import limited_to
-from strclust.tabu.budget import budget, check_limits
 from strclust.tabu.front import Front, in_order
 from strclust.tabu.maps import as_adjacency, as_columns, degree_columns, on_the_globe, refuse
 from strclust.tabu.pareto import best_for
-from strclust.tabu.problem import IMBALANCE, SCATTER, Objective, Problem, build
-from strclust.tabu.search import search
+from strclust.tabu.search.budget import budget, check_limits
+from strclust.tabu.search.driver import search
+from strclust.tabu.search.problem import IMBALANCE, SCATTER, Objective, Problem, build
 
 FAIR = 0.02  # the imbalance that the default choice accepts, for the sake of compact zones
 

@@ -6,7 +6,8 @@ from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from strclust import StrclustError, hierarchy
-from strclust.clustering import closest_first, hierarchies, reciprocal
+from strclust.clustering.hierarchical import hierarchies
+from strclust.clustering.hierarchical.agglomerative import closest_first, reciprocal
 from strclust.clustering.methods import HIERARCHIES
 
 STANDARD = HIERARCHIES[:-1]

@@ -7,7 +7,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from strclust import StrclustError, hierarchy
-from strclust.clustering.dendrogram_figure import draw
+from strclust.clustering.hierarchical.dendrogram_figure import draw
 
 AWKWARD = ["$x^$ & <b>co</b>", "two\nlines\x1b[31m\x00", "李小龍", "", "long " * 100]
 

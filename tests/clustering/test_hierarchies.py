@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import cophenet, fcluster, is_valid_linkage, linkag
 from scipy.spatial.distance import pdist, squareform
 
 from strclust import StrclustError, distance_matrix, evaluate, hierarchy
-from strclust.clustering import hierarchies
+from strclust.clustering.hierarchical import hierarchies
 from strclust.clustering.methods import HIERARCHIES
 from strclust.evaluation import cophenetic_correlation
 

@@ -12,8 +12,11 @@ from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.mixture import GaussianMixture
 
 from strclust import StrclustError, distance_matrix, evaluate, hierarchy, partition
-from strclust.clustering import choice, crowds, gaussians, lloyd, seeding, touching
+from strclust.clustering import choice
 from strclust.clustering.methods import PARTITIONS
+from strclust.clustering.partitional.centres import gaussians, lloyd, seeding
+from strclust.clustering.partitional.regions import dense_spots as crowds
+from strclust.clustering.partitional.regions import touching
 from strclust.evaluation import intra
 from strclust.evaluation.checks import as_items
 from strclust.metrics import Comparator, Levenshtein

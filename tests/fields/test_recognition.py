@@ -7,8 +7,8 @@ import pytest
 
 import strclust
 from strclust.fields import KINDS
-from strclust.fields.headers import hints
-from strclust.fields.recognise import kind_named
+from strclust.fields.inference.headers import hints
+from strclust.fields.inference.recognise import kind_named
 
 HEADERS = {
     "given name": "First Name|firstName|FNAME|Forename|Prénom|Vorname|Primeiro nome|Nombre de pila",

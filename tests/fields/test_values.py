@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strclust.fields.dates import parse_dates
-from strclust.fields.quantities import read_numbers
-from strclust.fields.transliteration import to_ascii
+from strclust.fields.kinds.dates import parse_dates
+from strclust.fields.kinds.quantities import read_numbers
+from strclust.fields.tokens.transliteration import to_ascii
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 DAYS = [

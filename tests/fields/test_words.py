@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from strclust.fields.interning import intern
-from strclust.fields.likeness import is_slip
-from strclust.fields.splitting import BATCH, Splitter, gists, split
-from strclust.fields.vocabulary import NO_PLACEHOLDERS, tokenise
+from strclust.arrays.hashing import intern
+from strclust.fields.tokens.splitting import BATCH, Splitter, gists, split
+from strclust.fields.tokens.vocabulary import NO_PLACEHOLDERS, tokenise
+from strclust.fields.tokens.word_similarity import is_slip
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 CELLS = st.lists(st.none() | st.text("abAB019 .,-'#", max_size=20), min_size=1, max_size=8)

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import strclust
-from strclust.jobs.explaining import likeliest_chain
+from strclust.jobs.results.explaining import likeliest_chain
 from strclust.matching import ScoredPairs
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strclust.jobs.listing import MOST_LISTED, listed, source_rows
+from strclust.jobs.results.listing import MOST_LISTED, listed, source_rows
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import strclust
-from strclust.jobs.members import Members
-from strclust.jobs.merging import merge
-from strclust.jobs.preferring import preference
-from strclust.jobs.units import Part, Unit
+from strclust.jobs.survivorship.members import Members
+from strclust.jobs.survivorship.merging import merge
+from strclust.jobs.survivorship.preferring import preference
+from strclust.jobs.survivorship.units import Part, Unit
 from strclust.tables import Table
 
 ADDRESS = Unit((Part("street", "address"), Part("town", "place"), Part("zip", "postcode")), is_address=True)

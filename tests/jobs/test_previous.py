@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import strclust
-from strclust.jobs.previous import count_overlaps, hand_on, list_changes
+from strclust.jobs.stable_ids.previous import count_overlaps, hand_on, list_changes
 
 
 def ids_by_row(result, rows):

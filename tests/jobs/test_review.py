@@ -7,7 +7,7 @@ import xlsxwriter
 
 import strclust
 from strclust import StrclustError
-from strclust.jobs import review
+from strclust.jobs.review import marks as review
 
 
 def lines_of(path):

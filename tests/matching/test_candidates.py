@@ -3,12 +3,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from strclust.fields.schema import draw_sample
+from strclust.arrays.pairs import pack, unpack
+from strclust.fields.inference.schema import draw_sample
 from strclust.matching import Settings
-from strclust.matching.candidates import find_candidates, plan, weigh_words
+from strclust.matching.blocking.candidates import find_candidates, plan, weigh_words
 from strclust.matching.layout import table_schema
-from strclust.matching.pairs import pack, unpack
-from strclust.matching.records import collapse, encode
+from strclust.matching.records.collapsing import collapse, encode
 
 
 def candidates(rows, sided=False):
@@ -16,8 +16,8 @@ def candidates(rows, sided=False):
     fields = table_schema(draw_sample(rows), len(rows), Settings()).fields
     records = collapse(*encode(fields, rows))
     sides = (np.arange(len(records) if sided else 0) % 2).astype(np.uint8)
-    clues = weigh_words(fields, records.fields)
-    return records.of_row, find_candidates(clues, plan(fields, records.fields, len(records)), sides)
+    terms = weigh_words(fields, records.fields)
+    return records.of_row, find_candidates(terms, plan(fields, records.fields, len(records)), sides)
 
 
 @pytest.mark.parametrize("layout", ["people", "mailing"])
@@ -45,5 +45,5 @@ def test_linking_pairs_only_across_the_sides(people, size):
 
 def test_cutting_a_pass_among_threads_loses_no_pair(people, monkeypatch):
     whole = candidates(people.rows)[1]
-    monkeypatch.setattr("strclust.matching.candidates.KEYS_AT_ONCE", 37)
+    monkeypatch.setattr("strclust.matching.blocking.candidates.KEYS_AT_ONCE", 37)
     assert np.array_equal(candidates(people.rows)[1], whole)

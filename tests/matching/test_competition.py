@@ -7,7 +7,7 @@ import pytest
 
 import strclust
 from strclust.matching import HOWS
-from strclust.matching.competition import Contest
+from strclust.matching.resolution.competition import Contest
 
 
 def obeys(left, right, how):

@@ -62,10 +62,10 @@ def test_sharing_out_each_stage_changes_no_byte(rows, monkeypatch):
     whole = results(jobs=1)
     for size in (
         "runtime.threads.LEAST_SPAN",
-        "runtime.sorting.LEAST_SHARED",
-        "fields.text.ROWS_AT_ONCE",
-        "matching.comparison.BATCH",
-        "matching.matcher.BATCH",
+        "arrays.sorting.LEAST_SHARED",
+        "fields.kinds.text.field.ROWS_AT_ONCE",
+        "matching.scoring.comparison.BATCH",
+        "matching.scoring.matcher.BATCH",
     ):
         monkeypatch.setattr(f"strclust.{size}", 300)
     assert results(jobs=7) == whole

@@ -8,11 +8,11 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from strclust.matching.linkage import Graph, average_link
-from strclust.matching.pairs import pack, unpack
-from strclust.matching.resolution import Cuts, Rules, resolve
-from strclust.matching.scores import Scores
-from strclust.matrix.components import components
+from strclust.arrays.components import components
+from strclust.arrays.pairs import pack, unpack
+from strclust.matching.resolution.clusters import Cuts, Rules, resolve
+from strclust.matching.resolution.linkage import Graph, average_link
+from strclust.matching.scoring.scores import Scores
 
 NO_PAIRS = np.zeros(0, np.int64)
 

@@ -12,7 +12,7 @@ def test_clusters_do_not_depend_on_how_the_groups_are_dealt_out(monkeypatch):
     marks = Marks(np.array([0, 1]), np.array([3, 2]), np.array([False, True]))
     settings = Settings(distinct=("id_card",), households=True)
     whole = find_duplicates(cells, settings, marks)
-    monkeypatch.setattr("strclust.matching.resolution.LOT_PAIRS", 3)
+    monkeypatch.setattr("strclust.matching.resolution.clusters.LOT_PAIRS", 3)
     dealt = find_duplicates(cells, settings, marks)
     assert dealt.labels.tolist() == whole.labels.tolist()
     assert dealt.households.tolist() == whole.households.tolist()

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from strclust import StrclustError, distance_matrix, neighbours
-from strclust.matrix import approximate, close_pairs, sparse
-from strclust.matrix.close_pairs import Search
+from strclust.matrix import sparse
+from strclust.matrix.search import approximate, close_pairs
+from strclust.matrix.search.close_pairs import Search
 from strclust.runtime import memory
 
 

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from strclust import StrclustError, distance_matrix
-from strclust.metrics import Gotoh, Levenshtein, MongeElkan, monge_elkan_batch
+from strclust.metrics import Gotoh, Levenshtein, MongeElkan
+from strclust.metrics.monge_elkan import batch as monge_elkan_batch
 
 FILE = Path(__file__).parent / "answers/monge_elkan.csv"
 ANSWERS = list(csv.DictReader(FILE.read_text("utf-8").splitlines()))

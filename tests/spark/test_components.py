@@ -3,7 +3,7 @@ import polars as pl
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from strclust.matching.candidates import Plan, pairs_sharing
+from strclust.matching.blocking.candidates import Plan, pairs_sharing
 from strclust.matching.dedupe import NO_SIDES
 from strclust.spark import candidates, components
 from strclust.spark.shards import Grid

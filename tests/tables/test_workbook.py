@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from strclust import StrclustError
 from strclust.tables import Reading, Table, load, numbers, write
-from strclust.tables.number_formats import show_date, show_number
+from strclust.tables.xlsx.number_formats import show_date, show_number
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_cells_are_those_that_openpyxl_reads(tmp_path):
 
 
 def test_openpyxl_reads_what_is_written_across_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr("strclust.tables.workbook_writing._CELLS_AT_ONCE", 8)
+    monkeypatch.setattr("strclust.tables.xlsx.writing._CELLS_AT_ONCE", 8)
     columns = {
         "name": ["Zoë <&> 😀", "", " padded ", "two\nlines", "img_x1920"],
         "count": [1, None, -3, 10**15, 0],

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from strclust.tabu import nondominated, uniformity
-from strclust.tabu.archive import contents, new_archive, offer_all
+from strclust.tabu.search.archive import contents, new_archive, offer_all
 
 
 def archived(values, capacity):

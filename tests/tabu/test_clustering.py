@@ -214,9 +214,11 @@ def test_slow_starts_do_not_use_up_the_seconds_of_the_search(monkeypatch):
         now[0] += 100
         return []
 
-    monkeypatch.setattr("strclust.tabu.budget.monotonic", lambda: now[0])
+    monkeypatch.setattr("strclust.tabu.search.budget.monotonic", lambda: now[0])
     monkeypatch.setattr("strclust.tabu.clustering._starts", slow_starts)
-    monkeypatch.setattr("strclust.tabu.team.Team.run", lambda team, *_, **__: deadlines.append(team.deadline))
+    monkeypatch.setattr(
+        "strclust.tabu.search.team.Team.run", lambda team, *_, **__: deadlines.append(team.deadline)
+    )
     tabu.cluster(NAMES, 3, seconds=5)
     assert deadlines == [105]
 

@@ -1,0 +1,1 @@
+"""Hierarchies: how each is built, cut and drawn."""

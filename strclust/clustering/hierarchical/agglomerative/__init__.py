@@ -1,0 +1,1 @@
+"""Trees that are built from the leaves up."""

@@ -1,0 +1,1 @@
+"""Partitions: each item in one cluster."""

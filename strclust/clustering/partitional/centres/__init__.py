@@ -1,0 +1,1 @@
+"""Partitions around centres: k-means, k-medoids and mixtures."""

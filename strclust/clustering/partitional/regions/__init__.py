@@ -1,0 +1,1 @@
+"""Partitions into connected regions: density, grid and threshold."""

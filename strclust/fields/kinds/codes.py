@@ -1,0 +1,177 @@
+"""Values in which every character counts: phones, web addresses, identifiers and categories."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+from string import digits
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from strclust.arrays.hashing import Ids
+from strclust.fields.field import FIRM, MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.inference.headers import header_words
+from strclust.fields.tokens.splitting import Bytes, Splitter
+from strclust.fields.tokens.transliteration import to_ascii
+from strclust.fields.tokens.vocabulary import (
+    NO_LEXICON,
+    NO_WORD,
+    PLAIN,
+    Lexicon,
+    Vocabulary,
+    Words,
+    gather,
+    tokenise,
+)
+from strclust.fields.tokens.word_similarity import is_slip, shared_start
+from strclust.fields.tokens.wordlists import words_of
+from strclust.runtime.jit import kernel
+
+EQUAL, SLIP, DIFFERENT = 1, 2, 3
+SHORTEST_WITH_SLIPS = 5  # in a shorter code, one change makes another code
+COMMONEST = 5e-4  # a code that is more frequent, and no placeholder, belongs to one large entity
+SHORTEST_STEM = 10  # a code that starts another, as a site does its page, is as near as a slip
+
+
+@kernel
+def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) -> None:
+    for pair in range(len(lefts)):
+        a, b = words[lefts[pair]], words[rights[pair]]
+        slipped = max(a.length, b.length) >= SHORTEST_WITH_SLIPS and is_slip(a, b, text)
+        stem = shared_start(a, b, text) == min(a.length, b.length) >= SHORTEST_STEM
+        levels[pair] = SLIP if slipped or stem else DIFFERENT
+
+
+class Code(Field):
+    """One code a column. Columns of one kind form one field, so a mobile may match a home phone."""
+
+    shortest: ClassVar[int] = 1
+
+    def splitter(self) -> Splitter:
+        return Splitter(breaks="", drop_zeros=True)
+
+    def lexicon(self) -> Lexicon:
+        return NO_LEXICON
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        return to_ascii(cells).str.strip_suffix(".0")  # as a spreadsheet writes a number
+
+    def encode(self, cells: pl.DataFrame) -> Encoded:
+        tokens = tokenise(list(self.columns(cells)), self.splitter(), self.lexicon())
+        wanted = tokens.vocabulary.words["length"] >= self.shortest
+        slots = np.zeros((len(cells), len(self.sources)), np.int32)
+        gather(tokens, wanted, len(self.sources), slots)
+        return Encoded(np.ascontiguousarray(slots[:, ::-1]), tokens.vocabulary)
+
+    def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:
+        """Fill the levels of pairs of different codes."""
+        _grade(left, right, vocabulary.words, vocabulary.text, levels)
+
+    def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+        """Give each pair the level of its closest two codes."""
+        best, chances = out.levels[0], out.chances[0]
+        for a, b in product(left.T, right.T):
+            unequal = np.flatnonzero((a != b) & (a != NO_WORD) & (b != NO_WORD))
+            levels = np.empty(len(unequal), np.uint8)
+            self.grade(a[unequal], b[unequal], vocabulary, levels)
+            best[unequal] = np.where(best[unequal] == MISSING, levels, np.minimum(best[unequal], levels))
+            equal = np.flatnonzero((a == b) & (a != NO_WORD))
+            shares = vocabulary.words["share"][a[equal]]
+            chances[equal] = np.where(best[equal] == EQUAL, np.minimum(chances[equal], shares), shares)
+            best[equal] = EQUAL
+
+
+def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:
+    """Return the levels of a code that matches share or mistype this often, and strangers by this chance."""
+    return (
+        Level("equal", equal, chance, by_value=True),
+        # Twins and colleagues are given consecutive numbers.
+        Level("nearly equal", slip, min(10 * chance, 0.01), companions=0.04),
+        Level("different", 1 - equal - slip, 1 - chance),
+    )
+
+
+def telling_digits(phones: Iterable[str]) -> int:
+    """Return how many final digits nearly all of these numbers have, from 7 to 9."""
+    counts = (len("".join(filter(str.isdigit, phone.removesuffix(".0"))).lstrip("0")) for phone in phones)
+    lengths = sorted(count for count in counts if count >= 7) or [7]
+    return min(lengths[len(lengths) // 10], 9)
+
+
+@dataclass(frozen=True)
+class Phone(Code):
+    digits: int = 9  # only the last ones count, which sheds country codes and trunk prefixes
+
+    shortest = 6
+    nearly_unique = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        levels = code_levels(0.78, 0.02, 2e-5)
+        return (
+            Attribute(
+                self.name, levels, 0.4, 0.0 if self.of_people else 0.1, commonest=COMMONEST, gathers=True
+            ),
+        )
+
+    def splitter(self) -> Splitter:
+        return Splitter(kept=digits, breaks="ex,;#|", drop_zeros=True, keep_last=self.digits)
+
+
+class Identifier(Code):
+    nearly_unique = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        # A passport number stays with its holder, while a duplicate is often given a new customer number.
+        official = words_of("headers", "official identifier") & set(header_words(self.sources[0].column))
+        levels = code_levels(0.955 if official else 0.8, 0.04, 2e-5)
+        return (
+            Attribute(
+                self.name, levels, 1e-4 if official else 0.005, firmness=(0.0, *FIRM[1:]), commonest=COMMONEST
+            ),
+        )
+
+
+class WebAddress(Code):
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        levels = code_levels(0.8, 0.08, 1e-4)
+        return (Attribute(self.name, levels, companions=0.3, namesakes=0.5, gathers=True),)
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        return to_ascii(cells).str.replace_all(
+            r"(?i)^\s*(?:[a-z]+://)?(?:www\d?\.)?|(?:/index\.\w+|[?#].*)$", ""
+        )
+
+
+class Category(Code):
+    key_is_rare = False
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (
+            Attribute(
+                self.name, code_levels(0.75, 0.02, 0.3), companions=0.5, namesakes=0.3, descriptive=True
+            ),
+        )
+
+
+class Territory(Code):
+    key_is_rare = False
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (Attribute(self.name, code_levels(0.93, 0.005, 0.1), companions=1.0, descriptive=True),)
+
+
+class Sex(Code):
+    key_is_rare = False
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return (Attribute(self.name, code_levels(0.98, 1e-4, 0.5), namesakes=0.95),)
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of("sexes", (("sex", PLAIN),))

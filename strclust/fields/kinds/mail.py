@@ -1,0 +1,67 @@
+"""Mail addresses, graded by how much of the mailbox agrees."""
+
+from typing import Any
+
+import polars as pl
+
+from strclust.arrays.hashing import Ids
+from strclust.fields.field import Attribute, Level, Source
+from strclust.fields.kinds.codes import COMMONEST, Code
+from strclust.fields.tokens.splitting import Bytes, Splitter
+from strclust.fields.tokens.transliteration import to_ascii
+from strclust.fields.tokens.vocabulary import Vocabulary, Words
+from strclust.fields.tokens.word_similarity import is_slip, shared_end, shared_start
+from strclust.runtime.jit import kernel, subkernel
+
+SLIP, SAME_MAILBOX, ALIKE, DIFFERENT = range(2, 6)
+_AT = ord("@")
+
+
+@subkernel
+def _level(a: Any, b: Any, text: Bytes) -> int:
+    start = shared_start(a, b, text)
+    mailbox = 0
+    while mailbox < a.length and text[a.start + mailbox] != _AT:
+        mailbox += 1
+    if is_slip(a, b, text):
+        # jsmith@ and msmith@ are two people at one firm.
+        return ALIKE if start == 0 and a.length == b.length else SLIP
+    if start > mailbox:
+        return SAME_MAILBOX
+    unshared = max(a.length, b.length) - start - shared_end(a, b, text)
+    return ALIKE if unshared <= 3 and start >= 3 else DIFFERENT
+
+
+@kernel
+def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) -> None:
+    for pair in range(len(lefts)):
+        levels[pair] = _level(words[lefts[pair]], words[rights[pair]], text)
+
+
+class Mail(Code):
+    shortest = 5
+    nearly_unique = True
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        levels = (
+            Level("equal", 0.74, 1e-5, by_value=True),
+            # Mailboxes are made from names, so like ones say little beside like names.
+            Level("one slip", 0.03, 4e-3, measured=False),
+            Level("same mailbox at another host", 0.02, 4e-3, measured=False),
+            Level("alike", 0.01, 4e-3, measured=False),
+            Level("different", 0.2, 0.998),
+        )
+        return (Attribute(self.name, levels, companions=0.1, commonest=COMMONEST, gathers=True),)
+
+    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+        cells = to_ascii(cells)
+        if cells.str.contains_any(["+", ":"]).any():
+            cells = cells.str.replace(r"(?i)mailto:", "").str.replace(r"\+[^@\s]*@", "@")
+        return cells
+
+    def splitter(self) -> Splitter:
+        return Splitter(kept=Splitter.kept + "@", breaks=",;:<>")
+
+    def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:
+        _grade(left, right, vocabulary.words, vocabulary.text, levels)

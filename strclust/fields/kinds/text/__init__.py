@@ -1,0 +1,1 @@
+"""The names of organisations and things, and other running text."""

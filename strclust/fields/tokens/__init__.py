@@ -1,0 +1,1 @@
+"""From cells of text to tokens, and the similarity of tokens and of runs of them."""

@@ -1,0 +1,1 @@
+"""What a job hands back: its table, summary, explanations and report."""

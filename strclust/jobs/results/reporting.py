@@ -1,0 +1,181 @@
+"""Choose what the report shows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from strclust.jobs.choices import is_ours
+from strclust.jobs.content import Ints
+from strclust.jobs.results.summary import DOUBTFUL
+from strclust.matching import Column, Duplicates, Links, ScoredPairs
+from strclust.report.page import ColumnUse, Group, Page, Row, Section, render
+from strclust.tables import SOURCE_COLUMN, Table, atomic_write
+from strclust.tables.atomic import AnyPath
+from strclust.tables.source import counted
+
+# How many groups each section holds. More makes the search more useful, and the page slower to write.
+MOST_DOUBTFUL, LARGEST, OTHERS = 150, 30, 500
+ROWS_A_CLUSTER = 12
+SHOWN_COLUMNS = 20
+LISTED_COLUMNS = 300
+
+
+def report_duplicates(
+    path: AnyPath, table: Table, found: Duplicates, ids: Ints, notes: Sequence[str]
+) -> None:
+    """Write the page for what the matcher `found`. `ids` are the clusters' own."""
+    labels, confidence = found.labels, np.round(found.confidence.astype(np.float64), 3)
+    sizes, lowest = np.bincount(labels), np.ones(len(ids))
+    np.minimum.at(lowest, labels, confidence)
+    doubtful = _least(lowest, (lowest < DOUBTFUL) & (sizes > 1), MOST_DOUBTFUL)
+    alone = _least(lowest, (lowest < DOUBTFUL) & (sizes == 1), MOST_DOUBTFUL)
+    rivals = _nearest_outsiders(found.pairs, labels, np.concatenate([doubtful, alone]))
+    mirrors = [_is_mirror(cluster, rivals, labels) for cluster in alone]
+    alone = np.delete(alone, np.flatnonzero(mirrors))
+    largest = _least(-sizes, sizes > 2, LARGEST)
+    unlisted = sizes > 1
+    unlisted[doubtful] = unlisted[largest] = False
+    others = np.flatnonzero(unlisted)[:OTHERS]
+    shown = np.flatnonzero(np.isin(labels, np.concatenate([doubtful, alone, largest, others])))
+    shown_labels, text = labels[shown], _shown_text(table, found.matcher.columns)
+
+    def groups(clusters: Ints) -> Iterator[Group]:
+        for cluster in clusters:
+            members = shown[shown_labels == cluster]
+            members = np.sort(members[np.argsort(confidence[members], kind="stable")[:ROWS_A_CLUSTER]])
+            rows = [_row(text, row, f"{confidence[row]:.3f}") for row in members]
+            detail = counted(sizes[cluster], "row")
+            detail += f", of which these are the {len(rows)} least sure" if len(rows) < sizes[cluster] else ""
+            if cluster in rivals:
+                remark = f"in cluster {ids[labels[rivals[cluster]]]}"
+                rows.append(_row(text, rivals[cluster], remark)._replace(outside=True))
+            yield Group(f"Cluster {ids[cluster]}", detail, rows)
+
+    figures = [
+        ("rows", len(labels)),
+        ("clusters", len(ids)),
+        ("duplicates", len(labels) - len(ids)),
+        ("clusters of two or more", int((sizes > 1).sum())),
+        *([] if found.households is None else [("households", int(found.households.max(initial=-1)) + 1)]),
+        ("doubtful rows", int((confidence < DOUBTFUL).sum())),
+    ]
+    sections = [
+        Section(
+            "Most doubtful",
+            "Joined, the least sure first. In italics, the likeliest row left out.",
+            groups(doubtful),
+        ),
+        Section("Near misses", "Rows left alone, each above the row that it is most like.", groups(alone)),
+        Section("Largest", "Clusters of three rows or more, the largest first.", groups(largest)),
+        Section("Other clusters", _extent(len(others), int(unlisted.sum())), groups(others)),
+    ]
+    page = Page(
+        f"Duplicates in {_file_names(table)}",
+        figures,
+        [*table.describe().splitlines(), *notes],
+        _uses(table, found.matcher.columns, found.matcher.importance),
+        confidence,
+        "Rows, by the chance that they belong in their cluster or, if alone, have no duplicate. "
+        f"Under {DOUBTFUL} is doubtful.",
+        sections,
+    )
+    _write(path, page)
+
+
+def report_links(path: AnyPath, tables: Sequence[Table], found: Links, notes: Sequence[str]) -> None:
+    """Write the page for the links that the matcher `found`."""
+    linked, confidence = found.linked, np.round(found.confidence.astype(np.float64), 3)
+    sides = list(zip(("left", "right"), tables, (found.left_columns, found.right_columns), strict=True))
+    texts = [_shown_text(table, columns) for _, table, columns in sides]
+
+    def groups(links: Ints) -> Iterator[Group]:
+        for link in links:
+            left, right = linked[link]
+            rows = [_row(texts[0], left, f"{confidence[link]:.3f}"), _row(texts[1], right, "")]
+            yield Group(f"Left row {left + 1}, right row {right + 1}", "", rows)
+
+    doubtful = _least(confidence, confidence < DOUBTFUL, MOST_DOUBTFUL)
+    unlisted = np.delete(np.arange(len(linked)), doubtful)
+    figures = [("links", len(linked)), ("doubtful links", int((confidence < DOUBTFUL).sum()))]
+    uses = []
+    for at, (side, table, columns) in enumerate(sides):
+        alone = len(table) - np.count_nonzero(np.bincount(linked[:, at]))
+        figures += [(f"{side} rows", len(table)), (f"{side} rows with no partner", int(alone))]
+        uses += [
+            u._replace(name=f"{side}: {u.name}") for u in _uses(table, columns, found.matcher.importance)
+        ]
+    sections = [
+        Section("Most doubtful", "The least sure first.", groups(doubtful)),
+        Section("Other links", _extent(min(len(unlisted), OTHERS), len(unlisted)), groups(unlisted[:OTHERS])),
+    ]
+    read = [line for table in tables for line in table.describe().splitlines()]
+    page = Page(
+        f"Links between {_file_names(tables[0])} and {_file_names(tables[1])}",
+        figures,
+        [*read, f"The link is {found.how}.", *notes],
+        uses,
+        confidence,
+        f"Links, by the chance that they are right. Under {DOUBTFUL} is doubtful.",
+        sections,
+    )
+    _write(path, page)
+
+
+def _write(path: AnyPath, page: Page) -> None:
+    html = render(page).encode(errors="replace")
+    with atomic_write(path) as file:
+        file.write(html)
+
+
+def _least(values: np.ndarray, wanted: np.ndarray, count: int) -> Ints:
+    places = np.flatnonzero(wanted)
+    return places[np.argsort(values[places], kind="stable")[:count]]
+
+
+def _nearest_outsiders(pairs: ScoredPairs, labels: Ints, clusters: Ints) -> dict[int, int]:
+    """Map each of `clusters` to the likeliest row that it does not hold."""
+    wanted = np.zeros(len(labels), bool)
+    wanted[clusters] = True
+    left, right = labels[pairs.left], labels[pairs.right]
+    across = np.flatnonzero((wanted[left] | wanted[right]) & (left != right))
+    nearest = {}
+    for at in across[np.argsort(pairs.probability[across], kind="stable")]:
+        nearest[left[at]], nearest[right[at]] = pairs.right[at], pairs.left[at]
+    return {cluster: row for cluster, row in nearest.items() if wanted[cluster]}
+
+
+def _is_mirror(cluster: int, rivals: Mapping[int, int], labels: Ints) -> bool:
+    """Say whether an earlier cluster shows the same doubt from the other side."""
+    other = labels[rivals[cluster]] if cluster in rivals else cluster
+    return bool(other < cluster and other in rivals and labels[rivals[other]] == cluster)
+
+
+def _shown_text(table: Table, columns: Sequence[Column]) -> pl.DataFrame:
+    """Return the compared columns and, where there is room, the others."""
+    useful = [c for c in columns if c.kind != "empty" and (c.name == SOURCE_COLUMN or not is_ours(c.name))]
+    names = {column.name for column in sorted(useful, key=lambda column: not column.field)[:SHOWN_COLUMNS]}
+    return table.text[[name for name in table.names if name in names] or table.names[:1]]
+
+
+def _row(text: pl.DataFrame, row: int, remark: str) -> Row:
+    return Row(str(row + 1), remark, text.columns, text.row(row))
+
+
+def _uses(table: Table, columns: Sequence[Column], importance: Mapping[str, float]) -> list[ColumnUse]:
+    uses = []
+    for column in [column for column in columns if not is_ours(column.name)][:LISTED_COLUMNS]:
+        filled = table.text[column.name] != ""
+        example = table.text[column.name][filled.arg_max() or 0] if len(table) else ""
+        share, weight = filled.sum() / max(len(table), 1), float(importance.get(column.field or "", 0))
+        uses.append(ColumnUse(column.name, column.kind, column.field, weight, float(share), example))
+    return uses
+
+
+def _extent(shown: int, total: int) -> str:
+    return "All the rest, in order." if shown == total else f"The first of {total:,} more, in order."
+
+
+def _file_names(table: Table) -> str:
+    return ", ".join(Path(path).name for path in table.source.paths) or table.source.name

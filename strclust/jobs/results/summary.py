@@ -1,0 +1,84 @@
+"""The few lines that say what a run did."""
+
+import html
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from strclust.jobs.choices import is_ours
+from strclust.jobs.results.explaining import html_table
+from strclust.matching import Column
+from strclust.tables import Table
+from strclust.tables.source import counted, excerpt
+
+DOUBTFUL = 0.9  # confidence under which a row is worth a look
+PREVIEW_ROWS = 12
+_NAMES_A_LINE = 8
+
+Result = TypeVar("Result")
+
+
+def announced[Result](result: Result, quiet: bool) -> Result:
+    """Return a result, after printing its summary unless `quiet`."""
+    if not quiet:
+        print(result, file=sys.stderr)
+    return result
+
+
+def describe_columns(columns: Sequence[Column], title: str = "Columns") -> list[str]:
+    """Say what each column was taken for, those of one kind on one line."""
+    by_kind = defaultdict(list)
+    for column in columns:
+        if column.field or not is_ours(column.name):
+            kind = column.kind if column.field else f"not compared: {column.kind}"
+            by_kind[kind].append(excerpt(column.name, 30))
+    listed = {kind: _some(names) for kind, names in by_kind.items()}
+    width = min(max(map(len, listed.values()), default=0), 40)
+    return [f"{title}:", *(f"  {names:{width}}  {kind}" for kind, names in listed.items())] if listed else []
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_A_LINE
+    return ", ".join(names[:_NAMES_A_LINE]) + (f" and {more} more" if more > 0 else "")
+
+
+def describe_clusters(rows: int, clusters: int, several: int, households: int | None, doubtful: int) -> str:
+    """Say what `dedupe` found. `several` clusters have more than one row."""
+    found = f"{counted(rows, 'row')}, {counted(clusters, 'cluster')}: {counted(rows - clusters, 'duplicate')}"
+    found += f" in {counted(several, 'cluster')} of two or more." if several else "."
+    if households is not None:
+        found += f" {counted(households, 'household')}."
+    return found + _doubts(doubtful, "row")
+
+
+def describe_links(how: str, inferred: bool, links: int, left: int, right: int, doubtful: int) -> str:
+    """Say what `link` found. `left` and `right` rows have no partner."""
+    return (
+        f"{counted(links, 'link')}, {how}{' (inferred; --how sets it)' * inferred}. Without a partner: "
+        f"{counted(left, 'left row')} and {counted(right, 'right row')}.{_doubts(doubtful, 'link')}"
+    )
+
+
+def _doubts(count: int, noun: str) -> str:
+    return f" Confidence is under {DOUBTFUL} for {counted(count, noun)}." if count else ""
+
+
+def describe_ids(known: int, kept: int, new: int, merges: int, splits: int) -> str:
+    return (
+        f"Previous ids: recognised {counted(known, 'row')}, of which {kept:,} kept theirs; "
+        f"{counted(new, 'new row')}, {counted(merges, 'merge')}, {counted(splits, 'split')}."
+    )
+
+
+def describe_merge(clusters: int, conflicts: int) -> str:
+    return (
+        f"Merged into {counted(clusters, 'row')}, with {counted(conflicts, 'conflict')}. "
+        'The values that lost are in column "other_values".'
+    )
+
+
+def notebook_view(summary: str, preview: Table) -> str:
+    """Return a summary and a few rows as HTML."""
+    rows = [[excerpt(cell, 80) for cell in row] for row in preview.text.head(PREVIEW_ROWS).iter_rows()]
+    return f"<pre>{html.escape(summary)}</pre>{html_table([preview.names, *rows]) if rows else ''}"

@@ -1,0 +1,1 @@
+"""The review file: a person's marks, and the next questions."""

@@ -1,0 +1,1 @@
+"""Keep cluster ids from one run to the next."""

@@ -1,0 +1,1 @@
+"""Merge each cluster into one best row."""

@@ -1,0 +1,1 @@
+"""Find the pairs of records that are worth comparing."""

@@ -1,0 +1,1 @@
+"""From rows of text to the records that are compared, and the rules that bind them."""

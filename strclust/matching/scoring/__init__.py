@@ -1,0 +1,1 @@
+"""Compare pairs of records, fit the model, and give each pair its probability."""

@@ -1,0 +1,1 @@
+"""Find the close pairs of a list without scoring every pair."""

@@ -1,0 +1,1 @@
+"""Gotoh's alignment with affine gaps."""

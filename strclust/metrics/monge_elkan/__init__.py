@@ -1,0 +1,1 @@
+"""Monge-Elkan over any metric of tokens."""

@@ -1,0 +1,1 @@
+"""The search engine that clustering and zoning share."""
