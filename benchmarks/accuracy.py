@@ -1,15 +1,17 @@
 """Run strclust with no options on labelled sets, and print its accuracy as Markdown tables.
 
-    python -m benchmarks.accuracy SETS_FOLDER [NAME...] [--nameless | --damage | --guard]
+    python -m benchmarks.accuracy SETS [NAME...] [--without NAME...] [--nameless] [--damage | --guard]
 
-The folder holds peers.csv (from run_peer.py) and one folder a set; see labelled.py. By default the tables are
-pairwise F1 beside the best peer's, the calibration of `confidence`, and households.
+SETS is a collection (peers.csv and one folder a set; see labelled.py) or a folder of collections. The
+tables are pairwise F1 beside the best peer's, the calibration of `confidence`, and households.
 """
 
 import argparse
 import sys
 import tomllib
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 
@@ -17,7 +19,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.damage import DAMAGES, nameless
-from benchmarks.labelled import LabelledSet, Outcome, read_sets
+from benchmarks.labelled import SURE, LabelledSet, Outcome, PairCounts, read_sets
 from strclust import StrclustError
 
 FLOORS = Path(__file__).with_name("accuracy_floors.toml")
@@ -36,26 +38,43 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float | Non
     print()
 
 
-def with_family_means(figures: dict[LabelledSet, list[float | None]]) -> Iterable[list[str | float | None]]:
-    """Yield each set's figures, and after each family the mean of every column that has no gap."""
-    for family in dict.fromkeys(labelled.family for labelled in figures):
-        rows = {labelled.name: row for labelled, row in figures.items() if labelled.family == family}
-        yield from ([name, *row] for name, row in rows.items())
-        columns = zip(*rows.values(), strict=True)
-        yield [f"**{family}, mean**", *(None if None in column else fmean(column) for column in columns)]
+def with_means(figures: dict[LabelledSet, list[float | None]]) -> Iterable[list[str | float | None]]:
+    """Yield each set's figures, and their means after each family and each collection."""
+
+    def means(name: str, sets: Sequence[LabelledSet]) -> list[str | float | None]:
+        columns = zip(*(figures[labelled] for labelled in sets), strict=True)
+        known = ([figure for figure in column if figure is not None] for column in columns)
+        return [f"**{name}, mean**", *(fmean(column) if column else None for column in known)]
+
+    for collection, collected in groupby(figures, attrgetter("collection")):
+        families = {name: list(sets) for name, sets in groupby(collected, attrgetter("family"))}
+        for family, sets in families.items():
+            yield from ([labelled.name, *figures[labelled]] for labelled in sets)
+            yield means(family, sets)
+        if len(families) > 1:
+            yield means(collection, [labelled for sets in families.values() for labelled in sets])
 
 
-def print_scores(outcomes: dict[LabelledSet, Outcome], peers: Path) -> None:
-    table = pl.read_csv(peers).group_by("dataset")
-    best = table.agg(pl.max("f1"), tuned=pl.max_horizontal("f1", "best_f1").max())
-    by_set = {name: figures for name, *figures in best.rows()}
+def best_f1(parent: Path, file: str) -> dict[str, float]:
+    """Return each set's greatest F1 in the collections' files of this name."""
+    paths = [*parent.glob(file), *parent.glob(f"*/{file}")]
+    rows = (row for path in paths for row in pl.read_csv(path)["dataset", "f1"].drop_nulls().rows())
+    return dict(sorted(rows))
+
+
+def print_scores(outcomes: dict[LabelledSet, Outcome], parent: Path) -> None:
+    others = [best_f1(parent, file) for file in ("peers.csv", "with_labels.csv")]
     figures = {
-        labelled: [pairs.precision, pairs.recall, pairs.f1, *by_set.get(labelled.name, [None, None])]
+        labelled: [
+            *(pairs.precision, pairs.recall, pairs.f1),
+            *(scores.get(labelled.name) for scores in others),
+            outcome.sure_and_right,
+        ]
         for labelled, outcome in outcomes.items()
         if (pairs := outcome.pairs).true
     }
-    header = ["Set", "Precision", "Recall", "F1", "Best peer", "Best peer, tuned on the truth"]
-    print_table(header, with_family_means(figures))
+    header = ["Set", "Precision", "Recall", "F1", "Best peer", "With labels", f"Right at {SURE} or more"]
+    print_table(header, with_means(figures))
 
 
 def print_calibration(outcomes: dict[LabelledSet, Outcome]) -> None:
@@ -80,54 +99,68 @@ def print_households(outcomes: dict[LabelledSet, Outcome]) -> None:
         print_table(["Set", "False pairs", "Household F1"], rows)
 
 
-def f1_or_zero(labelled: LabelledSet | None) -> float | None:
-    """Return a damaged set's F1, or None if the damage does not apply. A refusal scores 0."""
+def outcome_of(labelled: LabelledSet) -> Outcome:
+    """Run a set. A refusal counts as finding nothing."""
     try:
-        return labelled.run().pairs.f1 if labelled else None
-    except StrclustError:
-        return 0.0
+        return labelled.run()
+    except StrclustError as error:
+        print(f"{labelled.name} was refused: {error}", file=sys.stderr)
+        return Outcome(PairCounts(0, 0, 1), np.zeros(0), np.zeros(0, bool), np.zeros(0, bool))
+
+
+def print_damage(outcomes: dict[LabelledSet, Outcome]) -> None:
+    figures = {
+        labelled: [
+            outcome.pairs.f1,
+            *((spoilt := damage(labelled)) and outcome_of(spoilt).pairs.f1 for damage in DAMAGES.values()),
+        ]
+        for labelled, outcome in outcomes.items()
+        if outcome.pairs.true
+    }
+    print_table(["Set", "Intact", *DAMAGES], with_means(figures))
 
 
 def guard(sets: Sequence[LabelledSet], floors: dict[str, float]) -> int:
-    """Return 1 if a set with a floor is absent or scores below it."""
-    scores = {labelled.name: labelled.run().pairs.f1 for labelled in sets}
-    failed = [name for name, floor in floors.items() if scores.get(name, 0) < floor]
-    rows = ([name, scores.get(name), floor, "FAILED" * (name in failed)] for name, floor in floors.items())
-    print_table(["Set", "F1", "Floor", ""], rows)
-    return int(bool(failed))
+    """Return 1 if a set, or the mean of a family, is absent or scores below its floor.
+
+    A set without duplicates has no F1: its figure is the most false pairs that it may have.
+    """
+    counts, rows = {labelled: labelled.run().pairs for labelled in sets}, []
+    for name, floor in floors.items():
+        own = [pairs for labelled, pairs in counts.items() if name in (labelled.name, labelled.family)]
+        if scores := [pairs.f1 for pairs in own if pairs.true]:
+            rows.append([name, fmean(scores), floor, "FAILED" * (fmean(scores) < floor)])
+        else:
+            false = sum(pairs.found for pairs in own)
+            rows.append([name, false, floor, "FAILED" * (not own or false > floor)])
+    print_table(["Set or family", "F1, or false pairs", "Limit", ""], rows)
+    return int(any(row[-1] for row in rows))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("sets", type=Path, help="the folder of labelled sets")
-    parser.add_argument("names", nargs="*", help="sets or families to run; default all")
+    parser.add_argument("sets", type=Path, help="a collection of labelled sets, or a folder of collections")
+    parser.add_argument("names", nargs="*", help="sets, families or collections to run; default all")
+    parser.add_argument("--without", nargs="+", default=[], metavar="NAME", help="those to leave out")
+    parser.add_argument("--nameless", action="store_true", help="rename the columns c1, c2...")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--nameless", action="store_true", help="F1 with the columns renamed c1, c2...")
     mode.add_argument("--damage", action="store_true", help="F1 after each kind of damage")
     mode.add_argument("--guard", action="store_true", help=f"exit 1 if F1 is below {FLOORS.name}")
     args = parser.parse_args()
 
-    floors = tomllib.loads(FLOORS.read_text(encoding="utf-8"))
-    if args.guard and args.names:
-        parser.error(f"--guard runs the sets that {FLOORS.name} names")
-    sets = read_sets(args.sets, list(floors) if args.guard else args.names)
     if args.guard:
-        return guard(sets, floors)
-    if unknown := set(args.names) - {name for labelled in sets for name in (labelled.name, labelled.family)}:
-        parser.error(f"{args.sets} has no set or family called {', '.join(sorted(unknown))}")
-    if not sets:
-        parser.error(f"{args.sets} holds no labelled set")
-    outcomes = {labelled: labelled.run() for labelled in sets}
-    if args.nameless or args.damage:
-        damages = DAMAGES if args.damage else {"Nameless": nameless}
-        figures = {
-            labelled: [outcome.pairs.f1, *(f1_or_zero(damage(labelled)) for damage in damages.values())]
-            for labelled, outcome in outcomes.items()
-            if outcome.pairs.true
-        }
-        print_table(["Set", "Intact", *damages], with_family_means(figures))
+        if args.names or args.without or args.nameless:
+            parser.error(f"--guard runs the sets that {FLOORS.name} names, as they are")
+        floors = tomllib.loads(FLOORS.read_text(encoding="utf-8"))
+        return guard(read_sets(args.sets, floors), floors)
+    sets = read_sets(args.sets, args.names, args.without)
+    outcomes = {
+        labelled: outcome_of(labelled) for labelled in (map(nameless, sets) if args.nameless else sets)
+    }
+    if args.damage:
+        print_damage(outcomes)
     else:
-        print_scores(outcomes, args.sets / "peers.csv")
+        print_scores(outcomes, args.sets)
         print_calibration(outcomes)
         print_households(outcomes)
     return 0

@@ -2,12 +2,12 @@
 
 A set is a folder with about.json, which names its `family`, and either records.csv with truth.csv (each row's
 `entity`, and perhaps its `household`), or left.csv and right.csv with truth.csv (`left_row`, `right_row`,
-counted from 1).
+counted from 1). A collection is a folder of sets.
 """
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,8 @@ import numpy as np
 import polars as pl
 
 import strclust
+
+SURE = 0.95
 
 
 class PairCounts(NamedTuple):
@@ -46,7 +48,14 @@ class Outcome(NamedTuple):
     pairs: PairCounts
     confidence: np.ndarray  # of each row, or of each link
     right: np.ndarray  # whether each is right
+    joined: np.ndarray  # whether each is a link, or a row with others in its cluster
     households: PairCounts | None = None
+
+    @property
+    def sure_and_right(self) -> float | None:
+        """The share of the joins at a confidence of `SURE` or more that are right."""
+        sure = self.right[self.joined & (self.confidence >= SURE)]
+        return float(sure.mean()) if len(sure) else None
 
 
 def rows_placed_right(labels: np.ndarray, entities: np.ndarray) -> np.ndarray:
@@ -64,6 +73,7 @@ class LabelledSet:
     family: str
     tables: tuple[pl.DataFrame, ...]  # one to deduplicate, or two to link
     truth: pl.DataFrame
+    collection: str = ""  # the folder that holds it
 
     @property
     def linking(self) -> bool:
@@ -74,24 +84,37 @@ class LabelledSet:
             links = strclust.link(*self.tables)
             true = set(self.truth["left_row", "right_row"].rows())
             right = np.array([(a + 1, b + 1) in true for a, b in links.pairs.tolist()], bool)
-            return Outcome(PairCounts(int(right.sum()), len(right), len(true)), links.confidence, right)
+            counts = PairCounts(int(right.sum()), len(right), len(true))
+            return Outcome(counts, links.confidence, right, np.ones_like(right))
         housed, entities = "household" in self.truth.columns, self.truth["entity"].to_numpy()
         result = strclust.dedupe(self.tables[0], households=housed)
         return Outcome(
             PairCounts.of(result.labels, entities),
             result.confidence,
             rows_placed_right(result.labels, entities),
+            np.bincount(result.labels)[result.labels] > 1,
             PairCounts.of(result.households, self.truth["household"].to_numpy()) if housed else None,
         )
 
 
-def read_sets(parent: Path, wanted: Sequence[str] = ()) -> list[LabelledSet]:
-    """Read the sets with these names or families, or else all, in order of family."""
-    sets = []
-    for about in parent.glob("*/about.json"):
+def read_sets(
+    parent: Path, wanted: Collection[str] = (), unwanted: Collection[str] = ()
+) -> list[LabelledSet]:
+    """Read the sets in a collection, or in a folder of collections.
+
+    A set answers to its own name, its family's and its collection's. If none is `wanted`, all are.
+    """
+    sets, known = [], set()
+    for about in [*parent.glob("*/about.json"), *parent.glob("*/*/about.json")]:
         folder, family = about.parent, json.loads(about.read_text(encoding="utf-8"))["family"]
-        if not wanted or {folder.name, family} & set(wanted):
+        known |= (called := {folder.name, family, folder.parent.name})
+        if called.isdisjoint(unwanted) and not (wanted and called.isdisjoint(wanted)):
             names = ("left.csv", "right.csv") if (folder / "left.csv").exists() else ("records.csv",)
             tables = tuple(pl.read_csv(folder / name, infer_schema=False) for name in names)
-            sets.append(LabelledSet(folder.name, family, tables, pl.read_csv(folder / "truth.csv")))
-    return sorted(sets, key=lambda labelled: (labelled.family, labelled.name))
+            truth = pl.read_csv(folder / "truth.csv")
+            sets.append(LabelledSet(folder.name, family, tables, truth, folder.parent.name))
+    if unknown := {*wanted, *unwanted} - known:
+        raise SystemExit(f"{parent} has no set, family or collection called {', '.join(sorted(unknown))}.")
+    if not sets:
+        raise SystemExit(f"{parent} holds no such labelled set.")
+    return sorted(sets, key=lambda labelled: (labelled.collection, labelled.family, labelled.name))

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.accuracy import guard
 from benchmarks.damage import partners_removed, subsampled
-from benchmarks.labelled import LabelledSet, PairCounts, rows_placed_right
+from benchmarks.labelled import LabelledSet, PairCounts, read_sets, rows_placed_right
 
 
 def test_pairs_and_rows_are_scored():
@@ -29,3 +29,26 @@ def test_the_guard_fails_below_a_floor_or_without_the_set(table):
     rows = table("name|address", *["Ione Farthing|27 Tanner Row"] * 2, "Osric Pellow|14 Mill St")
     sets = [LabelledSet("tiny", "people", (rows,), pl.DataFrame({"entity": [1, 1, 1]}))]
     assert [guard(sets, floors) for floors in ({"tiny": 0.5}, {"tiny": 0.6}, {"absent": 0.1})] == [0, 1, 1]
+
+
+def test_the_guard_counts_false_pairs_where_there_are_no_duplicates(table):
+    rows = table("name|address", *["Ione Farthing|27 Tanner Row"] * 2, "Osric Pellow|14 Mill St")
+    sets = [LabelledSet("clean", "people", (rows,), pl.DataFrame({"entity": [1, 2, 3]}))]
+    assert [guard(sets, {"clean": most}) for most in (1, 0)] == [0, 1]
+
+
+def test_sets_are_picked_by_name_family_or_collection(tmp_path):
+    for collection, name, family in ("old", "a", "people"), ("old", "b", "other"), ("new", "c", "people"):
+        (folder := tmp_path / collection / name).mkdir(parents=True)
+        (folder / "about.json").write_text(f'{{"family": "{family}"}}')
+        (folder / "records.csv").write_text("name\nAnn\n")
+        (folder / "truth.csv").write_text("entity\n1\n")
+
+    def names(*arguments):
+        return {labelled.name for labelled in read_sets(*arguments)}
+
+    assert names(tmp_path) == {"a", "b", "c"}
+    assert names(tmp_path / "old") == names(tmp_path, ["old"]) == {"a", "b"}
+    assert names(tmp_path, ["people"], ["a"]) == {"c"}
+    with pytest.raises(SystemExit, match="peple"):
+        names(tmp_path, ["peple"])
