@@ -1,6 +1,6 @@
 """Link the rows of two tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +43,7 @@ class Links:
     matcher: Matcher
     records: Records
     left_rows: int
+    right_names: Mapping[str, str]  # each right column's name in the matcher
 
     def explain(self, left: int, right: int) -> Explanation:
         """Return the evidence on a left and a right row, before any competition."""
@@ -133,6 +134,7 @@ def find_links(
         matcher,
         records,
         len(left),
+        stacking.right_names,
     )
 
 

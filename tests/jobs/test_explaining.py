@@ -45,3 +45,11 @@ def test_a_hard_rule_is_named(customers):
 def test_bad_rows_are_refused(customers, rows, message):
     with pytest.raises(strclust.StrclustError, match=message):
         strclust.dedupe(customers).explain(*rows)
+
+
+def test_a_link_shows_the_cells_of_columns_that_are_named_otherwise(customers):
+    right = customers[2:].rename({"name": "donor", "address": "street", "email": "contact"})
+    account = strclust.link(customers[:2], right).explain(0, 0)
+    shown = " ".join(finding.right for finding in account.findings)
+    assert all(cell in shown for cell in ("Bob Quillen", "27 Tanner Row", "rquillen@mail.example"))
+    assert "(blank)" not in str(account)

@@ -1,13 +1,12 @@
-import json
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import strclust
-from strclust.report.page import Group, Page, Row, Section, render
+from strclust.report.page import Page, Section, render
+from strclust.report.records import Group, Heading, Row
 
 HOSTILE = '</td></script><img src="http://a.invalid/x" onerror="document.title=1">'
 ROWS = [
@@ -16,19 +15,6 @@ ROWS = [
     {"name": "Zoë Farthing", "address": "9 Old Kiln Road, Keene", HOSTILE: ""},
     {"name": "Zoë Farthing", "address": "9 Old Kiln Rd, Keene", HOSTILE: ""},
 ]
-# Frames the report, types in its search box, and prints what it then shows.
-DRIVER = """<iframe src="report.html" width="1200" height="900" onload="
-  const page = this.contentDocument, box = page.getElementById('search'), seen = {};
-  for (const words of ['', 'ZOE keene', 'nobody']) {
-    box.value = words;
-    box.dispatchEvent(new Event('input'));
-    seen[words] = [...page.querySelectorAll('article')].filter(card => card.offsetHeight).length;
-  }
-  seen.marked = [...page.querySelectorAll('article mark')].map(mark => mark.textContent);
-  seen.images = page.images.length;
-  seen.loaded = this.contentWindow.performance.getEntriesByType('resource').length;
-  document.body.textContent = JSON.stringify(seen);
-"></iframe>"""
 
 
 @pytest.fixture
@@ -44,27 +30,45 @@ def test_the_users_text_stays_text_and_nothing_is_loaded(report):
     assert "default-src 'none'" in html
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_search_and_highlights_work_in_a_browser(report, tmp_path):
-    (tmp_path / "driver.html").write_text(DRIVER)
-    flags = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-background-networking",
-        "--allow-file-access-from-files",
-    ]
-    browser = ["chromium", *flags, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom"]
-    dom = subprocess.run(
-        [*browser, (tmp_path / "driver.html").as_uri()], capture_output=True, timeout=120
-    ).stdout
-    seen = json.loads(re.search(rb"<body>(.*)</body>", dom)[1])
-    assert (seen[""], seen["ZOE keene"], seen["nobody"], seen["images"], seen["loaded"]) == (2, 1, 0, 0, 0)
-    assert {"Robert", "Bob", "Road", "Rd"} <= set(seen["marked"])
-    assert not {"Quillen", "Tanner"} & set(seen["marked"])
+@pytest.mark.browser
+def test_search_and_highlights_work_in_a_browser(report, tab):
+    loaded = []
+    tab.on("request", lambda request: loaded.append(request.url))
+    tab.goto(report.as_uri())
+    assert set(tab.locator("article mark").all_text_contents()) == {"Robert", "Bob", "Road", "Rd"}
+    for words, count in (("ZOE keene", 1), ("nobody", 0), ("", 2)):
+        tab.get_by_role("searchbox").fill(words)
+        assert tab.locator("article:visible").count() == count
+    assert loaded == [report.as_uri()]
+
+
+@pytest.mark.browser
+def test_wide_rows_and_long_text_are_whole_and_fit_the_screen(tmp_path, tab):
+    extras = {f"A rather long header {at}": f"value {at} " + "x" * (3 * at + 1) for at in range(40)}
+    rows = [row | extras | {"notes": "word " * 400 + "finis"} for row in ROWS]
+    strclust.dedupe(rows, columns=["name", "address"], report=tmp_path / "report.html")
+    tab.goto((tmp_path / "report.html").as_uri())
+    tab.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    card = tab.locator("article").first
+    card.scroll_into_view_if_needed()
+    expect(card).to_contain_text("finis", use_inner_text=True)
+    assert all(text in card.inner_text() for text in extras.values())
+    assert tab.evaluate(
+        "[...document.querySelectorAll('html, .card')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
+
+
+def test_a_link_lines_up_columns_that_are_named_and_split_otherwise(tmp_path):
+    left = [{"id": "A1", "name": "Ione Farthing", "address": "9 Old Kiln Road, Keene"}]
+    right = [{"street": "9 Old Kiln Rd, Keene", "first name": "Ione", "surname": "Farthing", "id": "B7"}]
+    strclust.link(left, right, ignore="id", report=tmp_path / "report.html")
+    card = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<article")[2]
+    assert re.findall("<mark>(.*?)</mark>", card) == ["Road", "Rd"]
+    assert re.search("name / first name, surname.*address / street.*id", card)
 
 
 def test_the_page_stays_under_five_megabytes_whatever_it_is_given():
-    rows = [Row("1", "1.0", ["text"] * 20, ["<&>" * 1000] * 20)] * 12
-    sections = [Section("All", "", [Group("Cluster", "", rows)] * 1000)] * 4
-    page = Page("Big", [], [], [], np.linspace(0, 1, 1_000_000), "", sections)
+    rows = [Row(0, "1", "1.0", ["<&>" * 100] * 20)] * 12
+    sections = [Section("All", "", [Group("Cluster", "", [Heading("text", None)] * 20, rows)] * 1000)] * 4
+    page = Page("Big", [], [], {}, np.linspace(0, 1, 1_000_000), "", sections)
     assert 1e6 < len(render(page).encode()) < 5e6

@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from strclust.tables import Table
 from strclust.tables.source import counted, excerpt
 
 _COLUMN_WIDTH = 32  # characters, before a value wraps
+# The bits of evidence from which each word is used: odds of 1.4, 4 and 32 to one.
+_FAINT, _CLEAR, _STRONG = 0.5, 2.0, 5.0
 
 
 class Finding(NamedTuple):
@@ -26,6 +28,18 @@ class Finding(NamedTuple):
     right: str
     verdict: str
     weight: float
+
+    @property
+    def sway(self) -> str:
+        """The weight in words.
+
+        >>> Finding("phone", "phone", "555 0101", "555 0199", "different", -1.2).sway
+        'slightly against'
+        """
+        if (size := abs(self.weight)) < _FAINT:
+            return "neither way"
+        degree = "slightly " if size < _CLEAR else "strongly " if size >= _STRONG else ""
+        return degree + ("for" if self.weight > 0 else "against")
 
 
 @dataclass(frozen=True)
@@ -48,15 +62,16 @@ class Account:
     def _grid(self) -> list[tuple[str, ...]]:
         total = self.prior + sum(finding.weight for finding in self.findings)
         lines, before = [], None
-        for attribute, field, left, right, verdict, weight in self.findings:
+        for finding in self.findings:
+            attribute, field, left, right, verdict, weight = finding
             values = ("", "") if field == before else (left or "(blank)", right or "(blank)")
-            lines.append((attribute, *values, verdict, f"{weight:+.1f}"))
+            lines.append((attribute, *values, verdict, finding.sway, f"{weight:+.1f}"))
             before = field
         return [
-            ("", *self.labels, "how they compare", "weight"),
+            ("", *self.labels, "how they compare", "speaks", "weight"),
             *lines,
-            ("any two rows", "", "", "before looking", f"{self.prior:+.1f}"),
-            ("total", "", "", f"probability {self.probability:.3f}", f"{total:+.1f}"),
+            ("any two rows", "", "", "before looking", "", f"{self.prior:+.1f}"),
+            ("total", "", "", f"probability {self.probability:.3f}", "", f"{total:+.1f}"),
         ]
 
     def __str__(self) -> str:
@@ -103,19 +118,25 @@ def check_row(table: Table, row: int, first_row: int) -> int:
     return int(row) - first_row
 
 
-def findings(explanation: Explanation, tables: Sequence[Table], rows: Sequence[int]) -> tuple[Finding, ...]:
-    """Put each row's cells beside the matcher's evidence."""
+def findings(
+    explanation: Explanation,
+    tables: Sequence[Table],
+    rows: Sequence[int],
+    right_names: Mapping[str, str] | None = None,
+) -> tuple[Finding, ...]:
+    """Put each row's cells beside the evidence. In a link, it knows the right columns by `right_names`."""
 
-    def cells(table: Table, row: int, names: Sequence[str]) -> str:
-        values = [table.text[name][row].strip() for name in table.names if name in names]
-        return ", ".join(filter(None, values))
+    def cells(side: int, wanted: Sequence[str]) -> str:
+        table, known = tables[side], (side and right_names) or {}
+        names = [name for name in table.names if known.get(name, name) in wanted]
+        return ", ".join(filter(None, (table.text[name][rows[side]].strip() for name in names)))
 
     return tuple(
         Finding(
             item.attribute,
             item.field,
-            cells(tables[0], rows[0], item.columns),
-            cells(tables[1], rows[1], item.columns),
+            cells(0, item.columns),
+            cells(1, item.columns),
             item.verdict,
             float(item.weight),
         )

@@ -118,7 +118,7 @@ class Links:
             bool(linked.any()),
             chance,
             float(explanation.prior),
-            findings(explanation, self._tables, rows),
+            findings(explanation, self._tables, rows, self._found.right_names),
             f"Left row {left} and right row {right} are {'' if linked.any() else 'not '}linked: {why}.",
             (f"left row {left}", f"right row {right}"),
         )

@@ -4,22 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
-from strclust.jobs.choices import is_ours
 from strclust.jobs.content import Ints
+from strclust.jobs.results.lineup import Lineup
 from strclust.jobs.results.summary import DOUBTFUL
-from strclust.matching import Column, Duplicates, Links, ScoredPairs
-from strclust.report.page import ColumnUse, Group, Page, Row, Section, render
-from strclust.tables import SOURCE_COLUMN, Table, atomic_write
+from strclust.matching import Duplicates, Links, ScoredPairs
+from strclust.report.page import Page, Section, render
+from strclust.report.records import Group, Row
+from strclust.tables import Table, atomic_write
 from strclust.tables.atomic import AnyPath
 from strclust.tables.source import counted
 
 # How many groups each section holds. More makes the search more useful, and the page slower to write.
 MOST_DOUBTFUL, LARGEST, OTHERS = 150, 30, 500
 ROWS_A_CLUSTER = 12
-SHOWN_COLUMNS = 20
-LISTED_COLUMNS = 300
 
 
 def report_duplicates(
@@ -31,7 +29,7 @@ def report_duplicates(
     np.minimum.at(lowest, labels, confidence)
     doubtful = _least(lowest, (lowest < DOUBTFUL) & (sizes > 1), MOST_DOUBTFUL)
     alone = _least(lowest, (lowest < DOUBTFUL) & (sizes == 1), MOST_DOUBTFUL)
-    rivals = _nearest_outsiders(found.pairs, labels, np.concatenate([doubtful, alone]))
+    rivals = nearest_outsiders(found.pairs, labels, np.concatenate([doubtful, alone]))
     mirrors = [_is_mirror(cluster, rivals, labels) for cluster in alone]
     alone = np.delete(alone, np.flatnonzero(mirrors))
     largest = _least(-sizes, sizes > 2, LARGEST)
@@ -39,19 +37,22 @@ def report_duplicates(
     unlisted[doubtful] = unlisted[largest] = False
     others = np.flatnonzero(unlisted)[:OTHERS]
     shown = np.flatnonzero(np.isin(labels, np.concatenate([doubtful, alone, largest, others])))
-    shown_labels, text = labels[shown], _shown_text(table, found.matcher.columns)
+    shown_labels, lineup = labels[shown], Lineup([table], [found.matcher.columns], found.matcher)
+
+    def record(row: int, remark: str, outside: bool = False) -> Row:
+        return Row(row, str(row + 1), remark, lineup.cells(0, row), outside)
 
     def groups(clusters: Ints) -> Iterator[Group]:
         for cluster in clusters:
             members = shown[shown_labels == cluster]
             members = np.sort(members[np.argsort(confidence[members], kind="stable")[:ROWS_A_CLUSTER]])
-            rows = [_row(text, row, f"{confidence[row]:.3f}") for row in members]
+            rows = [record(row, f"{confidence[row]:.3f}") for row in members]
             detail = counted(sizes[cluster], "row")
             detail += f", of which these are the {len(rows)} least sure" if len(rows) < sizes[cluster] else ""
             if cluster in rivals:
                 remark = f"in cluster {ids[labels[rivals[cluster]]]}"
-                rows.append(_row(text, rivals[cluster], remark)._replace(outside=True))
-            yield Group(f"Cluster {ids[cluster]}", detail, rows)
+                rows.append(record(rivals[cluster], remark, outside=True))
+            yield Group(f"Cluster {ids[cluster]}", detail, lineup.headings, rows)
 
     figures = [
         ("rows", len(labels)),
@@ -72,10 +73,10 @@ def report_duplicates(
         Section("Other clusters", _extent(len(others), int(unlisted.sum())), groups(others)),
     ]
     page = Page(
-        f"Duplicates in {_file_names(table)}",
+        f"Duplicates in {file_names(table)}",
         figures,
         [*table.describe().splitlines(), *notes],
-        _uses(table, found.matcher.columns, found.matcher.importance),
+        {file_names(table): lineup.uses(0)},
         confidence,
         "Rows, by the chance that they belong in their cluster or, if alone, have no duplicate. "
         f"Under {DOUBTFUL} is doubtful.",
@@ -87,32 +88,32 @@ def report_duplicates(
 def report_links(path: AnyPath, tables: Sequence[Table], found: Links, notes: Sequence[str]) -> None:
     """Write the page for the links that the matcher `found`."""
     linked, confidence = found.linked, np.round(found.confidence.astype(np.float64), 3)
-    sides = list(zip(("left", "right"), tables, (found.left_columns, found.right_columns), strict=True))
-    texts = [_shown_text(table, columns) for _, table, columns in sides]
+    lineup = Lineup(tables, (found.left_columns, found.right_columns), found.matcher, found.right_names)
 
     def groups(links: Ints) -> Iterator[Group]:
         for link in links:
             left, right = linked[link]
-            rows = [_row(texts[0], left, f"{confidence[link]:.3f}"), _row(texts[1], right, "")]
-            yield Group(f"Left row {left + 1}, right row {right + 1}", "", rows)
+            rows = [
+                Row(left, f"left {left + 1}", f"{confidence[link]:.3f}", lineup.cells(0, left)),
+                Row(right, f"right {right + 1}", "", lineup.cells(1, right)),
+            ]
+            yield Group(f"Left row {left + 1}, right row {right + 1}", "", lineup.headings, rows)
 
     doubtful = _least(confidence, confidence < DOUBTFUL, MOST_DOUBTFUL)
     unlisted = np.delete(np.arange(len(linked)), doubtful)
     figures = [("links", len(linked)), ("doubtful links", int((confidence < DOUBTFUL).sum()))]
-    uses = []
-    for at, (side, table, columns) in enumerate(sides):
+    uses = {}
+    for at, (side, table) in enumerate(zip(("left", "right"), tables, strict=True)):
         alone = len(table) - np.count_nonzero(np.bincount(linked[:, at]))
         figures += [(f"{side} rows", len(table)), (f"{side} rows with no partner", int(alone))]
-        uses += [
-            u._replace(name=f"{side}: {u.name}") for u in _uses(table, columns, found.matcher.importance)
-        ]
+        uses[f"{side.title()}: {file_names(table)}"] = lineup.uses(at)
     sections = [
         Section("Most doubtful", "The least sure first.", groups(doubtful)),
         Section("Other links", _extent(min(len(unlisted), OTHERS), len(unlisted)), groups(unlisted[:OTHERS])),
     ]
     read = [line for table in tables for line in table.describe().splitlines()]
     page = Page(
-        f"Links between {_file_names(tables[0])} and {_file_names(tables[1])}",
+        f"Links between {file_names(tables[0])} and {file_names(tables[1])}",
         figures,
         [*read, f"The link is {found.how}.", *notes],
         uses,
@@ -134,7 +135,7 @@ def _least(values: np.ndarray, wanted: np.ndarray, count: int) -> Ints:
     return places[np.argsort(values[places], kind="stable")[:count]]
 
 
-def _nearest_outsiders(pairs: ScoredPairs, labels: Ints, clusters: Ints) -> dict[int, int]:
+def nearest_outsiders(pairs: ScoredPairs, labels: Ints, clusters: Ints) -> dict[int, int]:
     """Map each of `clusters` to the likeliest row that it does not hold."""
     wanted = np.zeros(len(labels), bool)
     wanted[clusters] = True
@@ -152,30 +153,9 @@ def _is_mirror(cluster: int, rivals: Mapping[int, int], labels: Ints) -> bool:
     return bool(other < cluster and other in rivals and labels[rivals[other]] == cluster)
 
 
-def _shown_text(table: Table, columns: Sequence[Column]) -> pl.DataFrame:
-    """Return the compared columns and, where there is room, the others."""
-    useful = [c for c in columns if c.kind != "empty" and (c.name == SOURCE_COLUMN or not is_ours(c.name))]
-    names = {column.name for column in sorted(useful, key=lambda column: not column.field)[:SHOWN_COLUMNS]}
-    return table.text[[name for name in table.names if name in names] or table.names[:1]]
-
-
-def _row(text: pl.DataFrame, row: int, remark: str) -> Row:
-    return Row(str(row + 1), remark, text.columns, text.row(row))
-
-
-def _uses(table: Table, columns: Sequence[Column], importance: Mapping[str, float]) -> list[ColumnUse]:
-    uses = []
-    for column in [column for column in columns if not is_ours(column.name)][:LISTED_COLUMNS]:
-        filled = table.text[column.name] != ""
-        example = table.text[column.name][filled.arg_max() or 0] if len(table) else ""
-        share, weight = filled.sum() / max(len(table), 1), float(importance.get(column.field or "", 0))
-        uses.append(ColumnUse(column.name, column.kind, column.field, weight, float(share), example))
-    return uses
-
-
 def _extent(shown: int, total: int) -> str:
     return "All the rest, in order." if shown == total else f"The first of {total:,} more, in order."
 
 
-def _file_names(table: Table) -> str:
+def file_names(table: Table) -> str:
     return ", ".join(Path(path).name for path in table.source.paths) or table.source.name

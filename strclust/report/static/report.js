@@ -1,6 +1,6 @@
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const cards = [...document.querySelectorAll("article")].map((card) => {
-  const parts = card.querySelectorAll("h3, tr:not(.names)");
+  const parts = card.querySelectorAll("h3, tbody");
   return { card, text: plain([...parts].map((part) => part.textContent).join(" ")) };
 });
 const search = document.getElementById("search");
