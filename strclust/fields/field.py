@@ -1,9 +1,9 @@
 """What every kind of field provides: slots of words for each row, and graded comparisons of two rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -33,7 +33,7 @@ FIXED = (1e9, 1e9, 1e9)
 
 
 class Level(NamedTuple):
-    """One outcome of comparing an attribute, with what is prior of it before any data is seen."""
+    """One outcome of comparing an attribute, with what is expected of it before any data is seen."""
 
     name: str
     match: float  # how often two records of one entity show it
@@ -115,6 +115,13 @@ class Field(ABC):
     key_is_rare: ClassVar[bool] = True  # equal keys alone make two records worth comparing
     nearly_unique: ClassVar[bool] = False  # so its terms gain nothing from another field's
     pairs_own_terms: ClassVar[bool] = False  # its words are so independent that two make a key
+
+    @classmethod
+    def fitted(
+        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+    ) -> Self:
+        """Return the field, having learnt how its values are written from a sample of each source."""
+        return cls(name, sources, of_people)
 
     @property
     @abstractmethod

@@ -3,6 +3,10 @@
 import polars as pl
 
 from strclust.fields.inference.profile import Profile
+from strclust.fields.kinds.address.postcodes import DUMMY_POSTCODE
+from strclust.fields.kinds.identifiers import DUMMY_IDENTIFIER
+from strclust.fields.kinds.mail import DUMMY_MAIL
+from strclust.fields.kinds.phones import DUMMY_PHONE
 from strclust.fields.tokens.wordlists import words_of
 
 # A value that should be nearly unique is a placeholder once this many records, and this share of all,
@@ -10,18 +14,12 @@ from strclust.fields.tokens.wordlists import words_of
 FEWEST_HOLDERS, LEAST_SHARE = 12, 0.005
 BUILDING = 8  # times as many may share a street address before it says nothing, as on a campus
 _NEARLY_UNIQUE = ("phone", "mail", "identifier", "birth date", "web address")
-_ONE_DIGIT = "|".join(rf"(?:{digit}\D*){{6,}}" for digit in range(10))
-# A freephone number rings at no one place.
-_FREE_TO_CALL = r"^\D*(?:(?:1\D*)?8(?:00|33|44|55|66|77|88)(?:\D*\d){7}|0800[\d ]+)\D*$"
-_COUNTING = r"0?1\D?2\D?3\D*4\D?5\D?6\D*7[890\D]*"
-_NO_MAILBOX = (
-    "no|none|no[-_.]?(?:e?[-_.]?mail|reply)|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail"
-)
+# Each field blanks these itself, in every row. They are listed too so that a merged row does not keep one.
 _PATTERNS = {
-    "phone": rf"^\D*(?:\+?\d{{1,2}}\D+)?(?:{_ONE_DIGIT}|{_COUNTING})$|{_FREE_TO_CALL}",
-    "identifier": rf"^\D*(?:{_ONE_DIGIT}|123\D?45\D?6789)$",
-    "postcode": r"^(?:0+|9{4,}|[xX]+)(?:-0+)?$",
-    "mail": rf"(?i)^(?:{_NO_MAILBOX}|naotem)@",
+    "phone": DUMMY_PHONE,
+    "identifier": DUMMY_IDENTIFIER,
+    "postcode": DUMMY_POSTCODE,
+    "mail": DUMMY_MAIL,
 }
 
 

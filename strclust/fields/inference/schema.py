@@ -16,18 +16,13 @@ from strclust.fields.inference.placeholders import placeholders
 from strclust.fields.inference.profile import Profile
 from strclust.fields.inference.recognise import EMPTY
 from strclust.fields.kinds.address import field as address
-from strclust.fields.kinds.codes import (
-    Category,
-    Identifier,
-    Phone,
-    Sex,
-    Territory,
-    WebAddress,
-    telling_digits,
-)
-from strclust.fields.kinds.dates import PARTS, Date, is_day_first
+from strclust.fields.kinds.codes import Category, Sex, Territory, WebAddress
+from strclust.fields.kinds.contacts import with_strays
+from strclust.fields.kinds.dates import PARTS, Date
+from strclust.fields.kinds.identifiers import Identifier
 from strclust.fields.kinds.mail import Mail
 from strclust.fields.kinds.person import field as person
+from strclust.fields.kinds.phones import Phone
 from strclust.fields.kinds.quantities import Number, Position
 from strclust.fields.kinds.text.field import Text
 from strclust.fields.tokens.phrases import MOST_WORDS
@@ -38,6 +33,9 @@ MOST_DESCRIPTIONS, MOST_OF_A_KIND, SURPLUS = 20, 8, "surplus"
 _DESCRIPTIONS = ("category", "number", "date", "text", "organisation")
 _SIMPLE: dict[str, type[Field]] = {
     "mail": Mail,
+    "phone": Phone,
+    "date": Date,
+    "birth date": Date,
     "web address": WebAddress,
     "identifier": Identifier,
     "category": Category,
@@ -94,27 +92,14 @@ def _head_column(kinds: Mapping[str, str], profiles: Mapping[str, Profile]) -> s
 
 
 def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool, people: bool) -> Field:
-    kinds = {source.kind for source in sources}
     group = KINDS[sources[0].kind].field or sources[0].kind
-    if group == "address":
-        for index, column in enumerate(profiles):
-            if sources[index].kind == "address" and column.containing(address.LETTERED_POSTCODE) >= 0.2:
-                sources[index] = sources[index]._replace(kind="address with postcode")
     if group == "name":
         for index, column in enumerate(profiles):
             if sources[index].kind == "name" and is_family_first(column):
                 sources[index] = sources[index]._replace(kind="name, family first")
         sources.sort(key=lambda source: person.COLUMNS[source.kind])
     if group in _SIMPLE:
-        return _SIMPLE[group](name, tuple(sources), people)
-    if group == "phone":
-        return Phone(
-            name, tuple(sources), people, telling_digits(value for c in profiles for value in c.values)
-        )
-    if group in ("date", "birth date"):
-        birth = "birth date" in kinds or (people and kinds <= set(PARTS))
-        orders = [s.kind in PARTS or is_day_first(c.cells) for s, c in zip(sources, profiles, strict=True)]
-        return Date(name, tuple(sources), people, birth, tuple(orders))
+        return _SIMPLE[group].fitted(name, tuple(sources), people, [column.cells for column in profiles])
     longest = max(len(words) for column in profiles for words in column.words)
     return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head)
 
@@ -169,4 +154,4 @@ def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: M
     homes = {name: group for group, names in groups.items() for name in names}
     first = fields[homes[head]] if head else None
     columns = tuple(Column(name, shown(name), homes.get(name)) for name in kinds)
-    return Schema(columns, tuple(sorted(fields.values(), key=lambda field: field is not first)), first)
+    return Schema(columns, with_strays(sorted(fields.values(), key=lambda field: field is not first)), first)

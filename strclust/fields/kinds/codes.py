@@ -1,17 +1,14 @@
-"""Values in which every character counts: phones, web addresses, identifiers and categories."""
+"""Values in which every character counts: the base of such kinds, and the simplest of them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import product
-from string import digits
 from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from strclust.arrays.hashing import Ids
-from strclust.fields.field import FIRM, MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
-from strclust.fields.inference.headers import header_words
+from strclust.fields.field import MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.tokens.rewriting import replaced, rewritten
 from strclust.fields.tokens.splitting import Bytes, Splitter
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import (
@@ -25,13 +22,14 @@ from strclust.fields.tokens.vocabulary import (
     tokenise,
 )
 from strclust.fields.tokens.word_similarity import is_slip, shared_start
-from strclust.fields.tokens.wordlists import words_of
 from strclust.runtime.jit import kernel
 
 EQUAL, SLIP, DIFFERENT = 1, 2, 3
 SHORTEST_WITH_SLIPS = 5  # in a shorter code, one change makes another code
 COMMONEST = 5e-4  # a code that is more frequent, and no placeholder, belongs to one large entity
 SHORTEST_STEM = 10  # a code that starts another, as a site does its page, is as near as a slip
+_AS_NUMBER = r"^ *(?:[0-9]+[.,]0+|[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}) *$"
+ONE_DIGIT = "|".join(rf"(?:{digit}[^0-9]*){{6,}}" for digit in range(10))  # as a dummy number repeats
 
 
 @kernel
@@ -43,8 +41,24 @@ def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) ->
         levels[pair] = SLIP if slipped or stem else DIFFERENT
 
 
+def as_typed(cells: pl.Series) -> pl.Series:
+    """Undo what a spreadsheet does to a code that it takes for a number. Digits that it lost leave a blank.
+
+    >>> as_typed(pl.Series(["5602.00", "4.1E+15", "1.2345E+4", "10.0.0", "4E15"])).to_list()
+    ['5602', '', '12345', '10.0.0', '4E15']
+    """
+
+    def restore(numbers: pl.Series) -> pl.Series:
+        digits = replaced(numbers, [(r"[.,]0+\s*$|[eE].*|\D", "")])
+        exponents = numbers.str.extract(r"[eE]\+?(\d+)").cast(pl.Int32, strict=False)
+        whole = (digits.str.len_bytes() == exponents + 1).fill_null(True)
+        return digits.zip_with(whole, pl.Series([""]))
+
+    return rewritten(cells, _AS_NUMBER, restore)
+
+
 class Code(Field):
-    """One code a column. Columns of one kind form one field, so a mobile may match a home phone."""
+    """Columns of one kind form one field, so a mobile may match a home phone."""
 
     shortest: ClassVar[int] = 1
 
@@ -55,13 +69,18 @@ class Code(Field):
         return NO_LEXICON
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        return to_ascii(cells).str.strip_suffix(".0")  # as a spreadsheet writes a number
+        return as_typed(to_ascii(cells))
+
+    @property
+    def width(self) -> int:
+        """How many codes of a record are kept."""
+        return len(self.sources)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         tokens = tokenise(list(self.columns(cells)), self.splitter(), self.lexicon())
         wanted = tokens.vocabulary.words["length"] >= self.shortest
-        slots = np.zeros((len(cells), len(self.sources)), np.int32)
-        gather(tokens, wanted, len(self.sources), slots)
+        slots = np.zeros((len(cells), self.width), np.int32)
+        gather(tokens, wanted, self.width, slots)
         return Encoded(np.ascontiguousarray(slots[:, ::-1]), tokens.vocabulary)
 
     def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:
@@ -90,48 +109,6 @@ def code_levels(equal: float, slip: float, chance: float) -> tuple[Level, ...]:
         Level("nearly equal", slip, min(10 * chance, 0.01), companions=0.04),
         Level("different", 1 - equal - slip, 1 - chance),
     )
-
-
-def telling_digits(phones: Iterable[str]) -> int:
-    """Return how many final digits nearly all of these numbers have, from 7 to 9."""
-    counts = (len("".join(filter(str.isdigit, phone.removesuffix(".0"))).lstrip("0")) for phone in phones)
-    lengths = sorted(count for count in counts if count >= 7) or [7]
-    return min(lengths[len(lengths) // 10], 9)
-
-
-@dataclass(frozen=True)
-class Phone(Code):
-    digits: int = 9  # only the last ones count, which sheds country codes and trunk prefixes
-
-    shortest = 6
-    nearly_unique = True
-
-    @property
-    def attributes(self) -> tuple[Attribute, ...]:
-        levels = code_levels(0.78, 0.02, 2e-5)
-        return (
-            Attribute(
-                self.name, levels, 0.4, 0.0 if self.of_people else 0.1, commonest=COMMONEST, gathers=True
-            ),
-        )
-
-    def splitter(self) -> Splitter:
-        return Splitter(kept=digits, breaks="ex,;#|", drop_zeros=True, keep_last=self.digits)
-
-
-class Identifier(Code):
-    nearly_unique = True
-
-    @property
-    def attributes(self) -> tuple[Attribute, ...]:
-        # A passport number stays with its holder, while a duplicate is often given a new customer number.
-        official = words_of("headers", "official identifier") & set(header_words(self.sources[0].column))
-        levels = code_levels(0.955 if official else 0.8, 0.04, 2e-5)
-        return (
-            Attribute(
-                self.name, levels, 1e-4 if official else 0.005, firmness=(0.0, *FIRM[1:]), commonest=COMMONEST
-            ),
-        )
 
 
 class WebAddress(Code):

@@ -6,7 +6,9 @@ import polars as pl
 
 from strclust.arrays.hashing import Ids
 from strclust.fields.field import Attribute, Level, Source
-from strclust.fields.kinds.codes import COMMONEST, Code
+from strclust.fields.kinds.codes import COMMONEST
+from strclust.fields.kinds.contacts import Contact
+from strclust.fields.tokens.rewriting import blanked, rewritten
 from strclust.fields.tokens.splitting import Bytes, Splitter
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import Vocabulary, Words
@@ -14,7 +16,16 @@ from strclust.fields.tokens.word_similarity import is_slip, shared_end, shared_s
 from strclust.runtime.jit import kernel, subkernel
 
 SLIP, SAME_MAILBOX, ALIKE, DIFFERENT = range(2, 6)
+MOST_OTHER_WORDS = 5  # beside the address, in a cell that is no note
 _AT = ord("@")
+_ADDRESS = r"[\w.+'%-]+@[\w.-]+"
+_NO_MAILBOX = (
+    "no|none|no[-_.]?(?:e?[-_.]?mail|reply)|na|null|unknown|test|dummy|x+|sincorreo|keine|aucun|sememail"
+    "|naotem|notiene|geen|brak|nessuna"
+)
+DUMMY_MAIL = rf"(?i-u)^ *(?:{_NO_MAILBOX})@"
+_NO_ADDRESS = rf"{DUMMY_MAIL}|^[0-9 ()+./-]*$"
+_MORE_THAN_AN_ADDRESS = r"[\s<(\[{:;,+/|]"
 
 
 @subkernel
@@ -38,7 +49,25 @@ def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) ->
         levels[pair] = _level(words[lefts[pair]], words[rights[pair]], text)
 
 
-class Mail(Code):
+def _addresses(cells: pl.Series) -> pl.Series:
+    """Return the addresses in each cell, parted by semicolons, without the names and notes around them."""
+    cells = cells.str.replace_all(r"(?i)mailto:|smtp:|\([^@()]*\)", " ")
+    cells = cells.str.replace_all(r"(?i) *[\[{]at[\]}] *", "@").str.replace_all(r"\+[^@\s]*@", "@")
+    # Elsewhere a space or a comma is more likely a slip in one address than the end of it.
+    return rewritten(cells, "[<\\[:]|@(?s:.*)@", lambda some: some.str.extract_all(_ADDRESS).list.join(";"))
+
+
+def is_mail(cells: pl.Series) -> pl.Series:
+    """Say which cells hold mail addresses, and little else.
+
+    >>> is_mail(pl.Series(["Lee, Ann <ann@post.example>", "a@x.example; b@x.example", "@ann"])).to_list()
+    [True, True, False]
+    """
+    others = cells.str.replace_all(_ADDRESS, "").str.count_matches(r"\w+")
+    return (cells.str.contains(rf"{_ADDRESS}\.\w") & (others <= MOST_OTHER_WORDS)).fill_null(False)
+
+
+class Mail(Contact):
     shortest = 5
     nearly_unique = True
 
@@ -55,13 +84,13 @@ class Mail(Code):
         return (Attribute(self.name, levels, companions=0.1, commonest=COMMONEST, gathers=True),)
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        cells = to_ascii(cells)
-        if cells.str.contains_any(["+", ":"]).any():
-            cells = cells.str.replace(r"(?i)mailto:", "").str.replace(r"\+[^@\s]*@", "@")
-        return cells
+        return blanked(rewritten(to_ascii(cells), _MORE_THAN_AN_ADDRESS, _addresses), _NO_ADDRESS)
+
+    def strays(self, cells: pl.Series) -> pl.Series:
+        return cells.str.contains("@", literal=True)
 
     def splitter(self) -> Splitter:
-        return Splitter(kept=Splitter.kept + "@", breaks=",;:<>")
+        return Splitter(kept=Splitter.kept + "@", breaks=";")
 
     def grade(self, left: Ids, right: Ids, vocabulary: Vocabulary, levels: Bytes) -> None:
         _grade(left, right, vocabulary.words, vocabulary.text, levels)

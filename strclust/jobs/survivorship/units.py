@@ -4,7 +4,6 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from strclust.fields.inference.schema import Schema, draw_sample
 from strclust.fields.kinds.address import field as address
 from strclust.fields.kinds.address.slots import ROLES
 from strclust.fields.kinds.dates import parse_dates
+from strclust.fields.kinds.phones import phone_meanings
 from strclust.fields.tokens.splitting import NO_GIST, Splitter, gists, is_listed
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import NO_LEXICON, NO_PLACEHOLDERS, Lexicon, tokenise
@@ -28,7 +28,6 @@ from strclust.jobs.content import Hashes, cell_hashes
 from strclust.matching import Settings
 from strclust.matching.layout import table_schema
 
-PHONE_DIGITS = 8  # the last digits of a number, which no country or trunk code changes
 _VAGUE = ("text", "category", "number", "constant", "empty")
 
 
@@ -53,7 +52,7 @@ class Part(NamedTuple):
         1
         """
         if self.kind == "phone":
-            plain = _wording(cells, Splitter(kept=digits, breaks="", keep_last=PHONE_DIGITS))
+            plain = phone_meanings(cells)
         elif self.kind in ("date", "birth date"):
             plain = cell_hashes(parse_dates(cells))
         elif self.kind in ("address", "place", "unit"):

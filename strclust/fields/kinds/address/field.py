@@ -1,5 +1,9 @@
 """Addresses: house, flat, street, town and postcode, in one column or several."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -8,6 +12,7 @@ from strclust.arrays.hashing import Hashes, Ids, mix
 from strclust.fields.field import LOOSE, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.kinds.address import slots as slot
 from strclust.fields.kinds.address.levels import compare_addresses
+from strclust.fields.kinds.address.postcodes import LETTERED_POSTCODE, has_zip_codes, plain_postcodes
 from strclust.fields.tokens.phrases import workspace
 from strclust.fields.tokens.splitting import Splitter
 from strclust.fields.tokens.transliteration import is_plain, to_ascii
@@ -21,10 +26,7 @@ COLUMNS = {
     "place": slot.PLACE_COLUMN,
     "postcode": slot.POSTCODE_COLUMN,
 }
-# British, Canadian and Dutch postcodes mix letters and digits.
-LETTERED_POSTCODE = (
-    r"\b(?:[A-Za-z]{1,2}\d[A-Za-z\d]? ?\d[A-Za-z]{2}|[A-Za-z]\d[A-Za-z] ?\d[A-Za-z]\d|\d{4} ?[A-Z]{2})\b"
-)
+LETTERED_SHARE = 0.2  # of addresses, from which such postcodes are looked for in them
 SPLITTER = Splitter(cut_at_digits=True, drop_zeros=True)
 
 
@@ -66,15 +68,22 @@ def _attributes(
 _OF_PEOPLE, _OF_PLACES = _attributes(0.1, 0.0, LOOSE), _attributes(0.02, 0.1, (3.0, 3.0, 3.0))
 
 
-def _postcodes(cells: pl.Series) -> pl.Series:
-    # A spreadsheet's 5602.0, and ZIP+4 with or without its hyphen or its first zero.
-    # The pattern is slow. It may be skipped only where it could match no cell, or batches would differ.
-    if cells.str.len_bytes().gt(5).any() or cells.str.contains(".", literal=True).any():
-        cells = cells.str.replace(r"^\s*(?:(\d+)\.0+|(\d{4,5})[- ]?\d{4})\s*$", "${1}${2}")
-    return cells
-
-
+@dataclass(frozen=True)
 class Address(Field):
+    zip_codes: bool = True
+
+    @classmethod
+    def fitted(
+        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+    ) -> Self:
+        read, zip_codes = [], True
+        for source, cells in zip(sources, samples, strict=True):
+            lettered = cells.str.contains(LETTERED_POSTCODE).sum() >= LETTERED_SHARE * max(cells.count(), 1)
+            inline = source.kind == "address" and lettered
+            read.append(source._replace(kind="address with postcode") if inline else source)
+            zip_codes &= source.kind != "postcode" or has_zip_codes(cells)
+        return cls(name, tuple(read), of_people, zip_codes)
+
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         return _OF_PEOPLE if self.of_people else _OF_PLACES
@@ -84,7 +93,7 @@ class Address(Field):
             # Chinese and Japanese end each part of an address with a sign for what it is.
             cells = to_ascii(cells.str.replace_all("([省市区县町村路街道巷])", "${1} "))
         if source.kind == "postcode":
-            return _postcodes(cells)
+            return plain_postcodes(cells, self.zip_codes)
         if COLUMNS[source.kind] != slot.ADDRESS_COLUMN:
             return cells
         return cells.str.replace_many(["strasse", "str."], [" strasse "], ascii_case_insensitive=True)

@@ -1,0 +1,161 @@
+"""Read dates as countries, programs and spreadsheets write them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.fields.kinds.dates.months import month_numbers
+from strclust.fields.tokens.rewriting import on_distinct, replaced, rewritten
+from strclust.fields.tokens.transliteration import to_ascii
+
+CENTURY_PIVOT = 30  # a two-digit year below this is taken as 20xx
+ORDERS = ("dmy", "mdy", "ymd")  # of three short numbers; the first wins a tie
+BUDDHIST_YEARS, BUDDHIST_OFFSET = (2400, 2600), 543
+# The year before the first of each era of Japan and Taiwan.
+ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911}
+_ERA_LETTERS = {"m": "明治", "t": "大正", "s": "昭和", "h": "平成", "r": "令和"}
+_ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+_TRIMMINGS = (
+    (r"^(\d+)[.,]\d+$", "${1}"),  # a spreadsheet's fraction of a day
+    (r"[ t,]+(?:at |um |a )?\d{1,2}:\d\d.*$", ""),
+    (r"^[a-z-]+[.,]*\s+(\d{1,2}\S*\s+(?:de )?[a-z]{3}|[a-z]{3})", "${1}"),  # the day of the week
+    (r"(\d)(?:st|nd|rd|th|er)\b|\b(?:of|the|del)\b|^(?:circa|abt|about|born)\b", "${1} "),
+)
+_UNSPACED = (
+    (r"^(1[5-9]\d\d|20\d\d)(0\d|1[0-2])([0-3]\d)$", "${1} ${2} ${3}"),
+    (r"^(\d\d?)(\d\d)(1[5-9]\d\d|20\d\d)$", "${1} ${2} ${3}"),
+    (r"^(\d{4})(\d\d)(\d\d)$", "${1} ${2} ${3}"),
+    (r"^(19[2-9]\d|20[2-9]\d)(0[1-9]|1[0-2])$", "${1} ${2}"),
+    (r"^(\d\d?)(\d\d)(\d\d)$", "${1} ${2} ${3}"),
+)
+_SHAPE = (
+    r"(?i)^\s*(?:\d{1,4}[-/. ]+\d{1,2}[-/. ]+\d{1,4}|(?:1[6-9]|20)\d\d[01]\d[0-3]\d(?:\.0+)?"
+    r"|(?:[^\W\d]+[.,]* )?(?:\d{1,4}\S{0,2}[-/. ]*(?:de |of )?[^\W\d]{1,14}|[^\W\d]{3,14}\.? \d{1,2}\w{0,2})"
+    r"[-/., ]*(?:del? )?\d{1,4}|\D{0,2}\s*\d{1,4}\s*[年년]\s*\d\d?\s*[月월]\s*\d\d?\s*[日일])"
+    r"(?: ?[^\W\d]{0,4}\.?|[ t,]+\d\d?:\d\d.*)\s*$"
+)
+
+
+class DateStyle(NamedTuple):
+    """How a column writes the dates that could be read in several ways."""
+
+    order: str = ORDERS[0]
+    serials: bool = True  # five digits count the days from 1900, rather than being six that lost a zero
+
+    @staticmethod
+    def of(cells: pl.Series) -> DateStyle:
+        """Return the style under which most of the cells are days of the calendar."""
+        cells = cells.drop_nulls()
+        five, six = (cells.str.contains(rf"^\s*\d{{{size}}}(?:\.0+)?\s*$").sum() for size in (5, 6))
+        serials = bool(five > six)
+        pieces = _pieces(cells.unique(), serials).filter(~pl.col("long"), pl.col("named").is_null())
+        fitting = pieces.select(_fits(order).sum().alias(order) for order in ORDERS).row(0)
+        return DateStyle(ORDERS[fitting.index(max(fitting))], serials)
+
+
+def _from_eras(cells: pl.Series) -> pl.Series:
+    text = cells.str.replace("元年", "1年", literal=True).str.normalize("NFKC").str.to_lowercase()
+    era = text.str.extract(r"^\s*(\D+?)\s*\d").replace(_ERA_LETTERS).replace_strict(ERAS, default=None)
+    year = text.str.extract(r"(\d+)").cast(pl.Int64, strict=False) + era.cast(pl.Int64)
+    return (year.cast(pl.String) + text.str.replace(r"^\D*\d+", "")).fill_null(cells)
+
+
+def _from_serials(text: pl.Series) -> pl.Series:
+    days = pl.duration(days=pl.lit(text.cast(pl.Int32)))
+    return pl.select((pl.date(1899, 12, 30) + days).cast(pl.String)).to_series()
+
+
+def _spelt_out(cells: pl.Series, serials: bool) -> pl.Series:
+    cells = rewritten(cells, rf"^\s*(?:{'|'.join(ERAS)}|(?i:[mtshr])\d\d?[./]\d\d?[./])", _from_eras)
+    text = to_ascii(cells.str.replace_all("[年月日년월일]", " ")).str.to_lowercase().str.strip_chars()
+    text = replaced(text, _TRIMMINGS)
+    if serials:
+        text = rewritten(text, r"^(?:[0-9]{5}|[3-9][0-9]{3})$", _from_serials)
+    return replaced(text, _UNSPACED)
+
+
+def _pieces(cells: pl.Series, serials: bool) -> pl.DataFrame:
+    """Return each cell's first three numbers, whether the first is a whole year, and any month it names."""
+    text = rewritten(cells, ~cells.str.contains(_ISO), lambda some: _spelt_out(some, serials))
+    numbers = pl.lit(text.str.extract_all(r"[0-9]+"))
+    wordy = pl.when(numbers.list.len().is_between(1, 2)).then(pl.lit(text))
+    return pl.select(
+        *(
+            numbers.list.get(index, null_on_oob=True).cast(pl.Int32, strict=False).alias(f"n{index}")
+            for index in range(3)
+        ),
+        long=numbers.list.first().str.len_bytes() > 2,
+        named=month_numbers(pl.select(wordy).to_series()),
+    )
+
+
+def _fits(order: str) -> pl.Expr:
+    day, month, year = (pl.col(f"n{order.index(part)}") for part in "dmy")
+    return day.is_between(1, 31) & month.is_between(1, 12) & year.is_not_null()
+
+
+def date_numbers(cells: pl.Series, style: DateStyle | None = None) -> NDArray[np.int32]:
+    """Return each date as the number YYYYMMDD, with 0 for each part that it lacks.
+
+    >>> cells = pl.Series(["24 Mar 1979", "03/24/1979", "28938", "昭和54年3月24日", "1979", "soon"])
+    >>> date_numbers(cells).tolist()
+    [19790324, 19790324, 19790324, 19790324, 19790000, 0]
+    """
+    style = style or DateStyle.of(cells)
+    first, second, third, named, long = map(pl.col, ("n0", "n1", "n2", "named", "long"))
+
+    def part(name: str, spelt: pl.Expr, spelt_last: pl.Expr, monthly: pl.Expr) -> pl.Expr:
+        ways = {order: pl.col(f"n{order.index(name)}") for order in (style.order, *ORDERS)}
+        fitting = pl.coalesce(*(pl.when(_fits(order)).then(way) for order, way in ways.items()))
+        return (
+            pl.when(named.is_not_null()).then(pl.when(long).then(spelt).otherwise(spelt_last))
+            .when(long).then(ways["ymd"])
+            .when(third.is_null()).then(monthly)
+            .otherwise(fitting.fill_null(ways[style.order]))
+        )  # fmt: skip
+
+    year = part("y", first, second, pl.when(second > 999).then(second))
+    month = part("m", named, named, first).fill_null(0)
+    day = part("d", second, first, pl.lit(0)).fill_null(0)
+    year += (
+        pl.when(year.is_between(*BUDDHIST_YEARS) & ~long).then(-BUDDHIST_OFFSET)
+        .when((year >= 100) | long).then(0)
+        .when(year < CENTURY_PIVOT).then(2000)
+        .otherwise(1900)
+    )  # fmt: skip
+    number = pl.when((year <= 9999) & (month < 100) & (day < 100)).then(year * 10_000 + month * 100 + day)
+    return _pieces(cells, style.serials).select(number.fill_null(0).cast(pl.Int32)).to_series().to_numpy()
+
+
+def parse_dates(cells: pl.Series) -> pl.Series:
+    """Return each date as YYYYMMDD, or null where a cell holds none."""
+    style = DateStyle.of(cells.unique())
+
+    def parse(distinct: pl.Series) -> pl.Series:
+        return pl.Series(date_numbers(distinct, style)).replace(0, None).cast(pl.String).str.zfill(8)
+
+    return on_distinct(cells, parse)
+
+
+def _is_day(cells: pl.Series, shape: str) -> pl.Series:
+    shaped = cells.zip_with(cells.str.contains(shape).fill_null(False), cells.clear(1))
+    if not shaped.count():
+        return shaped.is_not_null()
+    days = parse_dates(shaped).str.to_date("%Y%m%d", strict=False)
+    return days.dt.year().is_between(1000, 2200).fill_null(False)
+
+
+def is_date(cells: pl.Series) -> pl.Series:
+    """Say which cells are whole dates by their look alone, with or without a time.
+
+    >>> is_date(pl.Series(["5 października 1980", "1946-01-06T05:00:00Z", "16808", "12 Elm 4"])).to_list()
+    [True, True, False, False]
+    """
+    return _is_day(cells, _SHAPE)
+
+
+def may_be_date(cells: pl.Series) -> pl.Series:
+    """Say which cells are whole dates, given that the column is said to hold some: 16808 and 060146 too."""
+    return _is_day(cells, rf"{_SHAPE}|^\s*\d{{5,8}}(?:[.,]\d+)?\s*$")

@@ -1,0 +1,43 @@
+"""Sizes inside a text, written in one unit so that 1 litre is 1000ml."""
+
+import re
+from functools import cache
+
+import polars as pl
+
+from strclust.fields.tokens.rewriting import any_of, on_distinct, rewritten
+from strclust.fields.tokens.wordlists import word_lists
+
+
+@cache
+def _units() -> dict[str, tuple[float, str]]:
+    """Map each spelling of a unit to how many of which base unit it is."""
+    return {
+        spelling: (float(size), base)
+        for base, entries in word_lists("measures").items()
+        for size, *spellings in entries
+        for spelling in spellings
+    }
+
+
+def _in_base_unit(found: re.Match[str]) -> str:
+    before, number, unit = found.groups()
+    size, base = _units()[unit.lower()]
+    grouped = re.fullmatch(r"[1-9]\d{0,2},\d{3}", number)
+    amount = f"{float(number.replace(',', '' if grouped else '.')) * size:.3f}".rstrip("0").rstrip(".")
+    return f"{before.replace('x', ' x ').replace('X', ' x ')}{amount.replace('.', 'p')}{base}"
+
+
+def in_base_units(cells: pl.Series) -> pl.Series:
+    """Write each size as one word, in its base unit.
+
+    >>> in_base_units(pl.Series(["Oil 1 Litre", "Flour 1,5kg", "Cola 12x33cl", "KX-5L"])).to_list()
+    ['Oil 1000ml', 'Flour 1500g', 'Cola 12 x 330ml', 'KX-5L']
+    """
+    size = rf"(?i)(^|[\s(,/]|[0-9] ?x)([0-9]{{1,6}}(?:[.,][0-9]{{1,3}})?)[ -]?({any_of(_units())})"
+    convert = re.compile(rf"{size}(?![\w-])", re.ASCII).sub
+
+    def rewrite(some: pl.Series) -> pl.Series:
+        return pl.Series([convert(_in_base_unit, cell) for cell in some], dtype=pl.String)
+
+    return rewritten(cells, rf"{size}(?-u:\b)", lambda some: on_distinct(some, rewrite))

@@ -1,0 +1,41 @@
+"""Rewrite the few cells of a column that need it, at little cost to the many that do not."""
+
+from collections.abc import Callable, Iterable
+from functools import reduce
+
+import polars as pl
+
+type Rewrite = Callable[[pl.Series], pl.Series]
+type Rules = Iterable[tuple[str, str]]  # patterns, each with what replaces it
+
+
+def on_distinct(cells: pl.Series, rewrite: Rewrite) -> pl.Series:
+    """Return `rewrite(cells)`, having given it each value once."""
+    distinct = cells.unique()
+    results = rewrite(distinct)
+    return cells.replace_strict(distinct, results, return_dtype=results.dtype) if len(cells) else results
+
+
+def rewritten(cells: pl.Series, chosen: pl.Series | str, rewrite: Rewrite) -> pl.Series:
+    """Rewrite the cells that are `chosen`, or in which that pattern occurs.
+
+    >>> rewritten(pl.Series(["a1", "b", None]), "[0-9]", lambda some: some.str.to_uppercase()).to_list()
+    ['A1', 'b', None]
+    """
+    rows = (cells.str.contains(chosen) if isinstance(chosen, str) else chosen).arg_true()
+    return cells.clone().scatter(rows, rewrite(cells.gather(rows))) if len(rows) else cells
+
+
+def replaced(cells: pl.Series, rules: Rules) -> pl.Series:
+    """Apply the rules in turn, each wherever it matches."""
+    return reduce(lambda done, rule: done.str.replace_all(*rule), rules, cells)
+
+
+def blanked(cells: pl.Series, pattern: str) -> pl.Series:
+    """Empty the cells in which a pattern occurs."""
+    return rewritten(cells, pattern, lambda some: some.clear(len(some)))
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return a pattern that matches the longest it can of these words, or patterns."""
+    return f"(?:{'|'.join(sorted(set(words), key=lambda word: (-len(word), word)))})"
