@@ -3,7 +3,22 @@ from pathlib import Path
 
 import pytest
 
+from tests.runtime.parity import check_every_kernel
+
 SPARK_TESTS = Path(__file__).parent / "spark"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--check-kernels",
+        action="store_true",
+        help="compile every kernel, and compare it with itself interpreted",
+    )
+
+
+def pytest_configure(config):
+    if config.getoption("--check-kernels"):
+        check_every_kernel(pytest.MonkeyPatch())
 
 
 @pytest.hookimpl(tryfirst=True)

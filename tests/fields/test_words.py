@@ -3,7 +3,6 @@
 import re
 from itertools import product
 
-import numba
 import numpy as np
 import polars as pl
 import pytest
@@ -15,6 +14,7 @@ from strclust.arrays.hashing import intern
 from strclust.fields.tokens.splitting import BATCH, Splitter, gists, split
 from strclust.fields.tokens.vocabulary import NO_PLACEHOLDERS, tokenise
 from strclust.fields.tokens.word_similarity import is_slip
+from strclust.runtime.jit import kernel
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 CELLS = st.lists(st.none() | st.text("abAB019 .,-'#", max_size=20), min_size=1, max_size=8)
@@ -62,7 +62,7 @@ def test_a_slip_is_one_edit_or_swap():
     spellings = ["".join(letters) for size in range(1, 5) for letters in product("ab1", repeat=size)]
     found = tokenise([(pl.Series(spellings), NO_PLACEHOLDERS)], Splitter())
     records = found.vocabulary.words[found.ids[found.offsets[:-1]]]
-    compiled = numba.njit(lambda a, b, text: is_slip(a, b, text))
+    compiled = kernel(interpretable=False)(lambda a, b, text: is_slip(a, b, text))
     for (a, left), (b, right) in product(zip(spellings, records, strict=True), repeat=2):
         if a != b:
             assert compiled(left, right, found.vocabulary.text) == (OSA.distance(a, b) == 1), (a, b)

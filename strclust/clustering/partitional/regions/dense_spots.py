@@ -90,6 +90,7 @@ def _nearest_members(items: Items, rows: Indices, crowd: Indices, radius: float,
     from scipy.spatial import KDTree
 
     tree, ranks = KDTree(items.points[crowd]), list(range(1, k + 1))
-    distances, places = map(np.asarray, tree.query(items.points[rows], ranks, distance_upper_bound=radius))
+    nearest = tree.query(items.points[rows], ranks, distance_upper_bound=radius)
+    distances, places = np.asarray(nearest[0], np.float64), np.asarray(nearest[1], np.intp)
     near = np.isfinite(distances)
     return Pairs(rows[np.nonzero(near)[0]], crowd[places[near]], distances[near])

@@ -1,0 +1,1 @@
+"""What stands behind `jit.kernel`: the choice to interpret or to compile, both ways, and the disk cache."""
