@@ -14,7 +14,7 @@ from strclust.spark.session import counting_from
 from strclust.spark.shards import SHARD_ROWS
 from strclust.tables import Reading, Source, Table, load
 from strclust.tables.body import check_cells
-from strclust.tables.csv.dialect import SAMPLE_BYTES, to_utf8
+from strclust.tables.csv.encoding import SAMPLE_BYTES, to_utf8
 from strclust.tables.csv.reading import read_delimited
 
 SPAN_BYTES = 1 << 24  # more needs more memory a task; fewer makes more tasks

@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from strclust.errors import StrclustError
 
@@ -15,7 +17,7 @@ AnyPath = str | os.PathLike[str]
 @contextmanager
 def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
     """Yield a binary file that takes the place of `path` only when the block ends well."""
-    target = Path(path).expanduser()
+    target = as_path(path)
     draft = None
     try:
         if not _is_stream(target):
@@ -25,6 +27,9 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
             if draft and target.exists():
                 shutil.copymode(target, draft)
             yield file
+            if draft:  # A full disk may not show until the bytes leave the cache.
+                file.flush()
+                os.fsync(file.fileno())
         if draft:
             draft.replace(target)
     except BrokenPipeError:
@@ -37,19 +42,25 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
                 draft.unlink()
 
 
-def check_outputs(outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None] = ()) -> None:
-    """Refuse, before any work, outputs that cannot be written or that would replace an input."""
-    taken = [(Path(path).expanduser(), "an input") for path in inputs if path and path != "-"]
+def check_outputs(
+    outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None] = (), review: AnyPath | None = None
+) -> None:
+    """Refuse outputs that cannot be written, or that are an input or the `review` file under any name.
+
+    `-` stands for the file, if any, that the shell has put on standard input or output.
+    """
+    taken = [(_identity(path, sys.stdin), "an input") for path in inputs if path]
+    taken += [(_identity(review, sys.stdin), "the review file")] if review else []
     for output in outputs:
-        if not output or output == "-" or _is_stream(path := Path(output).expanduser()):
+        if output is None or output == "":
             continue
-        for other, role in taken:
-            if path.resolve() == other.resolve() or (
-                path.exists() and other.exists() and path.samefile(other)
-            ):
-                raise StrclustError(
-                    f"{output} is also {role}, and would be overwritten. Choose another name."
-                )
+        identity = _identity(output, sys.stdout)
+        if identity and (role := next((role for other, role in taken if other == identity), None)):
+            name = "Standard output" if output == "-" else output
+            raise StrclustError(f"{name} is also {role}, and would be overwritten. Choose another name.")
+        taken.append((identity, "another output"))
+        if output == "-" or _is_stream(path := as_path(output)):
+            continue
         folder = path.resolve().parent
         if path.is_dir():
             raise StrclustError(f"{output} is a folder. Name a file in it, such as {path / 'result.csv'}.")
@@ -59,7 +70,24 @@ def check_outputs(outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | 
             raise StrclustError(
                 f"Cannot write {output}: it or its folder is read-only. Choose another place."
             )
-        taken.append((path, "another output"))
+
+
+def as_path(path: Any) -> Path:
+    """Return the path that the user names."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
+        raise StrclustError(f"A file is named by a string or a Path, not by {path!r:.60}.")
+    return Path(os.path.expanduser(os.fsdecode(path)))  # noqa: PTH111 (Path raises on "~list.csv")
+
+
+def _identity(path: AnyPath, standard: Any) -> object:
+    """Return what all the names of one file share, or None for a pipe or a terminal, which holds no data."""
+    try:
+        found = os.fstat(standard.fileno()) if path == "-" else as_path(path).stat()
+    except StrclustError:
+        raise
+    except OSError, ValueError, AttributeError:
+        return None if path == "-" else os.path.normcase(as_path(path).resolve())
+    return (found.st_dev, found.st_ino or path) if stat.S_ISREG(found.st_mode) else None
 
 
 def _is_stream(path: Path) -> bool:

@@ -1,83 +1,85 @@
 """Open whatever the user gives as a table."""
 
-import io
 import os
 import sys
-import zlib
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-import polars as pl
-
 from strclust.errors import StrclustError, suggest
-from strclust.runtime import memory
-from strclust.tables.body import check_cells
+from strclust.tables.atomic import as_path
+from strclust.tables.body import check_cells, without_totals
+from strclust.tables.columnar import read_arrow, read_parquet
 from strclust.tables.csv.reading import read_delimited
-from strclust.tables.frames import from_frame
+from strclust.tables.formats import READ, Format, format_of, suffix_of
+from strclust.tables.frames import from_frame, is_frame
+from strclust.tables.json_lines import read_json_lines
 from strclust.tables.source import Reading, Source
 from strclust.tables.stacking import stack
 from strclust.tables.table import Table
-
-_MEMORY_A_BYTE = 3  # the file's bytes, and its cells
-_UNPACK_STEP = 1 << 26
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
-    b"%PDF-": "a PDF",
-    b"SQLite format": "a database",
-}
+from strclust.tables.unpacking import require_room, unpack
+lazy from strclust.tables.workbooks.reading import read_workbook
 
 
 def load(data: Any, reading: Reading | None = None, name: str = "the table") -> Table:
-    """Return a table for a path, `-`, a list of `Path`s, a frame, a list of dicts or a list of strings.
+    """Return a table for a path, `-`, a frame, a list of dicts or of strings, or a list of paths and frames.
 
     `name` is what messages call data that is not a file.
 
     >>> load([{"name": "Ann", "zip": 2134}, {"name": "Bo"}]).text.rows()
     [('Ann', '2134'), ('Bo', '')]
     """
+    return stack(load_each(data, reading, name))
+
+
+def load_each(data: Any, reading: Reading | None = None, name: str = "the table") -> list[Table]:
+    """Return the one table that `data` is, or the several that it lists."""
     if isinstance(data, Table):
-        return data
-    if paths := paths_of(data):
-        return stack([_read_file(path, reading or Reading()) for path in paths])
-    return check_cells(from_frame(data, name))
+        return [data]
+    if isinstance(data, str | os.PathLike):
+        return [_read_file(os.fsdecode(data), reading or Reading())]
+    if _lists_tables(data):
+        return [load(item, reading, f"table {number}") for number, item in enumerate(data, 1)]
+    return [check_cells(from_frame(data, name))]
 
 
 def paths_of(data: Any) -> list[str]:
-    """Return the files that `data` names. In a list, only `Path`s are files: strings are values."""
-    if isinstance(data, str | os.PathLike):
-        return [os.fsdecode(data)]
-    if isinstance(data, list | tuple) and all(isinstance(item, os.PathLike) for item in data):
-        return [os.fsdecode(path) for path in data]
-    return []
+    """Return the files that `data` names."""
+    items = data if _lists_tables(data) else [data]
+    return [os.fsdecode(item) for item in items if isinstance(item, str | os.PathLike)]
+
+
+def _lists_tables(data: Any) -> bool:
+    """Say whether a list holds tables. Its strings are values unless each ends as a table's file does."""
+    if not isinstance(data, list | tuple) or not data:
+        return False
+    if all(isinstance(item, str) for item in data):
+        return all(suffix_of(item) in (*READ, ".zip") for item in data)
+    return all(isinstance(item, str | os.PathLike | Table) or is_frame(item) for item in data)
 
 
 def _read_file(path: str, reading: Reading) -> Table:
     name = "standard input" if path == "-" else path
-    data = _read_bytes(path)
-    if data.startswith(b"\x1f\x8b"):
-        data = _unpack(data, name)
-    if data.startswith(b"PK\x03\x04"):
-        from strclust.tables.xlsx.reading import read_workbook
-
-        return read_workbook(data, name, reading)
-    if data.startswith(b"PAR1") and 0 in data:
-        try:
-            return check_cells(Table.of(pl.read_parquet(data), Source(name)))
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            reason = str(error).splitlines()[0]
-            raise StrclustError(f"{name} is a damaged Parquet file ({reason}). Export it again.") from None
-    for signature, what in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise StrclustError(f"{name} is {what}. Save the table as .xlsx or CSV.")
-    suffix = Path(path.lower().removesuffix(".gz")).suffix
-    if suffix in (".json", ".jsonl", ".ndjson", ".xml", ".html"):
-        raise StrclustError(f"{name} is not a table that strclust reads. Save it as CSV, .xlsx or Parquet.")
-    return read_delimited(data, name, suffix, reading)
+    data, suffix = unpack(_read_bytes(path), name, suffix_of(path))
+    match found := format_of(data, name, suffix):
+        case Format.TEXT:
+            table = read_delimited(data, name, suffix, reading)
+        case Format.WORKBOOK:
+            table = read_workbook(data, name, reading)
+        case Format.PARQUET:
+            table = check_cells(Table.of(read_parquet(data, name), Source(name)))
+        case Format.ARROW:
+            table = check_cells(Table.of(read_arrow(data, name), Source(name)))
+        case Format.JSON_LINES:
+            table = check_cells(Table.of(read_json_lines(data, name, reading), Source(name)))
+    if found in (Format.TEXT, Format.WORKBOOK) and not reading.likely_header:  # Our own files have no totals.
+        table = without_totals(table)
+    whole_path = path if path == "-" else str(as_path(path).absolute())
+    return replace(table, source=replace(table.source, path=whole_path))
 
 
 def check_exists(path: str) -> None:
     """Refuse the name of a file that is not there."""
-    if path != "-" and not (file := Path(path).expanduser()).exists():
+    if path != "-" and not (file := as_path(path)).exists():
         hint = suggest(file.name, [near.name for near in file.parent.glob("*.*")])
         hint = hint if hint.endswith("?") else "Check its name and folder."
         raise StrclustError(f"There is no file {path}. {hint}")
@@ -86,27 +88,10 @@ def check_exists(path: str) -> None:
 def _read_bytes(path: str) -> bytes:
     if path == "-":
         return sys.stdin.buffer.read()
-    file = Path(path).expanduser()
+    file = as_path(path)
     try:
         check_exists(path)
-        _require(file.stat().st_size, path)
+        require_room(file.stat().st_size, path)
         return file.read_bytes()
     except OSError as error:
         raise StrclustError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _unpack(data: bytes, name: str) -> bytes:
-    import gzip
-
-    unpacked = io.BytesIO()
-    try:
-        with gzip.open(io.BytesIO(data)) as file:
-            while unpacked.write(file.read(_UNPACK_STEP)):
-                _require(unpacked.tell(), name)
-    except (OSError, EOFError, zlib.error) as error:
-        raise StrclustError(f"{name} is a damaged gzip file ({error}). Copy or pack it again.") from None
-    return unpacked.getvalue()
-
-
-def _require(size: int, name: str) -> None:
-    memory.require(_MEMORY_A_BYTE * size, f"Reading {name}", "Split the file, or use --spark.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from strclust.errors import StrclustError
@@ -11,7 +12,6 @@ MAX_COLUMNS = 5_000
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 NO_DELIMITER = "\0"  # text files hold no NUL, so this splits nothing
 READING_OPTIONS = ("encoding", "delimiter", "no_header", "header_line", "sheet")
-_ENCODING_NAMES = {"cp1252": "Windows-1252"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,11 @@ class Reading:
         return cls(likely=source.dialect, likely_header=header)
 
     def __post_init__(self) -> None:
+        kinds = {"encoding": str, "delimiter": str, "header_line": Integral, "sheet": str | Integral}
+        for option, kind in kinds.items():
+            if not isinstance(value := getattr(self, option), kind | None):  # type: ignore[operator]
+                wanted = "a line number" if option == "header_line" else "text"
+                raise StrclustError(f"{option} takes {wanted}, not {value!r}.")
         if self.header_line is not None and (self.no_header or self.header_line < 1):
             raise StrclustError("--header-line takes a line number from 1, and cannot go with --no-header.")
 
@@ -67,7 +72,7 @@ class Dialect:
     sep_line: bool = False
 
     def __str__(self) -> str:
-        encoding = _ENCODING_NAMES.get(self.encoding, self.encoding.upper())
+        encoding = self.encoding.upper().replace("CP125", "Windows-125")
         delimiter = DELIMITERS.get(self.delimiter, f'"{self.delimiter}"')
         layout = "one value a line" if self.delimiter == NO_DELIMITER else f"{delimiter}-separated"
         return f"{encoding}{' with a BOM' if self.bom else ''}, {layout}"
@@ -84,11 +89,19 @@ class Source:
     notes: tuple[str, ...] = ()
     native: Any = None  # the user's own frame or list, to give a result of the same type
     parts: tuple[Source, ...] = ()  # the files, where there are several
+    path: str | None = None  # in full, since the working folder may change; "-" for standard input
+    empty_rows: int = 0  # that were left out
 
     @property
     def paths(self) -> list[str]:
         """The files that were read."""
-        return [] if self.native is not None else [source.name for source in self.parts or [self]]
+        return [source.path for source in self.parts or [self] if source.path]
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The notes, and the count of empty rows."""
+        empty = f"Left out {counted(self.empty_rows, 'empty row')}."
+        return (*self.notes, empty) if self.empty_rows else self.notes
 
     def describe(self) -> str:
         """Return the name with how it was read, such as `list.csv (UTF-8, comma-separated)`."""

@@ -1,4 +1,4 @@
-"""Put several files one under another."""
+"""Put several tables one under another."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import polars as pl
 
 from strclust.tables.source import Dialect, Source
 from strclust.tables.table import Column, Table, plain_name
-from strclust.tables.text import SHEET_CELL, as_text
+from strclust.tables.text import SHEET_CELL, as_sheet_cells, as_text
 
 SOURCE_COLUMN = "source_file"
 
@@ -33,12 +33,13 @@ def stack(tables: Sequence[Table]) -> Table:
         Column(header, _concatenate([columns.get(key) for columns in keyed], tables))
         for key, header in headers.items()
     ]
-    notes = [f"{table.source.name}: {note}" for table in tables for note in table.source.notes]
+    notes = [f"{table.source.name}: {note}" for table in tables for note in table.source.remarks]
     for table, columns in zip(tables, keyed, strict=True):
         if lacking := ", ".join(f'"{header}"' for key, header in headers.items() if key not in columns):
             notes.append(f"{table.source.name} lacks {lacking}: its rows are blank there.")
     name = ", ".join(table.source.name for table in tables)
-    source = Source(name, shared_dialect(tables), notes=tuple(notes), parts=tuple(t.source for t in tables))
+    parts = tuple(table.source for table in tables)
+    source = Source(name, shared_dialect(tables), notes=tuple(notes), native=parts[0].native, parts=parts)
     files = pl.concat(pl.repeat(table.source.name, len(table), eager=True) for table in tables)
     return Table(tuple(stacked), source).with_columns({SOURCE_COLUMN: files})
 
@@ -61,13 +62,15 @@ def _keys(table: Table) -> list[tuple[str, int]]:
 
 def _concatenate(columns: Sequence[Column | None], tables: Sequence[Table]) -> pl.Series:
     types = [column.cells.dtype for column in columns if column]
+    if all(dtype.is_integer() for dtype in types) and len(set(types)) > 1 and pl.UInt64 not in types:
+        types = [pl.Int64()]
     dtype = types[0] if len(set(types)) == 1 else SHEET_CELL if SHEET_CELL in types else pl.String()
     parts = []
     for column, table in zip(columns, tables, strict=True):
         cells = column.cells if column else pl.Series(dtype=dtype).extend_constant(None, len(table))
-        if cells.dtype != dtype:
-            cells = as_text(cells)
-            if dtype == SHEET_CELL:
-                cells = cells.to_frame("shown").with_columns(number=None, format=None).to_struct().cast(dtype)
+        if dtype.is_integer():
+            cells = cells.cast(dtype)
+        elif cells.dtype != dtype:
+            cells = as_sheet_cells(cells) if dtype == SHEET_CELL else as_text(cells)
         parts.append(cells)
     return pl.concat(parts)

@@ -84,12 +84,13 @@ class Table:
 
     def column(self, name: str) -> pl.Series:
         """Return the text of the column that the user calls `name`."""
-        return self.text[self.find(name)]
+        name = self.find(name)
+        return as_text(self.columns[self.names.index(name)].cells).alias(name)
 
     def describe(self) -> str:
         """Say how the table was read, and what was left out."""
         read = f"Read {counted(len(self), 'row')} from {self.source.describe()}."
-        return "\n  ".join([read, *self.source.notes])
+        return "\n  ".join([read, *self.source.remarks])
 
     def take(self, rows: Rows) -> Table:
         """Return these rows, in this order."""

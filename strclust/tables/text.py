@@ -1,9 +1,11 @@
 """Typed cells as the text that a person would have typed."""
 
 import datetime
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 # A workbook's cell: what it shows, and the number and format behind that.
@@ -20,6 +22,8 @@ def as_text(cells: pl.Series) -> pl.Series:
     dtype, cell = cells.dtype, pl.first()
     if dtype == SHEET_CELL:
         text = cells.struct.field("shown")
+    elif isinstance(dtype, pl.BaseExtension):
+        text = as_text(cells.ext.storage())
     elif dtype.is_float():  # One blank turns a pandas column of postcodes into floats.
         whole = (cell == cell.floor()) & (cell.abs() < _EXACT_INTEGERS)
         digits = cell.cast(pl.Int64, strict=False).cast(pl.String)
@@ -34,6 +38,15 @@ def as_text(cells: pl.Series) -> pl.Series:
     return text.fill_null("") if text.has_nulls() else text
 
 
+def as_sheet_cells(cells: pl.Series) -> pl.Series:
+    """Return a column as `SHEET_CELL`s, so that it can be joined to one that is."""
+    if cells.dtype == SHEET_CELL:
+        return cells
+    return (
+        as_text(cells).to_frame("shown").with_columns(number=None, format=None).to_struct().cast(SHEET_CELL)
+    )
+
+
 def objects_as_text(values: Iterable[Any]) -> pl.Series:
     """Return Python values of mixed types as text."""
     return pl.Series([_spell(value) for value in values], dtype=pl.String)
@@ -43,11 +56,17 @@ def _spell(value: Any) -> str:
     if isinstance(value, str):
         return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if isinstance(value, float):
+        text = value.decode(errors="ignore")
+        return text if text.encode() == value and "\0" not in text else value.hex()
+    if isinstance(value, float | np.floating):
         return "" if value != value else str(int(value) if value.is_integer() else value)
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
         return ", ".join(map(_spell, value))
+    if isinstance(value, set | frozenset):
+        return ", ".join(sorted(map(_spell, value)))
+    if isinstance(value, Mapping):
+        members = {str(key): member for key, member in value.items()}
+        return _spell(json.dumps(members, ensure_ascii=False, skipkeys=True, default=_spell))
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else str(value)

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from strclust import StrclustError
 from strclust.tables import Reading, load, write
 
+FILES = Path(__file__).with_name("files")
 HEADER = ["name", "address", "zip"]
 ROWS = [
     ("José Muñoz", "12 Calle Mayor, 3", "00754"),
@@ -42,7 +44,7 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_any_spelling_is_read_and_written_back_the_same(read, tmp_path, delimiter, newline, encoding):
     data = spelled([HEADER, *ROWS], delimiter, newline).encode(encoding)
     table = read(data)
@@ -121,7 +123,7 @@ def test_a_header_that_could_be_a_record_is_named_and_can_be_settled(read):
     assert read("1,2\n3,4\n5,6\n", header_line=2).text.to_dicts() == [{"3": "5", "4": "6"}]
 
 
-def test_a_txt_without_tabs_is_one_value_a_line(read):
+def test_a_txt_of_values_is_one_value_a_line(read):
     table = read('name\r\nLee, Ann\r\n\r\n"Bo\r\n', "list.txt")
     assert table.text["value"].to_list() == ["name", "Lee, Ann", '"Bo']
     assert read("name\tzip\nAnn\t1\n", "list.txt").names == ["name", "zip"]
@@ -130,6 +132,35 @@ def test_a_txt_without_tabs_is_one_value_a_line(read):
 def test_an_accent_late_in_a_long_file_is_read(read):
     table = read(("name,zip\n" + "Ann Lee,02134\n" * 30_000 + "Zoë Müller,1\n").encode("cp1252"))
     assert table.text["name"][-1] == "Zoë Müller"
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1251", "gb18030", "cp932", "utf-32"])
+def test_the_encoding_is_recognised_and_kept(encoding, tmp_path):
+    table = load(path := FILES / f"enc_{encoding}.csv")
+    header, *rows = csv.reader(path.read_text(encoding).splitlines())
+    assert (table.names, table.text.rows()) == (header, list(map(tuple, rows)))
+    assert ("--encoding" in table.describe()) == (encoding != "utf-32")
+    write(table, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "names", [["José Muñoz", "María Peña", "Iñaki Ibáñez"], ["Jürgen Weiß", "Käthe Möller"]]
+)
+def test_windows_1252_is_recognised(read, names):
+    assert read("\n".join(["name", *names]).encode("cp1252")).column("name").to_list() == names
+
+
+def test_utf8_with_a_line_of_another_encoding_is_refused_with_the_line(read):
+    lines = (data := (FILES / "enc_utf8_one_bad_byte.csv").read_bytes()).decode(errors="replace").split("\n")
+    bad = next(number for number, line in enumerate(lines, 1) if "\ufffd" in line)
+    with pytest.raises(StrclustError, match=f"UTF-8, but line {bad} "):
+        read(data)
+
+
+@pytest.mark.parametrize("name", ["comma.txt", "pipe.txt"])
+def test_a_txt_may_be_a_table(name):
+    assert load(FILES / name).text.row(0, named=True) == {"name": "Ann Lee", "city": "Dayton", "zip": "45402"}
 
 
 def test_another_encoding_can_be_named(read):
@@ -143,7 +174,7 @@ def test_another_encoding_can_be_named(read):
         ("\n \n,,\n", {}, "is empty"),
         (bytes(range(256)) * 9, {}, "binary"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), {}, "binary"),
-        (b"\xd0\xcf\x11\xe0" + bytes(50), {}, "old .xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(50), {}, "damaged workbook"),
         (b"PK\x03\x04broken", {}, "damaged"),
         (b"PAR1\0broken", {}, "damaged Parquet"),
         (gzip.compress(CLEAN.encode())[:-12], {}, "damaged gzip"),

@@ -1,17 +1,24 @@
 import datetime
 import re
+import struct
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import polars as pl
 import pytest
 import xlsxwriter
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from odf import number, opendocument, text
+from odf import table as odf_table
 
 from strclust import StrclustError
 from strclust.tables import Reading, Table, load, numbers, write
-from strclust.tables.xlsx.number_formats import show_date, show_number
+from strclust.tables.workbooks.number_formats import show_number
+
+FILES = Path(__file__).with_name("files")
 
 
 @pytest.mark.parametrize(
@@ -25,7 +32,9 @@ from strclust.tables.xlsx.number_formats import show_date, show_number
         (9375550111, "[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", "(937) 555-0111"),
         (5550111, "[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", "555-0111"),
         (612345678, '0#" "##" "##" "##" "##', "06 12 34 56 78"),
-        (2.675, "0.00", "2.68"),
+        (2.675, "0.00", "2.675"),
+        (0.1 + 0.2, "0.00", "0.30"),
+        (1234567, '#,##0,"K"', "1234567"),
         (2.5, "0.0#", "2.5"),
         (0, "0", "0"),
         (0.256, "0.0%", "25.6%"),
@@ -34,23 +43,8 @@ from strclust.tables.xlsx.number_formats import show_date, show_number
         (-3, "0;[Red]0", "-3"),
     ],
 )
-def test_numbers_read_as_shown(value, code, shown):
+def test_numbers_read_as_shown_unless_that_hides_digits(value, code, shown):
     assert show_number(value, code) == shown
-
-
-@pytest.mark.parametrize(
-    ("code", "shown"),
-    [
-        ("mm-dd-yy", "1985-07-02"),
-        ("m/d/yyyy", "7/2/1985"),
-        ("DD.MM.YYYY", "02.07.1985"),
-        ("d-mmm-yy", "2-Jul-85"),
-        ("[$-409]mmmm\\ d\\,\\ yyyy;@", "July 2, 1985"),
-        ("yyyy-mm-dd h:mm:ss", "1985-07-02 14:05:09"),
-    ],
-)
-def test_dates_read_as_shown(code, shown):
-    assert show_date(datetime.datetime(1985, 7, 2, 14, 5, 9), code) == shown
 
 
 @pytest.fixture
@@ -72,7 +66,7 @@ def export(tmp_path):
 def test_the_table_is_found_and_read_as_shown(export):
     table = load(export)
     assert table.names == ["name", "zip", "born", "paid"]
-    assert table.text.rows() == [("Ann", "00754", "03/07/1985", "1.2"), ("Bo\rb", "K1A", "05/07/1985", "2")]
+    assert table.text.rows() == [("Ann", "00754", "1985-07-03", "1.234"), ("Bo\rb", "K1A", "1985-07-05", "2")]
     for said in ('sheet "Customers"', '"Read me"', "Customers in March", "1 empty row"):
         assert said in table.describe()
     assert numbers(table, "paid").tolist() == [1.234, 2]
@@ -123,7 +117,7 @@ def test_cells_are_those_that_openpyxl_reads(tmp_path):
 
 
 def test_openpyxl_reads_what_is_written_across_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr("strclust.tables.xlsx.writing._CELLS_AT_ONCE", 8)
+    monkeypatch.setattr("strclust.tables.workbooks.writing._CELLS_AT_ONCE", 8)
     columns = {
         "name": ["Zoë <&> 😀", "", " padded ", "two\nlines", "img_x1920"],
         "count": [1, None, -3, 10**15, 0],
@@ -160,16 +154,24 @@ def test_any_text_comes_back(tmp_path_factory, pieces):
     ],
     ids=["no references", "some references", "a prefix"],
 )
-def test_other_programs_spellings_of_a_long_sheet_read_alike(tmp_path, pattern, replacement):
-    table = Table.of({"name": [f"Ann {n}" for n in range(500)], "count": range(500), "town": ["Keene"] * 500})
-    write(table, tmp_path / "ours.xlsx")
+def test_other_programs_spellings_of_a_long_sheet_read_alike(tmp_path, monkeypatch, pattern, replacement):
+    monkeypatch.setattr("strclust.tables.workbooks.cell_formats._BYTES_AT_ONCE", 9000)
+    monkeypatch.setattr("strclust.tables.workbooks.book._CELLS_AT_ONCE", 400)
+    table = Table.of(
+        {"name": [f"Ann {n}" for n in range(500)], "zip": [f"{n:0{3 + n % 3}}" for n in range(500)]}
+    )
+    with xlsxwriter.Workbook(tmp_path / "ours.xlsx") as book:
+        (sheet := book.add_worksheet()).write_row(0, 0, table.names)
+        for row, (name, code) in enumerate(table.text.iter_rows(), 1):
+            sheet.write(row, 0, name)
+            sheet.write(row, 1, int(code), book.add_format({"num_format": "0" * len(code)}))
     with (
         zipfile.ZipFile(tmp_path / "ours.xlsx") as ours,
         zipfile.ZipFile(tmp_path / "other.xlsx", "w") as other,
     ):
         for part in ours.namelist():
-            text = ours.read(part).decode()
-            other.writestr(part, re.sub(pattern, replacement, text) if "sheet1" in part else text)
+            xml = ours.read(part).decode()
+            other.writestr(part, re.sub(pattern, replacement, xml) if "sheet1" in part else xml)
     assert load(tmp_path / "other.xlsx").text.equals(table.text)
 
 
@@ -177,3 +179,130 @@ def test_what_a_sheet_cannot_hold_is_refused(tmp_path):
     with pytest.raises(StrclustError, match="32,767 characters"):
         write(Table.of({"note": ["x" * 40_000]}), tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["backslash_parts", "part_case", "empty_style", "text_then_runs"])
+def test_what_excel_opens_is_read(name):
+    assert load(FILES / f"{name}.xlsx").text.row(0) == ("Ann Lee", "45402")
+
+
+@pytest.mark.parametrize("name", ["born_era", "born_1920s", "formats"])
+def test_a_date_is_its_value_whatever_its_format(name, tmp_path):
+    values = [row[1] for row in openpyxl.load_workbook(FILES / f"{name}.xlsx").active.values][1:]
+    dates = {row: f"{day:%Y-%m-%d}" for row, day in enumerate(values) if isinstance(day, datetime.date)}
+    assert len(dates) > 5
+    for suffix in (".csv", ".xlsx"):
+        write(load(FILES / f"{name}.xlsx"), out := tmp_path / f"out{suffix}")
+        assert load(out).text[list(dates), 1].str.head(10).to_list() == list(dates.values())
+
+
+def test_times_errors_and_early_dates(tmp_path):
+    cells = [
+        (0.5, "h:mm"),
+        (1.5, "[h]:mm"),
+        (59, "d/m/yy"),
+        (-365, "d/m/yy"),
+        (30000.25, "d/m/yy"),
+        (True, "0"),
+    ]
+    with xlsxwriter.Workbook(path := tmp_path / "list.xlsx") as book:
+        (sheet := book.add_worksheet()).write(0, 0, "value")
+        for row, (value, code) in enumerate(cells, 1):
+            sheet.write(row, 0, value, book.add_format({"num_format": code}))
+        sheet.write_formula(7, 0, "=NA()", value="#N/A")
+    shown = ["12:00:00", "36:00:00", "1900-02-28", "1898-12-30", "1982-02-18 06:00:00", "TRUE", "#N/A"]
+    write(load(path), tmp_path / "out.xlsx")
+    assert (
+        load(path).column("value").to_list() == load(tmp_path / "out.xlsx").column("value").to_list() == shown
+    )
+
+
+def test_a_title_that_excel_forbids_is_shortened(tmp_path):
+    write(load(FILES / "long_title.xlsx"), tmp_path / "out.xlsx")
+    assert load(tmp_path / "out.xlsx").source.sheet == "A very long sheet name over 31"
+
+
+def test_formatted_blanks_below_the_table_are_no_rows(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "list.xlsx") as book:
+        (sheet := book.add_worksheet()).write_column(0, 0, ["name", "Ann"])
+        sheet.write_blank(1_048_575, 3000, None, book.add_format({"num_format": "00000"}))
+    assert load(path).describe().endswith("1 row from " + f'{path} (sheet "Sheet1").')
+
+
+def test_a_cell_too_far_from_the_table_is_refused(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "list.xlsx") as book:
+        (sheet := book.add_worksheet()).write_column(0, 0, ["name", "Ann"])
+        sheet.write(1_048_575, 16_000, "stray")
+    with pytest.raises(StrclustError, match="far from its table"):
+        load(path)
+
+
+def test_xls(tmp_path):
+    sheet = (book := xlwt.Workbook()).add_sheet("People")
+    for column, (header, value, code) in enumerate(
+        [("name", "Zoë", "@"), ("zip", 754, "00000"), ("born", datetime.date(1925, 3, 24), "d/m/yy")], 1
+    ):
+        sheet.write(2, column, header)
+        sheet.write(3, column, value, xlwt.easyxf(num_format_str=code))
+    book.save(tmp_path / "list.xls")
+    assert load(tmp_path / "list.xls").text.to_dicts() == [
+        {"name": "Zoë", "zip": "00754", "born": "1925-03-24"}
+    ]
+
+
+def test_ods(tmp_path):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), odf_table.Table(name="People")
+    book.spreadsheet.addElement(sheet)
+    book.styles.addElement(padded := number.NumberStyle(name="padded"))
+    padded.addElement(number.Number(minintegerdigits=5))
+    words = {"valuetype": "string"}
+    record = {
+        "Zoë": words,
+        "00754": {"valuetype": "float", "value": 754},
+        "24/03/25": {"valuetype": "date", "datevalue": "1925-03-24"},
+    }
+    for cells in (dict.fromkeys(["name", "zip", "born"], words), record):
+        sheet.addElement(row := odf_table.TableRow())
+        row.addElement(odf_table.TableCell(numbercolumnsrepeated=2))
+        for shown, stored in cells.items():
+            row.addElement(cell := odf_table.TableCell(**stored))
+            cell.addElement(text.P(text=shown))
+    book.save(tmp_path / "list.ods")
+    assert load(tmp_path / "list.ods").text.to_dicts() == [
+        {"name": "Zoë", "zip": "00754", "born": "1925-03-24"}
+    ]
+
+
+def test_xlsb(tmp_path):
+    """No library writes this format, so the test spells out the few records that it needs."""
+
+    def record(kind, body=b""):
+        return (
+            (bytes([kind]) if kind < 128 else bytes([kind & 127 | 128, kind >> 7]))
+            + bytes([len(body)])
+            + body
+        )
+
+    def string(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    rows = b""
+    for row, cells in enumerate([["name", "zip"], ["Zoë", 45402]]):
+        rows += record(0, struct.pack("<I13x", row))
+        for column, cell in enumerate(cells):
+            kind, value = (6, string(cell)) if isinstance(cell, str) else (5, struct.pack("<d", cell))
+            rows += record(kind, struct.pack("<II", column, 0) + value)
+    sheets = record(156, struct.pack("<II", 0, 1) + string("rId1") + string("People"))
+    link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+    with zipfile.ZipFile(path := tmp_path / "list.xlsb", "w") as book:
+        book.writestr("_rels/.rels", link.format(kinds + "officeDocument", "xl/workbook.bin"))
+        book.writestr(
+            "xl/workbook.bin", record(131) + record(143) + sheets + record(144) + record(157) + record(132)
+        )
+        book.writestr("xl/_rels/workbook.bin.rels", link.format(kinds + "worksheet", "worksheets/sheet1.bin"))
+        extent = record(148, struct.pack("<4I", 0, 1, 0, 1))
+        book.writestr(
+            "xl/worksheets/sheet1.bin", record(129) + extent + record(145) + rows + record(146) + record(130)
+        )
+    assert load(path).text.to_dicts() == [{"name": "Zoë", "zip": "45402"}]

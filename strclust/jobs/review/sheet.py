@@ -15,8 +15,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from strclust.tables import atomic_write
 from strclust.tables.atomic import AnyPath
-from strclust.tables.xlsx.sheet_xml import escaped
-from strclust.tables.xlsx.sheets import Workbook
+from strclust.tables.workbooks.book import Workbook
+from strclust.tables.workbooks.writing import escaped
 
 _SHEET = "Review"
 _BOOKKEEPING = ("left_row", "right_row", "left_key", "right_key", "key_columns")
@@ -64,8 +64,7 @@ def update_sheet(
 
 def _layout(data: bytes, title: str) -> tuple[int, int, list[int]]:
     """Return the header's row, the first column and each line's row, just as the file was read."""
-    book = Workbook(data)
-    cells = book.cells(next(sheet for sheet in book.sheets if sheet.title == title))
+    cells = Workbook(data).cells(title)
     shown = pl.col("shown").str.strip_chars().str.to_lowercase()
     top = min(cells.filter(shown == "same")["row"])
     table = cells.filter(pl.col("row") >= top, shown != "")

@@ -1,6 +1,5 @@
-"""Find the encoding and the delimiter of a text file."""
+"""Find the delimiter of a text file."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,66 +7,9 @@ from collections import Counter
 from itertools import islice
 
 from strclust.errors import StrclustError
+from strclust.tables.csv.encoding import SAMPLE_BYTES
 from strclust.tables.header import MAX_TITLE_LINES, SAMPLE_ROWS, Line, is_header_word
-from strclust.tables.source import DELIMITERS, NO_DELIMITER, Dialect, Reading
-
-# A longer list misreads short Western files. Any other encoding is named with --encoding.
-DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-SAMPLE_BYTES = 130_000  # under the csv module's limit for one cell
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-
-
-def to_utf8(data: bytes, reading: Reading, name: str) -> tuple[bytes, str, bool]:
-    """Return the text as UTF-8 without a BOM, the encoding that it had, and whether it had a BOM."""
-    encoding = reading.encoding or _detect(data, reading.likely)
-    if encoding is None:
-        raise _binary(name)
-    try:
-        encoding = codecs.lookup(encoding).name.removesuffix("-sig")
-        if encoding in ("utf-16", "utf-32"):
-            encoding += "-be" if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
-        if encoding != "utf-8":
-            data = data.decode(encoding).encode()
-        elif not data.isascii():
-            data.decode()
-    except LookupError:
-        raise StrclustError(f'There is no encoding "{encoding}". Try utf-8, utf-16 or cp1252.') from None
-    except UnicodeError as error:
-        line = data[: getattr(error, "start", 0)].decode(encoding, "replace").count("\n") + 1
-        raise StrclustError(
-            f"Line {line} of {name} is not {encoding} text. Name the file's encoding with --encoding."
-        ) from None
-    sample = data[:SAMPLE_BYTES]
-    if 100 * len(_CONTROL.findall(sample)) > len(sample) or 10 * sample.count(0) > len(sample):
-        raise _binary(name)
-    if (nul := data.find(0)) >= 0:
-        line = data.count(b"\n", 0, nul) + 1
-        raise StrclustError(
-            f"Line {line} of {name} holds a NUL byte, so the file is binary or damaged. Export it again, "
-            "or name its encoding with --encoding."
-        )
-    return data.removeprefix(codecs.BOM_UTF8), encoding, data.startswith(codecs.BOM_UTF8)
-
-
-def _detect(data: bytes, likely: Dialect | None) -> str | None:
-    if data.isascii() and 0 not in data:  # Spares most runs the import.
-        return "utf-8"
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=DETECTED)
-    is_unicode = (found["encoding"] or "utf").lower().startswith("utf")
-    return (
-        likely.encoding
-        if likely and not likely.encoding.startswith("utf") and not is_unicode
-        else found["encoding"]
-    )
-
-
-def _binary(name: str) -> StrclustError:
-    return StrclustError(
-        f"{name} is a binary file, not a table. Save it as CSV, .xlsx or Parquet; if it is text, "
-        "name its encoding with --encoding."
-    )
+from strclust.tables.source import DELIMITERS, NO_DELIMITER, Dialect
 
 
 def top_lines(data: bytes, delimiter: str, count: int = SAMPLE_ROWS) -> list[Line]:
@@ -101,6 +43,20 @@ def find_delimiter(data: bytes, name: str, likely: Dialect | None = None) -> str
             f"Say which with --delimiter, such as --delimiter {DELIMITERS[best[-1]]}."
         )
     return "\t" if "\t" in best else best[0] if best else NO_DELIMITER
+
+
+def is_delimited(data: bytes) -> bool:
+    """Say whether a `.txt` file is a table, and not a list of values that may hold commas.
+
+    >>> is_delimited(b"Ann,Ely,45402\\nBo,Selma,36701\\n"), is_delimited(b"Lee, Ann\\nDiaz, Bo\\n")
+    (True, False)
+    """
+    for mark in DELIMITERS:
+        fit, tight = _fit(data[:SAMPLE_BYTES], mark)
+        # Even commas make a table only past two columns, since "Lee,Ann" is one name.
+        if fit > 1 or (fit == 1 and (mark != "," or (tight and len(top_lines(data, mark, 1)[0].cells) > 2))):
+            return True
+    return b"\t" in data
 
 
 def _fit(sample: bytes, mark: str) -> tuple[float, bool]:

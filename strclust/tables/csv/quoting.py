@@ -6,9 +6,7 @@ import numpy as np
 
 from strclust.errors import StrclustError
 
-# Each possessively repeated group in this package ends in `|(?!)`, which never matches. Without it, early
-# releases of Python 3.11, such as Debian 12's, keep the text that a failed last round consumed.
-QUOTED = rb'"[^"]*+(?:""[^"]*+|(?!))*+"'
+QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
 _STEP = 1 << 20  # bytes scanned at a time: stays in the processor's cache
 
 
@@ -27,7 +25,7 @@ def regularise(data: bytes, delimiter: str, name: str) -> bytes:
     mark = re.escape(delimiter.encode())
     end = rb"(?=[%b\r\n]|\Z)" % mark
     space = rb"" if delimiter == " " else rb" *+"
-    strict_run = re.compile(rb'(?:(?:%b|[^"%b\r\n]*+)(?:%b|\r?\n|\Z)|(?!))*+' % (QUOTED, mark, mark))
+    strict_run = re.compile(rb'(?:(?:%b|[^"%b\r\n]*+)(?:%b|\r?\n|\Z))*+' % (QUOTED, mark, mark))
     padded = re.compile(rb"%b(%b)%b%b" % (space, QUOTED, space, end))
     literal = re.compile(rb'(?:(?! *")| *"[^"%b\r\n]*+")[^%b\r\n]*+' % (mark, mark))
     pieces, at = [], 0

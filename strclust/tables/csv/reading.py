@@ -7,7 +7,8 @@ import polars as pl
 
 from strclust.errors import StrclustError
 from strclust.tables import body
-from strclust.tables.csv.dialect import SAMPLE_BYTES, find_delimiter, to_utf8, top_lines
+from strclust.tables.csv.dialect import find_delimiter, is_delimited, top_lines
+from strclust.tables.csv.encoding import SAMPLE_BYTES, to_utf8
 from strclust.tables.csv.quoting import QUOTED, line_at, regularise
 from strclust.tables.header import SAMPLE_ROWS, Top, find_top
 from strclust.tables.source import NO_DELIMITER, Dialect, Reading, Source, counted, excerpt
@@ -18,7 +19,7 @@ _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
 
 def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Table:
     """Read the bytes of a text file whose name ends in `suffix`."""
-    data, encoding, bom = to_utf8(data, reading, name)
+    data, encoding, bom, notes = to_utf8(data, reading, name)
     if re.fullmatch(rb"[\s,;|]*+", data):
         raise StrclustError(f"{name} is empty: it has no header and no rows.")
     data = data.removesuffix(b"\x1a")  # DOS's end of file
@@ -26,7 +27,7 @@ def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Tab
     delimiter = reading.separator
     if sep_line := _SEP_LINE.match(data):  # Its line end stays, so that lines keep their numbers.
         delimiter, data = delimiter or sep_line[1].decode(), data[sep_line.end() :]
-    if suffix == ".txt" and delimiter is None and b"\t" not in data:
+    if suffix == ".txt" and delimiter is None and not is_delimited(data):
         delimiter, data = NO_DELIMITER, _quote_lines(data)
         reading = reading if reading.header_line else replace(reading, no_header=True)
 
@@ -39,7 +40,7 @@ def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Tab
         data, top = regular, _find_top(regular, delimiter, reading, name)
 
     dialect = Dialect(encoding, bom, delimiter, newline[0].decode() if newline else "\n", bool(sep_line))
-    source = Source(name, dialect, has_header=top.is_header, notes=top.notes)
+    source = Source(name, dialect, has_header=top.is_header, notes=notes + top.notes)
     return body.to_table(_parse(data, delimiter, top, name), source)
 
 
@@ -62,7 +63,7 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
     mark = re.escape(delimiter.encode())
     cell = rb"(?:%b|[^%b\n]*+)" % (QUOTED, mark)
     start = _match(rb"(?:[^\r\n]*+(?:\r\n?|\n)){%d}" % (top.line.number - 1), data, 0)
-    first_row = data[start : _match(rb"%b(?:%b%b|(?!))*+" % (cell, mark, cell), data, start)]
+    first_row = data[start : _match(rb"%b(?:%b%b)*+" % (cell, mark, cell), data, start)]
     width = re.sub(QUOTED, b"", first_row).count(delimiter.encode()) + 1
     if not top.is_header:
         width = max(width, *(len(line.cells) for line in top_lines(data, delimiter)))
@@ -83,8 +84,8 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
     try:
         grid = read(truncate=False)
     except pl.exceptions.PolarsError:  # Some row is too long, which is harmless if the rest of it is blank.
-        fitting = rb'%b(?:%b%b|(?!)){0,%d}+(?:%b(?:""| *+)|(?!))*+' % (cell, mark, cell, width - 1, mark)
-        stop = _match(rb"(?:%b\r?(?:\n|\Z)|(?!))*+" % fitting, data, start)
+        fitting = rb'%b(?:%b%b){0,%d}+(?:%b(?:""| *+))*+' % (cell, mark, cell, width - 1, mark)
+        stop = _match(rb"(?:%b\r?(?:\n|\Z))*+" % fitting, data, start)
         if stop < len(data):
             extra = data[_match(fitting, data, stop) :][:200].splitlines()[0].decode(errors="ignore")
             raise StrclustError(
@@ -96,7 +97,7 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
 
     for cells in grid:
         if (row := body.first_oversized(cells)) is not None:
-            offset = _match(rb'(?:(?:[^"\n]++|%b|(?!))*+\n){%d}' % (QUOTED, row), data, start)
+            offset = _match(rb'(?:(?:[^"\n]++|%b)*+\n){%d}' % (QUOTED, row), data, start)
             raise body.oversized(f"Line {line_at(data, offset)} of {name}")
     return grid
 

@@ -1,39 +1,31 @@
-"""Show a workbook's numbers and dates as the sheet does."""
+"""Show a workbook's numbers as the sheet does, unless that hides digits."""
 
-import calendar
-import datetime
 import re
-from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import NamedTuple
 
-_TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^]]*]|am/pm|a/p|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL)
+_TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^]]*]|.', re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|<|>=|>)(\d+)]")
-# These follow the reader's own regional settings, so no spelling is the sheet's: ISO is never misread.
-_REGIONAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
 _PLACES = ("0", "#", "?")
 _ROUNDING = Context(prec=99, rounding=ROUND_HALF_UP)
-_DATE_WORDS: dict[str, Callable[[datetime.datetime], object]] = {
-    "short_year": lambda moment: moment.year % 100,
-    "month": lambda moment: calendar.month_name[moment.month],
-    "weekday": lambda moment: calendar.day_name[moment.weekday()],
-    "dial": lambda moment: (moment.hour - 1) % 12 + 1,
-    "half": lambda moment: "AP"[moment.hour >= 12],
-}
 
 
 def show_number(value: float, code: str) -> str:
-    """Return a number under a format code. Long numbers keep every digit.
+    """Return a number under a format code. No digit is rounded away, and long numbers keep them all.
 
     >>> show_number(754, "00000"), show_number(5550112, "000-0000"), show_number(-1234.5, "#,##0.00")
     ('00754', '555-0112', '-1,234.50')
     """
+    plain = str(int(value)) if abs(value) < 1e30 and value == int(value) else f"{value:.15g}"
+    if code == "General" or not abs(value) < 1e30:
+        return plain
     section, signed = _section(code, value)
-    layout = _number_layout(code, section)
-    if layout is None or abs(value) > 1e30:
-        return str(int(value)) if value == int(value) and abs(value) < 1e30 else f"{value:.15g}"
-    rounded = (Decimal(repr(abs(value))) * layout.scale).quantize(layout.step, context=_ROUNDING)
+    if (layout := _number_layout(code, section)) is None:
+        return plain
+    exact = Decimal(plain).copy_abs() * layout.scale
+    if (rounded := exact.quantize(layout.step, context=_ROUNDING)) != exact:
+        return plain
     whole, _, part = f"{rounded:f}".partition(".")
     shown, slots, needed = list(layout.literals), layout.slots, len(part.rstrip("0"))
     for place, at in enumerate(layout.decimals):
@@ -65,10 +57,12 @@ class _NumberLayout(NamedTuple):
 
 @cache
 def _number_layout(code: str, section: int) -> _NumberLayout | None:
-    """Return None for a format that has no digits, or is a fraction or scientific."""
+    """Return None for a format that has no digits, or is a fraction, scientific or in thousands."""
     tokens = _sections(code)[section]
     places = [at for at, token in enumerate(tokens) if token in _PLACES]
     if not places or ("/" in tokens and "?" in tokens) or "E" in tokens or "e" in tokens:
+        return None
+    if "," in tokens[places[-1] :]:
         return None
     # Several points are punctuation, as in a phone number.
     point = tokens.index(".") if tokens.count(".") == 1 else len(tokens)
@@ -83,43 +77,6 @@ def _number_layout(code: str, section: int) -> _NumberLayout | None:
         scale=100 ** tokens.count("%"),
         step=Decimal(10) ** -len(decimals),
     )
-
-
-def show_date(value: datetime.datetime, code: str) -> str:
-    """Return a date or a time under a format code.
-
-    >>> show_date(datetime.datetime(1985, 7, 2, 14, 5), "dd/mm/yyyy h:mm AM/PM")
-    '02/07/1985 2:05 PM'
-    """
-    template, spelt = _date_template(code)
-    words = {name: _DATE_WORDS[name](value) for name in spelt}
-    return template.format(value, **words).strip()
-
-
-@cache
-def _date_template(code: str) -> tuple[str, list[str]]:
-    """Return a template for `str.format` that takes a date, and which of `_DATE_WORDS` it also needs."""
-    tokens = _sections(_REGIONAL_DATES.get(code, code))[0]
-    lower = [token.lower() for token in tokens]
-    parts = [at for at, token in enumerate(lower) if token[0] in "ymdhs"]
-    hour = "dial" if "am/pm" in lower or "a/p" in lower else "0.hour"
-    shown = [
-        {"am/pm": "{half}M", "a/p": "{half}"}.get(token) or re.sub("[{}]", r"\g<0>\g<0>", _literal(original))
-        for token, original in zip(lower, tokens, strict=True)
-    ]
-    letters = " " + "".join(lower[at][0] for at in parts) + " "
-    for order, at in enumerate(parts, 1):
-        letter, size = letters[order], len(lower[at])
-        if letter == "y":
-            field = "0.year:04" if size > 2 else "short_year:02"
-        elif letter in "md" and size > 2:
-            field = ("month" if letter == "m" else "weekday") + ":.3" * (size == 3)
-        else:
-            month = "0.minute" if letters[order - 1] == "h" or letters[order + 1] == "s" else "0.month"
-            field = {"m": month, "d": "0.day", "h": hour, "s": "0.second"}[letter] + f":0{size}"
-        shown[at] = "{" + field + "}"
-    template = "".join(shown)
-    return template, [name for name in _DATE_WORDS if "{" + name in template]
 
 
 def _section(code: str, value: float) -> tuple[int, bool]:

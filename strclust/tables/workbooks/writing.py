@@ -1,6 +1,6 @@
 """Write an .xlsx workbook in which text stays text.
 
-XlsxWriter makes the workbook and polars spells its rows, which cell by cell take ten times the matching.
+XlsxWriter makes the workbook and polars spells its rows: cell by cell, they outlast the rest of a job.
 """
 
 import datetime
@@ -18,9 +18,11 @@ from strclust.errors import StrclustError
 from strclust.runtime.threads import each_into
 from strclust.tables.table import Column, Table
 from strclust.tables.text import SHEET_CELL, as_text
-from strclust.tables.xlsx.sheet_xml import MAY_NEED_ESCAPES, escaped
 
 MAX_CHARACTERS = 32_767  # Excel's limit
+_LONGEST_TITLE = 31
+_NOT_IN_XML = r"\x00-\x08\x0b-\x1f\ufffe\uffff"
+_TO_ESCAPE = re.compile(rf"[{_NOT_IN_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_IN_XML}])")
 _EXACT_DIGITS = 10**15
 _WIDEST = 45  # characters
 _CELLS_AT_ONCE = 200_000
@@ -63,7 +65,8 @@ def _empty_workbook(table: Table, formats: Sequence[str]) -> zipfile.ZipFile:
     """Return the workbook without its cells, but with one sample of each format."""
     with xlsxwriter.Workbook(packed := io.BytesIO(), {"in_memory": True}) as book:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # The same result, the same bytes.
-        sheet = book.add_worksheet(table.source.sheet or "Sheet1")
+        title = re.sub(r"[\[\]:*?/\\]", " ", table.source.sheet or "")[:_LONGEST_TITLE].strip("' ")
+        sheet = book.add_worksheet(title or "Sheet1")
         for at, (column, text) in enumerate(zip(table.columns, table.text, strict=True)):
             longest = max(map(len, [f"{column.header}  ", *text.head(1000)]))
             sheet.set_column(at, at, min(longest + 2, _WIDEST))
@@ -97,7 +100,7 @@ def _rows(columns: Sequence[pl.DataFrame], above: int, styles: Mapping[str, str]
     pieces = [pl.lit('<row r="'), pl.lit(numbers), pl.lit('">')]
     for at, column in enumerate(columns):
         value, code = column.get_columns()
-        if len(odd := value.filter(value.str.contains(MAY_NEED_ESCAPES)).unique()):
+        if len(odd := value.filter(value.str.contains(rf"[{_NOT_IN_XML}]|_x")).unique()):
             value = value.replace(odd, [escaped(text) for text in odd])
         value = value.str.replace_many(["&", "<", ">"], ["&amp;", "&lt;", "&gt;"])
         opening = {code: f'"{styles[code]}' + _TAGS[code in _TEXT_STYLES][0] for code in code.unique()}
@@ -112,6 +115,15 @@ def _rows(columns: Sequence[pl.DataFrame], above: int, styles: Mapping[str, str]
         pieces += [pl.when(value != "").then(piece) for piece in cell]
     rows = pl.select(pl.concat_str([*pieces, pl.lit("</row>")], ignore_nulls=True).str.join().cast(pl.Binary))
     return bytes(rows.item())
+
+
+def escaped(text: str) -> str:
+    """Spell out, as a workbook does, the characters that XML cannot hold.
+
+    >>> escaped("a\\rb _x0041_")
+    'a_x000D_b _x005F_x0041_'
+    """
+    return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def _check_fit(table: Table) -> None:
