@@ -1,6 +1,5 @@
 """`strclust dedupe`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,13 +7,14 @@ import click
 from strclust.cli.matching_options import (
     checking_options,
     matching_options,
-    on_spark,
-    read_tables,
+    opened,
     spark_option,
     timed,
 )
 from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
 from strclust.runtime import progress
+lazy from strclust import jobs
+lazy from strclust.tables import check_format
 
 if TYPE_CHECKING:
     from strclust.tables import Reading
@@ -55,22 +55,9 @@ def dedupe(
     strclust dedupe list.xlsx -o result.xlsx
     strclust dedupe list.xlsx -o clean.xlsx --merge --review pairs.xlsx --report report.html
     """
-    if spark:
-        inputs, outputs = [*files, options["previous"], options["review"]], [output, options["changes"]]
-        with timed(output), on_spark(spark, inputs, outputs, reading) as keywords:
-            from strclust import jobs
-
-            result = jobs.dedupe([Path(file) for file in files], **options, **keywords)
-            result.write(output)
-            progress.note(repr(result))
-        return
-    with timed(output):
-        (table,) = read_tables(reading, files)
-        from strclust import jobs
-        from strclust.tables import check_format
-
-        if output and not options["merge"]:
+    with timed(output), opened(spark, reading, [files], [output]) as ((table,), where):
+        if output and not spark and not options["merge"]:
             check_format(output, len(table))
-        result = jobs.dedupe(table, **options)
+        result = jobs.dedupe(table, **options, **where)
         result.write(output)
         progress.note(result.summary)

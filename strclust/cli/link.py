@@ -8,13 +8,13 @@ from strclust.cli.matching_options import (
     checking_options,
     how_option,
     matching_options,
-    on_spark,
-    read_tables,
+    opened,
     spark_option,
     timed,
 )
 from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
 from strclust.runtime import progress
+lazy from strclust import jobs
 
 if TYPE_CHECKING:
     from strclust.tables import Reading
@@ -51,19 +51,8 @@ def link(
     \b
     strclust link members.csv donors.xlsx -o pairs.csv --unmatched-right new.csv
     """
-    if spark:
-        inputs, outputs = [left, right, options["review"]], [output, unmatched_left, unmatched_right]
-        with timed(output), on_spark(spark, inputs, outputs, reading) as keywords:
-            from strclust import jobs
-
-            result = jobs.link(left, right, **options, **keywords)
-            result.write(*outputs)
-            progress.note(repr(result))
-        return
-    with timed(output):
-        tables = read_tables(reading, left, right)
-        from strclust import jobs
-
-        result = jobs.link(*tables, **options)
-        result.write(output, unmatched_left, unmatched_right)
+    outputs = output, unmatched_left, unmatched_right
+    with timed(output), opened(spark, reading, [left, right], outputs) as (tables, where):
+        result = jobs.link(tables[0], tables[1], **options, **where)
+        result.write(*outputs)
         progress.note(result.summary)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +12,9 @@ import click
 from strclust.cli.display import read_table
 from strclust.cli.options import OUTPUT_FILE, OUTPUT_TABLE, with_options
 from strclust.runtime import progress
+lazy from strclust.spark.session import own_session
+lazy from strclust.spark.writing import check_targets
+lazy from strclust.tables.source import READING_OPTIONS
 
 if TYPE_CHECKING:
     from strclust.tables import Reading, Table
@@ -33,7 +37,7 @@ matching_options = with_options(
 spark_option = click.option(
     "--spark",
     metavar="MASTER",
-    help="Run on Spark, such as local[2] or a cluster's URL. Inputs and -o may then be folders of parts.",
+    help="Run on Spark: local[2], a master's URL or sc://HOST. Inputs and -o may be folders of parts.",
 )
 how_option = click.option(
     "--how",
@@ -62,17 +66,23 @@ def read_tables(reading: Reading, *files: str | tuple[str, ...]) -> list[Table]:
 
 
 @contextmanager
-def on_spark(
-    master: str, inputs: Sequence[str | None], outputs: Sequence[str | None], reading: Reading
-) -> Iterator[dict[str, Any]]:
-    """Check the files, start Spark for the enclosed job, and yield the keywords that send the job there."""
-    from strclust.spark.session import own_session
-    from strclust.spark.writing import check_targets
-    from strclust.tables.source import READING_OPTIONS
+def opened(
+    master: str | None,
+    reading: Reading,
+    files: Sequence[str | tuple[str, ...]],
+    outputs: Sequence[str | None],
+) -> Iterator[tuple[Sequence[Any], dict[str, Any]]]:
+    """Yield the tables for the enclosed job, and the keywords that say where it runs.
 
-    check_targets(outputs, inputs)
+    One machine reads them now. Spark is started for the job, and its executors read them.
+    """
+    if master is None:
+        yield read_tables(reading, *files), {}
+        return
+    paths = [[Path(name) for name in ([file] if isinstance(file, str) else file)] for file in files]
+    check_targets(outputs, [path for table in paths for path in table])
     with own_session(master) as session:
-        yield {"spark": session} | {name: getattr(reading, name) for name in READING_OPTIONS}
+        yield paths, {"spark": session} | {name: getattr(reading, name) for name in READING_OPTIONS}
 
 
 @contextmanager

@@ -7,7 +7,6 @@ from typing import Any
 from strclust.errors import StrclustError
 from strclust.matching import Settings
 from strclust.tables import Table
-from strclust.tables.frames import is_spark_frame
 
 Names = str | Sequence[str] | None
 Kinds = Mapping[str, str] | Names
@@ -57,14 +56,6 @@ def settings_for(
         distinct=_resolve(tables, distinct),
         **others,
     )
-
-
-def runs_on_spark(spark: Any, tables: Sequence[Any], report: Any) -> bool:
-    """Say whether a job is for Spark: it was asked for, or one of the `tables` is a Spark frame."""
-    wanted = spark is not None or any(map(is_spark_frame, tables))
-    if wanted and report is not None:
-        raise StrclustError("--report is not made on Spark. Leave it out, or run a sample on one machine.")
-    return wanted
 
 
 def split_assignment(text: str) -> tuple[str, str | None]:

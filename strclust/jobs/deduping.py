@@ -1,24 +1,23 @@
 """`dedupe`: the whole job on one table."""
 
-from collections.abc import Sequence
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
+from strclust.engine.interface import Input
+from strclust.engine.listing import Output
 from strclust.errors import StrclustError
-from strclust.fields.inference.schema import draw_sample
-from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
-from strclust.jobs.content import Ints, key_columns
-from strclust.jobs.results.duplicates import Duplicates
+from strclust.jobs.choices import Kinds, Names, settings_for
+from strclust.jobs.content import key_columns
+from strclust.jobs.job import Job, engine_for, read
+from strclust.jobs.results.duplicates import Duplicates, Outcome
 from strclust.jobs.results.summary import announced
-from strclust.jobs.review.marks import Review
-from strclust.jobs.review.questions import doubtful_duplicates
-from strclust.jobs.stable_ids import previous as lasting
-from strclust.jobs.survivorship.preferring import preference
-from strclust.matching import Settings, find_duplicates
-from strclust.matching.layout import table_schema
-from strclust.runtime import memory, progress
-from strclust.runtime.jit import while_numba_starts
+from strclust.jobs.review import finding as reviewing
+from strclust.jobs.stable_ids.keeping import check_earlier, keep_ids
+from strclust.jobs.survivorship import stage as merging
+from strclust.matching.sharded.dedupe import cluster_rows
+from strclust.runtime import memory
 from strclust.runtime.threads import limited_to
-from strclust.tables import Reading, Table, check_format, check_outputs, load, write
+from strclust.tables import Reading, Table, check_format
 from strclust.tables.atomic import AnyPath
 from strclust.tables.loading import check_exists, paths_of
 
@@ -69,58 +68,46 @@ def dedupe(
         check_format(changes)
     for path in paths_of(previous):
         check_exists(path)
-
-    def choose(tables: Sequence[Table]) -> Settings:
-        return settings_for(
-            tables, columns, ignore, kind, within, distinct, threshold=threshold, households=households
-        )
-
-    if isinstance(previous, Duplicates):
-        previous = previous.output()
-    inputs = [*paths_of(table), *paths_of(previous)]
-    if runs_on_spark(spark, [table], report):
-        from strclust.spark import deduping
-
-        check_outputs([review if ask else None], [*inputs, changes])
-        steps = deduping.Steps(merge, prefer, review, ask, previous, id, changes)
-        spread = deduping.dedupe(table, spark, Reading.from_keywords(reading), choose, steps)
-        return announced(cast(Duplicates, spread), quiet)
-    check_outputs([review if ask else None, changes, report], inputs)
+    engine, inputs = engine_for(spark, [table], report), [Input(table, Reading.from_keywords(reading))]
+    if previous is not None:
+        earlier_result = previous.as_stored() if isinstance(previous, Duplicates) else previous
+        inputs.append(Input(earlier_result, Reading(), "the previous result", like_first="cluster_id"))
+    paths = [*paths_of(table), *paths_of(previous)]
+    engine.check_outputs([changes, report], [*paths, review])
 
     with limited_to(jobs):
-        table = load(table, Reading.from_keywords(reading))
-        settings = choose([table])
-        id = None if id is None else table.find(id)
-        rank = None if prefer is None else preference(table, prefer)
-        answers = None if review is None else Review(review, table)
-        marks = answers.marks() if answers else None
-
-        schema = while_numba_starts(lambda: table_schema(draw_sample(table.text), len(table), settings))
-        earlier = None
-        if previous is not None:  # Before the long work, so that a wrong file is refused at once.
-            with progress.task("Reading the earlier ids"):
-                earlier = _earlier_ids(previous, table, key_columns(schema.columns), id)
-
-        found = find_duplicates(table.text, settings, marks, schema)
-
-        result = Duplicates(table, settings, marks, found)
+        listing, *earlier = read(engine, inputs, review if ask else None)
+        header = listing.layout.empty
+        settings = settings_for(
+            [header], columns, ignore, kind, within, distinct, threshold=threshold, households=households
+        )
+        id = None if id is None else header.find(id)
         if earlier:
-            result.keep_ids(*earlier)
+            check_earlier(earlier[0], listing, id)
+        if prefer is not None:
+            merging.check_preference(listing, prefer)
+        marks = None if review is None else reviewing.read_marks(review, listing)
+        job = Job(engine, (listing,), settings, marks, review)
+
+        found = cluster_rows(listing, settings, marks)
+
+        outcome, compared = Outcome(found, found.rows), key_columns(found.matcher.columns)
+        if earlier:
+            kept = keep_ids(earlier[0], listing, found.rows, compared, id)
+            outcome.ours, outcome.changes = kept.rows, kept.changes
+            outcome.notes.append(kept.note)
         if merge:
-            result.merge(rank)
+            rows = outcome.beside(listing)
+            merged = merging.merge(listing, rows, found.count, found.matcher.schema, settings, prefer)
+            outcome.merged = merged.rows
+            outcome.notes.append(merged.note)
         memory.release()
-        if answers and ask:
-            doubts = doubtful_duplicates(found.pairs, found.labels)
-            result.notes += answers.ask(doubts, [result.compared] * 2)
-        if changes is not None and result.changes is not None:
-            write(Table.of(result.changes, table.source), changes)
+        if review is not None and ask:
+            doubts = reviewing.duplicate_doubts(found, listing)
+            outcome.notes += reviewing.ask(review, [listing], doubts, [compared] * 2)
+        if changes is not None and outcome.changes is not None:
+            engine.write(Output(outcome.changes, partial(Table.of, source=header.source)), changes)
+        result = Duplicates(job, outcome)
         if report is not None:
             result.write_report(report)
     return announced(result, quiet)
-
-
-def _earlier_ids(previous: Any, table: Table, compared: list[str], id_column: str | None) -> tuple[Ints, int]:
-    """Return the id that each row had, and the highest ever given."""
-    previous = load(previous, Reading.like(table.source, "cluster_id"), "the previous result")
-    earlier = lasting.read_earlier(previous, table, id_column)
-    return lasting.earlier_ids(earlier, table.text, compared, id_column), earlier.last_id

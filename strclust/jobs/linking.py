@@ -1,18 +1,18 @@
 """`link`: the whole job on two tables."""
 
-from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
+from strclust.engine.interface import Input
 from strclust.errors import StrclustError
-from strclust.jobs.choices import Kinds, Names, runs_on_spark, settings_for
+from strclust.jobs.choices import Kinds, Names, settings_for
 from strclust.jobs.content import key_columns
+from strclust.jobs.job import Job, engine_for, read
 from strclust.jobs.results.links import Links
 from strclust.jobs.results.summary import announced
-from strclust.jobs.review.marks import Review
-from strclust.jobs.review.questions import doubtful_links
-from strclust.matching import Settings, find_links
+from strclust.jobs.review import finding as reviewing
+from strclust.matching.sharded.link import link_rows
 from strclust.runtime.threads import limited_to
-from strclust.tables import Reading, Table, check_outputs, load
+from strclust.tables import Reading
 from strclust.tables.atomic import AnyPath
 from strclust.tables.loading import paths_of
 
@@ -50,34 +50,30 @@ def link(
     >>> link(members, donors).pairs.tolist()
     [[0, 1]]
     """
-    check_outputs([review if ask else None, report], [*paths_of(left), *paths_of(right)])
-    how_to_read = Reading.from_keywords(reading)
+    engine, how_to_read = engine_for(spark, [left, right], report), Reading.from_keywords(reading)
+    inputs = Input(left, how_to_read, "the left table"), Input(right, how_to_read, "the right table")
+    engine.check_outputs([report], [*paths_of(left), *paths_of(right), review])
 
-    def choose(tables: Sequence[Table]) -> Settings:
-        settings = settings_for(tables, columns, ignore, kind, within, distinct, threshold=threshold, how=how)
-        for name in (*settings.within, *settings.distinct):
-            if not all(name in table.names for table in tables):
-                raise StrclustError(f'--within and --distinct need a column "{name}" in both tables.')
-        return settings
-
-    if runs_on_spark(spark, [left, right], report):
-        from strclust.spark import linking
-
-        spread = linking.link(left, right, spark, how_to_read, choose, review=review, ask=ask)
-        return announced(cast(Links, spread), quiet)
     with limited_to(jobs):
-        tables = load(left, how_to_read, "the left table"), load(right, how_to_read, "the right table")
-        settings = choose(tables)
-        answers = None if review is None else Review(review, *tables)
-        marks = answers.marks() if answers else None
+        listings = read(engine, inputs, review if ask else None)
+        headers = [listing.layout.empty for listing in listings]
+        settings = settings_for(
+            headers, columns, ignore, kind, within, distinct, threshold=threshold, how=how
+        )
+        for name in (*settings.within, *settings.distinct):
+            if not all(name in header.names for header in headers):
+                raise StrclustError(f'--within and --distinct need a column "{name}" in both tables.')
+        marks = None if review is None else reviewing.read_marks(review, *listings)
+        job = Job(engine, tuple(listings), settings, marks, review)
 
-        found = find_links(tables[0].text, tables[1].text, settings, marks)
+        found = link_rows(listings[0], listings[1], settings, marks)
 
-        result = Links(tables, settings, marks, found)
-        if answers and ask:
-            sides = result.left_columns, result.right_columns
-            compared = [key_columns(side) for side in sides]
-            result.notes += answers.ask(doubtful_links(found.pairs, found.linked), compared)
+        notes = []
+        if review is not None and ask:
+            sides = found.stacking.left_columns, found.stacking.right_columns
+            doubts = reviewing.link_doubts(found, listings[0])
+            notes = reviewing.ask(review, listings, doubts, [key_columns(side) for side in sides])
+        result = Links(job, found, notes)
         if report is not None:
             result.write_report(report)
     return announced(result, quiet)

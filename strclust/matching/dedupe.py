@@ -43,7 +43,7 @@ class ScoredPairs(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Duplicates:
+class Clusters:
     labels: NDArray[np.int64]
     confidence: NDArray[np.float64]
     households: NDArray[np.int64] | None
@@ -110,7 +110,7 @@ def match_records(
 
 def find_duplicates(
     cells: pl.DataFrame, settings: Settings, marks: Marks | None = None, schema: Schema | None = None
-) -> Duplicates:
+) -> Clusters:
     """Cluster the rows of a table of text. A caller who has its `schema` already may give it."""
     schema = schema or table_schema(draw_sample(cells), len(cells), settings)
     if settings.households and len(cells):
@@ -131,4 +131,4 @@ def find_duplicates(
     scores = scores.only(np.not_equal(*unpack(scores.pairs)))
     left, right = unpack(scores.pairs)
     pairs = ScoredPairs(records.rows[left], records.rows[right], scores.probability)
-    return Duplicates(labels, verdicts.confidence[records.of_row], households, pairs, matcher, records)
+    return Clusters(labels, verdicts.confidence[records.of_row], households, pairs, matcher, records)

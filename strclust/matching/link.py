@@ -1,6 +1,6 @@
 """Link the rows of two tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from strclust.arrays.pairs import Pairs, pack
 from strclust.fields.field import Comparisons
-from strclust.fields.inference.schema import Column, Schema, draw_sample
+from strclust.fields.inference.schema import Schema, draw_sample
 from strclust.matching.blocking.candidates import find_candidates, plan, weigh_words
 from strclust.matching.dedupe import WORTH_KEEPING, ScoredPairs
-from strclust.matching.layout import link_schema
+from strclust.matching.layout import Stacking, link_schema
 from strclust.matching.records.collapsing import Records
 from strclust.matching.records.preparation import prepare
 from strclust.matching.records.rules import permitted, rule_codes
@@ -33,17 +33,15 @@ TIE = 0.02  # how far above a half a pair must be, so that neither of two equal 
 
 
 @dataclass(frozen=True)
-class Links:
+class Matches:
     linked: NDArray[np.int64]
     confidence: NDArray[np.float64]
     how: str
     pairs: ScoredPairs
-    left_columns: tuple[Column, ...]
-    right_columns: tuple[Column, ...]
+    stacking: Stacking
     matcher: Matcher
     records: Records
     left_rows: int
-    right_names: Mapping[str, str]  # each right column's name in the matcher
 
     def explain(self, left: int, right: int) -> Explanation:
         """Return the evidence on a left and a right row, before any competition."""
@@ -79,7 +77,7 @@ def link_scores(
 
 def find_links(
     left: pl.DataFrame, right: pl.DataFrame, settings: Settings, marks: Marks | None = None
-) -> Links:
+) -> Matches:
     """Pair the rows of two tables of text."""
     marks = Marks(marks.left, marks.right + len(left), marks.same) if marks else NO_MARKS
     stacking = while_numba_starts(
@@ -124,17 +122,15 @@ def find_links(
         [probability[linked][edges[~answered]], np.ones(len(rows) - (~answered).sum())]
     )
     order, kept = np.argsort(pack(*rows.T)), probability > WORTH_KEEPING
-    return Links(
+    return Matches(
         rows[order] - np.array([0, len(left)], np.int64),
         confidence[order],
         how,
         ScoredPairs(records.rows[a[kept]], records.rows[b[kept]] - len(left), probability[kept]),
-        stacking.left_columns,
-        stacking.right_columns,
+        stacking,
         matcher,
         records,
         len(left),
-        stacking.right_names,
     )
 
 

@@ -1,4 +1,4 @@
-"""`dedupe` and `link` on Spark. It only schedules: every stage is the function that one machine runs.
+"""The engine on Spark, with its reading and writing. It uses only what Spark Connect offers too.
 
 This is the only package that imports pyspark, and it does so on use.
 """

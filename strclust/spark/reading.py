@@ -1,38 +1,47 @@
 """Read what the user gives as a table: a Spark frame, or files and folders that the executors can see."""
 
+import pickle
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
+from strclust.engine.listing import NO_ROWS, Layout, by_place
 from strclust.errors import StrclustError
 from strclust.spark.frames import read_frame
-from strclust.spark.listing import Layout, Pieces, by_place
-from strclust.spark.splitting import File, Part, Survey
+from strclust.spark.pieces import PIECES, Pieces
+from strclust.spark.tasks import collected, from_rows, in_tasks, stored
 from strclust.tables import Column, Reading, Table, load, stack
 from strclust.tables.frames import is_spark_frame
 from strclust.tables.loading import check_exists, paths_of
 from strclust.tables.source import counted
+from strclust.tables.spans import File, Part, Span, Survey
 
-NO_ROWS = np.zeros(0, np.int64)
 
-
-def read(session: Any, data: Any, reading: Reading, name: str = "the table") -> Pieces:
+def read(session: Any, data: Any, reading: Reading, name: str) -> Pieces:
     """Read a table onto the executors."""
     if is_spark_frame(data):
         return read_frame(data, name)
     if names := paths_of(data):
-        return _read_files(session.sparkContext, names, reading)
+        return _read_files(session, names, reading)
     table = load(data, reading, name)  # It is in the driver's memory already.
     table = Table(tuple(Column(c.header, c.cells) for c in table.columns), replace(table.source, native=None))
-    return Pieces.read(
-        Layout(table.take(NO_ROWS)), session.sparkContext.parallelize([(0, by_place(table))], 1)
-    )
+    piece = from_rows(session, [(0, len(table), pickle.dumps(by_place(table)))], PIECES)
+    return Pieces(Layout(table.take(NO_ROWS)), piece, {0: len(table)})
+
+
+def _each(session: Any, work: Callable[[Any], tuple[Any, ...]], items: Sequence[Any], schema: str) -> Any:
+    """Return a Spark frame with a row for each item: its `number`, and what a task of its own makes of it."""
+
+    def task(rows: Iterator[tuple[int, bytes]]) -> Iterator[tuple[Any, ...]]:
+        return ((number, *work(pickle.loads(item))) for number, item in rows)
+
+    numbered = from_rows(session, list(enumerate(map(pickle.dumps, items))), "number int, item binary")
+    return in_tasks(numbered.repartitionById(len(items), "number"), task, schema)
 
 
 def _files(name: str, reading: Reading) -> list[File]:
@@ -51,37 +60,38 @@ def _files(name: str, reading: Reading) -> list[File]:
     return [File(str(Path(name, part.name)), part, reading) for part in filled]
 
 
-def _read_files(context: Any, names: Sequence[str], reading: Reading) -> Pieces:
-    from pyspark import StorageLevel
+def _surveyed(run: tuple[File, int, int]) -> tuple[bytes]:
+    return (pickle.dumps(File.survey(*run)),)
 
+
+def _read_span(span: Span) -> tuple[int, bytes, bytes]:
+    part = span.read()
+    return len(part.table), pickle.dumps(part.table), pickle.dumps(part._replace(table=_emptied(part.table)))
+
+
+def _read_files(session: Any, names: Sequence[str], reading: Reading) -> Pieces:
     files = [(at, file) for at, name in enumerate(names) for file in _files(name, reading)]
     ranges = [(file, *bounds) for _, file in files for bounds in file.ranges()]
     surveys: dict[File, list[Survey]] = defaultdict(list)
     if ranges:
-        found = context.parallelize(ranges, len(ranges)).map(lambda run: File.survey(*run)).collect()
-        for (file, *_), survey in zip(ranges, found, strict=True):
-            surveys[file].append(survey)
+        for number, survey in sorted(
+            collected(_each(session, _surveyed, ranges, "number int, found binary"))
+        ):
+            surveys[ranges[number][0]].append(pickle.loads(survey))
     spans = [(at, span) for at, file in files for span in file.spans(surveys[file])]
     inputs = [at for at, _ in spans]
-    parts = context.parallelize([(number, span) for number, (_, span) in enumerate(spans)], len(spans))
-    parts = parts.mapValues(lambda span: span.read()).persist(StorageLevel.DISK_ONLY)
-    shapes = (
-        parts.values()
-        .map(lambda part: (len(part.table), part._replace(table=_emptied(part.table))))
-        .collect()
-    )
+    parts = stored(_each(session, _read_span, [span for _, span in spans], f"{PIECES}, shape binary"))
+    shapes = sorted(collected(parts.select("number", "size", "shape")))
     heads = [
-        _head(name, [part for owner, (_, part) in zip(inputs, shapes, strict=True) if owner == at])
+        _head(name, [pickle.loads(shape) for number, _, shape in shapes if inputs[number] == at])
         for at, name in enumerate(names)
     ]
 
-    def aligned(item: tuple[int, Part]) -> tuple[int, pl.DataFrame]:
-        number, part = item
-        tables = [_like(head, part.table) if at == inputs[number] else head for at, head in enumerate(heads)]
-        return number, by_place(stack(tables))
+    def aligned(number: int, piece: bytes) -> pl.DataFrame:
+        own = _like(heads[inputs[number]], pickle.loads(piece))
+        return by_place(stack([own if at == inputs[number] else head for at, head in enumerate(heads)]))
 
-    sizes = {number: size for number, (size, _) in enumerate(shapes)}
-    return Pieces(Layout(stack(heads), paths=tuple(names)), parts.map(aligned), sizes, parts)
+    return Pieces(Layout(stack(heads), tuple(names)), parts, {at: size for at, size, _ in shapes}, aligned)
 
 
 def _emptied(table: Table) -> Table:

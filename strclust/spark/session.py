@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from strclust.errors import StrclustError
 from strclust.tables.frames import is_spark_frame
@@ -23,28 +23,19 @@ def session_for(spark: Any, *tables: Any) -> Any:
     session = frames[0].sparkSession if frames else _start(spark) if isinstance(spark, str) else spark
     if not hasattr(type(session), "createDataFrame"):
         raise StrclustError('spark= takes a SparkSession, or a master such as "local[2]".')
-    if ".connect." in type(session).__module__:
-        raise StrclustError("strclust cannot run over Spark Connect. Use a classic SparkSession.")
     return session
-
-
-class OnExecutors:
-    """What a result that lies on the executors cannot do."""
-
-    def explain(self, *rows: int, first_row: int = 0) -> NoReturn:
-        raise StrclustError("explain does not run on Spark. Run a part of the list on one machine.")
-
-    def write_report(self, path: object) -> NoReturn:
-        raise StrclustError("The report is not made on Spark. Run a part of the list on one machine.")
 
 
 def _start(master: str) -> Any:
     if missing := [name for name in ("pyspark", "pyarrow", "pandas") if not find_spec(name)]:
-        raise StrclustError(f'--spark needs {missing[0]}. Install it with: pip install "strclust[spark]"')
+        raise StrclustError(f'--spark needs {missing[0]}. In strclust\'s folder, run: pip install ".[spark]"')
+    from pyspark.sql import SparkSession
+
+    if master.startswith("sc://"):
+        return SparkSession.builder.remote(master).getOrCreate()
     if not shutil.which(Path(home, "bin", "java") if (home := os.environ.get("JAVA_HOME")) else "java"):
         raise StrclustError(f"--spark needs Java, and there is none. {_JAVA}")
     import pyspark
-    from pyspark.sql import SparkSession
 
     # Spark runs one task on each core, so a task needs no threads.
     options = {"spark.ui.showConsoleProgress": "false", "spark.executorEnv.POLARS_MAX_THREADS": "1"}
@@ -85,34 +76,6 @@ def own_session(master: str) -> Iterator[Any]:
             raise StrclustError(f"The Spark job failed: {_cause(error)}") from None
         finally:
             session.stop()
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Raise on the driver the errors that the user's data or set-up caused in a task."""
-    try:
-        yield
-    except StrclustError:
-        raise
-    except Exception as error:
-        if ours := re.search(r"^strclust\.errors\.StrclustError: (.*)", str(error), re.MULTILINE):
-            raise StrclustError(ours[1]) from None
-        if lacking := re.search(r"ModuleNotFoundError: No module named '(\w+)", str(error)):
-            raise StrclustError(
-                f'The executors\' Python lacks {lacking[1]}. Install "strclust[spark]" there, or set '
-                "PYSPARK_PYTHON to a Python that has it before Spark starts."
-            ) from None
-        raise
-
-
-@contextmanager
-def counting_from(skipped: int) -> Iterator[None]:
-    """Correct the line or row that an error names, for a piece that comes after so many others."""
-    try:
-        yield
-    except StrclustError as error:
-        message = re.sub(r"^(Line|Row) (\d+)", lambda at: f"{at[1]} {int(at[2]) + skipped}", str(error))
-        raise StrclustError(message) from None
 
 
 def _cause(error: Exception) -> str:

@@ -5,19 +5,18 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from strclust.engine.listing import Output
+from strclust.engine.shards import Frame
 from strclust.errors import StrclustError
 from strclust.runtime import progress
-from strclust.spark.session import plain_errors
-from strclust.spark.shards import Frame, Shards
-from strclust.tables import Table, atomic_write, check_format, check_outputs, write
+from strclust.tables import atomic_write, check_format, check_outputs, write
 from strclust.tables.atomic import AnyPath
 
 DONE = "_SUCCESS"  # as Spark marks a finished folder
@@ -55,51 +54,45 @@ def check_targets(outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | 
                 )
 
 
-@dataclass(frozen=True, eq=False)
-class Output:
-    """A result: its shards, in order, and how each becomes a table."""
+def write_output(session: Any, output: Output, path: AnyPath | None) -> None:
+    """Write one file, or a folder of parts; with no path or `-`, to standard output."""
+    table_of, target = output.table_of, None if path in (None, "-") else Path(path or "").expanduser()
+    with progress.task(f"Writing {path or 'the result'}"), _draft(session, target) as draft:
+        empty = output.rows.first_shard(lambda frame: table_of(frame.clear()))
+        suffix = check_format(target) if target else ""
+        if is_folder(path) and suffix not in (".csv", ".tsv", ".parquet"):
+            suffix = ".csv" if empty.source.dialect else ".parquet"
 
-    rows: Shards
-    table_of: Callable[[Frame], Table]
+        def write_part(shard: int, frame: Frame) -> Path:
+            write(table_of(frame), part := draft / f"part-{shard:05}{suffix}")
+            return part
 
-    def write(self, path: AnyPath | None) -> None:
-        """Write one file, or a folder of parts; with no path or `-`, to standard output."""
-        table_of, target = self.table_of, None if path in (None, "-") else Path(path or "").expanduser()
-        with plain_errors(), progress.task(f"Writing {path or 'the result'}"), self._draft(target) as draft:
-            empty = self.rows.first_shard(lambda frame: table_of(frame.clear()))
-            suffix = check_format(target) if target else ""
-            if is_folder(path) and suffix not in (".csv", ".tsv", ".parquet"):
-                suffix = ".csv" if empty.source.dialect else ".parquet"
+        parts = output.rows.gather_numbered(write_part)
+        if target and is_folder(path):
+            _put_in_place(draft, parts, target.resolve())
+            return
+        with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
+            if suffix == ".parquet":
+                pl.scan_parquet(parts, glob=False).sink_parquet(file)
+            else:
+                write(empty, header := draft / f"header{suffix}")
+                zipped = target and target.suffix.lower() == ".gz"
+                with gzip.GzipFile("", "wb", 3, file, 0) if zipped else nullcontext(file) as text:
+                    _join(header.read_bytes(), parts, text)
 
-            def write_part(shard: int, frame: Frame) -> list[Path]:
-                write(table_of(frame), part := draft / f"part-{shard:05}{suffix}")
-                return [part]
 
-            parts = self.rows.run(write_part).collect()
-            if target and is_folder(path):
-                _put_in_place(draft, parts, target.resolve())
-                return
-            with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
-                if suffix == ".parquet":
-                    pl.scan_parquet(parts, glob=False).sink_parquet(file)
-                else:
-                    write(empty, header := draft / f"header{suffix}")
-                    zipped = target and target.suffix.lower() == ".gz"
-                    with gzip.GzipFile("", "wb", 3, file, 0) if zipped else nullcontext(file) as text:
-                        _join(header.read_bytes(), parts, text)
-
-    @contextmanager
-    def _draft(self, target: Path | None) -> Iterator[Path]:
-        is_file = target is not None and (target.is_file() or target.is_dir() or not target.exists())
-        if not is_file and not self.rows.grid.session.sparkContext.master.startswith("local"):
-            raise StrclustError("On a cluster, name with -o a file or folder that the executors can write.")
-        folder = target.resolve().parent if target and is_file else Path(tempfile.gettempdir())
-        (draft := folder / f".strclust.{os.urandom(4).hex()}.tmp").mkdir(0o777 if is_file else 0o700)
-        try:
-            yield draft
-        finally:
-            if draft.exists():  # Renamed first, so that a task which is still running cannot add to it.
-                shutil.rmtree(draft.rename(draft.with_suffix(".gone")), ignore_errors=True)
+@contextmanager
+def _draft(session: Any, target: Path | None) -> Iterator[Path]:
+    is_file = target is not None and (target.is_file() or target.is_dir() or not target.exists())
+    if not is_file and not session.conf.get("spark.master", "").startswith("local"):
+        raise StrclustError("On a cluster, name with -o a file or folder that the executors can write.")
+    folder = target.resolve().parent if target and is_file else Path(tempfile.gettempdir())
+    (draft := folder / f".strclust.{os.urandom(4).hex()}.tmp").mkdir(0o777 if is_file else 0o700)
+    try:
+        yield draft
+    finally:
+        if draft.exists():  # Renamed first, so that a task which is still running cannot add to it.
+            shutil.rmtree(draft.rename(draft.with_suffix(".gone")), ignore_errors=True)
 
 
 def _join(header: bytes, parts: Sequence[Path], file: Any) -> None:

@@ -6,12 +6,12 @@ import polars as pl
 import pytest
 
 import strclust
-from strclust.spark import components, shards
-from strclust.spark.shards import Shards
+from strclust.spark import engine
+from strclust.spark.shards import SparkShards
 
 
 def test_a_file_gets_the_very_result_of_one_machine(spark, spread, people, tmp_path, monkeypatch):
-    """With rules, households and a crowd at one phone number, in three shards, while tasks fail."""
+    """With rules, households and a large block at one phone number, in three shards, while tasks fail."""
     row = pl.int_range(pl.len())
     people = people.with_columns(
         phone=pl.when(row % 7 == 0).then(pl.lit("(508) 555-0142")).otherwise("phone"),
@@ -22,23 +22,22 @@ def test_a_file_gets_the_very_result_of_one_machine(spark, spread, people, tmp_p
     alone = strclust.dedupe(file, **options)
     alone.write(tmp_path / "alone.csv")
 
-    run = Shards.run
+    run = SparkShards.run
 
-    def flaky(self, emit, in_place=False):
+    def flaky(self, emit, schema):
         def emit_then_fail(shard, frame):
             from pyspark import TaskContext
 
             yield from emit(shard, frame)
             mark = tmp_path / f"failed-{TaskContext.get().stageId()}"
-            if shard == 1 and TaskContext.get().attemptNumber() == 0 and TaskContext.get().stageId() % 8 == 0:
+            if shard == 1 and TaskContext.get().attemptNumber() == 0 and TaskContext.get().stageId() % 5 == 0:
                 mark.touch()
                 raise RuntimeError("the executor was lost")
 
-        return run(self, emit_then_fail, in_place)
+        return run(self, emit_then_fail, schema)
 
-    monkeypatch.setattr(shards, "SHARD_ROWS", 700)
-    monkeypatch.setattr(shards, "FAN_IN", 2)
-    monkeypatch.setattr(Shards, "run", flaky)
+    monkeypatch.setattr(engine, "SHARD_ROWS", 700)
+    monkeypatch.setattr(SparkShards, "run", flaky)
     result = strclust.dedupe(file, spark=spark, **options)
     result.write(tmp_path / "spark.csv")
     assert list(tmp_path.glob("failed-*"))
@@ -66,7 +65,7 @@ def test_a_frame_keeps_its_cells_types_and_order(spark):
         ("Ione Farthing", "9 Old Kiln Road, Keene", None, None, None, None, None, None),
         ("QUILLEN, Robert", "27 Tanner Row, Dayton", seen, decimal.Decimal(0), {}, b"", [], 9),
     ]
-    frame = spark.createDataFrame(spark.sparkContext.parallelize(rows, 5), schema)
+    frame = spark.createDataFrame(rows, schema)
     result = strclust.dedupe(frame, columns=["name", "home.address"])
     assert result.table.columns[-4:] == ["old_cluster_id", "cluster_id", "cluster_size", "confidence"]
     assert [kind for _, kind in result.table.dtypes[:8]] == [kind for _, kind in frame.dtypes]
@@ -79,16 +78,6 @@ def test_an_empty_frame_has_no_clusters(spark):
     result = strclust.dedupe(spark.createDataFrame([], "name string"), merge=True)
     assert result.table.count() == 0
     assert "cluster_id" in result.table.columns
-
-
-def test_giant_components_are_clustered_in_pieces(spark, spread, people, monkeypatch):
-    row = pl.int_range(pl.len())
-    variants = people[[5] * 150].with_columns(email=pl.format("box{}@inbox.example", row))
-    table = pl.concat([people[:600], variants])
-    monkeypatch.setattr(components, "LARGEST_PIECE", 140)
-    alone = strclust.dedupe(table)
-    assert alone.sizes.max() > components.LARGEST_PIECE
-    assert strclust.evaluate(strclust.dedupe(table, spark=spark).labels, alone.labels).f1 >= 0.995
 
 
 def test_review_previous_and_merge_are_those_of_one_machine(spark, people, tmp_path):

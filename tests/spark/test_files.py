@@ -1,17 +1,15 @@
 import pytest
 
 from strclust import StrclustError
-from strclust.spark import splitting
-from strclust.spark.listing import spread
-from strclust.spark.reading import read
-from strclust.spark.session import plain_errors
-from strclust.spark.writing import Output, check_targets
-from strclust.tables import Reading, load, write
+from strclust.engine.interface import Input
+from strclust.engine.listing import Output
+from strclust.spark.engine import SparkEngine
+from strclust.spark.writing import check_targets
+from strclust.tables import Reading, load, spans, write
 
 
 def _listing(spark, data):
-    with plain_errors():
-        return spread(spark, read(spark, data, Reading()))[0]
+    return SparkEngine(spark).read(Input(data, Reading()))[0]
 
 
 def _awkward_lines():
@@ -21,18 +19,18 @@ def _awkward_lines():
 
 
 def test_a_file_read_in_spans_is_the_file_read_whole(spark, tmp_path, monkeypatch):
-    monkeypatch.setattr(splitting, "SPAN_BYTES", 40_000)
+    monkeypatch.setattr(spans, "SPAN_BYTES", 40_000)
     (file := tmp_path / "list.csv").write_bytes("\r\n".join(_awkward_lines()).encode("cp1252"))
     whole, listing = load(file), _listing(spark, file)
-    assert len(splitting.File("", file, Reading()).ranges()) > 5
+    assert len(spans.File("", file, Reading()).ranges()) > 5
     assert listing.describe() == whole.describe()
     write(whole, tmp_path / "whole.csv")
-    Output(listing.rows, listing.layout.table).write(tmp_path / "spans.csv")
+    SparkEngine(spark).write(Output(listing.rows, listing.layout.table), tmp_path / "spans.csv")
     assert (tmp_path / "spans.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
 
 
 def test_an_error_names_the_line_in_the_whole_file(spark, tmp_path, monkeypatch):
-    monkeypatch.setattr(splitting, "SPAN_BYTES", 100_000)
+    monkeypatch.setattr(spans, "SPAN_BYTES", 100_000)
     (file := tmp_path / "list.csv").write_text("\n".join([*_awkward_lines(), "1;2;3;4"]))
     with pytest.raises(StrclustError) as whole:
         load(file)
@@ -48,7 +46,7 @@ def test_folders_of_parts_and_parquet(spark, people, tmp_path):
     listing, whole = _listing(spark, files), load(files).text
     output = Output(listing.rows, listing.layout.table)
     for name in ("parts", "parts", "one.parquet", "one.csv.gz"):
-        output.write(tmp_path / name)
+        SparkEngine(spark).write(output, tmp_path / name)
     assert sorted(part.name for part in (tmp_path / "parts").iterdir())[:2] == ["_SUCCESS", "part-00000.csv"]
     again = _listing(spark, tmp_path / "parts")
     assert again.rows.map(again.layout.text).collect().equals(whole)
@@ -68,7 +66,7 @@ def test_a_failed_job_leaves_no_output(spark, people, tmp_path, name):
 
     (tmp_path / "result.csv").write_text("earlier")
     with pytest.raises(StrclustError, match="The disk is full"):
-        Output(listing.rows, failing).write(tmp_path / name)
+        SparkEngine(spark).write(Output(listing.rows, failing), tmp_path / name)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("result.csv", "earlier")]
 
 

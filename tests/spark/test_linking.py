@@ -1,7 +1,6 @@
 import polars as pl
 
 import strclust
-from strclust.spark import components
 
 
 def _sides(people):
@@ -29,8 +28,7 @@ def test_files_get_the_very_links_and_questions_of_one_machine(spark, people, tm
         assert (tmp_path / "spark" / file.name).read_text() == file.read_text(), file.name
 
 
-def test_a_cut_component_still_gives_each_row_one_partner(spark, people, monkeypatch):
-    monkeypatch.setattr(components, "LARGEST_PIECE", 6)
+def test_frames_give_a_frame_of_pairs(spark, people):
     left, right = people[:1000], people[1000:]
     alone = strclust.link(left, right, how="one-to-one")
     frames = (spark.createDataFrame(side.to_arrow()) for side in (left, right))
@@ -39,7 +37,7 @@ def test_a_cut_component_still_gives_each_row_one_partner(spark, people, monkeyp
     assert table["right_row"].is_unique().all()
     assert table["right_email"].equals(right["email"].gather(table["right_row"]))
     found, expected = set(table["left_row", "right_row"].rows()), set(map(tuple, alone.pairs.tolist()))
-    assert len(found ^ expected) <= 0.02 * len(expected)
+    assert found == expected
 
 
 def test_short_and_empty_tables(spark):

@@ -19,7 +19,7 @@ def test_without_pyspark_the_message_says_what_to_install(command, monkeypatch):
     monkeypatch.setattr(session, "find_spec", lambda name: None)
     result = CliRunner().invoke(cli, command)
     assert result.exit_code == 2
-    assert 'pip install "strclust[spark]"' in result.stderr
+    assert 'pip install ".[spark]"' in result.stderr
 
 
 def test_without_java_the_message_says_what_to_install(command, monkeypatch, tmp_path):
@@ -30,7 +30,7 @@ def test_without_java_the_message_says_what_to_install(command, monkeypatch, tmp
     assert "Install Java 17" in result.stderr
 
 
-def test_the_command_writes_only_the_result_to_standard_output(spark, command):
+def test_the_command_writes_only_the_result_to_standard_output(classic, command):
     done = subprocess.run([sys.executable, "-m", "strclust", *command], capture_output=True, check=True)
     assert done.stdout == CliRunner().invoke(cli, command[:2]).stdout_bytes
     assert b"300 rows" in done.stderr

@@ -2,73 +2,71 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from strclust import matching
+from strclust.engine.exchange import attach
+from strclust.engine.listing import Layout, Listing, Output
+from strclust.engine.shards import Frame, Shards
+from strclust.errors import StrclustError
 from strclust.jobs.content import Ints
-from strclust.jobs.results.explaining import Account, check_row, findings, overruling
+from strclust.jobs.job import Job
+from strclust.jobs.results.accounts import NOT_ON_SPARK, LinkRun
+from strclust.jobs.results.explaining import Account
 from strclust.jobs.results.summary import DOUBTFUL, describe_columns, describe_links, notebook_view
-from strclust.matching import Column, Marks, Settings
-from strclust.tables import Table, check_outputs, restore, write
+from strclust.matching import Column
+from strclust.matching.sharded.link import LinkedRows
+from strclust.tables import Table
 from strclust.tables.atomic import AnyPath
 from strclust.tables.stacking import shared_dialect
+lazy from strclust.jobs.results.reporting import report_links
 
 SIDES = ("left", "right")
 
 
-def pair_table(tables: Sequence[Table], numbers: Ints, confidence: NDArray[np.float64]) -> Table:
-    """Put the left and the right row of each pair side by side, after their `numbers` and the confidence."""
-    cells = [
-        replace(column, header=f"{side}_{name}")
-        for side, table in zip(SIDES, tables, strict=True)
-        for name, column in zip(table.names, table.columns, strict=True)
-    ]
-    ours = {f"{side}_row": numbers[:, at] for at, side in enumerate(SIDES)}
-    source = replace(tables[0].source, dialect=shared_dialect(tables))
-    columns = Table(tuple(cells)).with_columns(ours | {"confidence": confidence}).columns
-    return Table(columns[-3:] + columns[:-3], source)
-
-
 class Links:
-    """The matched pairs of two tables' rows.
+    """The matched pairs of two tables' rows. On Spark, each array comes to the driver when it is first read.
 
     Attributes:
         pairs: n x 2 positions of a left and a right row.
         confidence: the chance that each pair is right.
+        unmatched_left, unmatched_right: the positions of the rows that have no partner.
         how: how many partners a row may have, as given or inferred.
         left_columns, right_columns: what each column was taken for.
     """
 
-    def __init__(
-        self, tables: tuple[Table, Table], settings: Settings, marks: Marks | None, found: matching.Links
-    ) -> None:
-        self._tables, self._settings, self._marks, self._found = tables, settings, marks, found
-        self._paths = [path for table in tables for path in table.source.paths]
-        self.pairs: Ints = found.linked
-        self.confidence: NDArray[np.float64] = found.confidence.round(3)
+    def __init__(self, job: Job, found: LinkedRows, notes: list[str]) -> None:
+        self._job, self._found, self.notes = job, found, notes
+        self._linked = found.linked.with_columns(confidence=pl.col("confidence").round(3))
         self.how: str = found.how
-        self.left_columns: tuple[Column, ...] = found.left_columns
-        self.right_columns: tuple[Column, ...] = found.right_columns
-        self.notes: list[str] = []
+        self.left_columns: tuple[Column, ...] = found.stacking.left_columns
+        self.right_columns: tuple[Column, ...] = found.stacking.right_columns
+
+    @cached_property
+    def pairs(self) -> Ints:
+        return self._linked.select("left_row", "right_row").collect().to_numpy(order="c", writable=True)
+
+    confidence = cached_property(lambda self: self._linked.column("confidence"))
+    unmatched_left = cached_property(lambda self: self._unmatched[0].column("row"))
+    unmatched_right = cached_property(lambda self: self._unmatched[1].column("row"))
+
+    @cached_property
+    def _unmatched(self) -> list[Shards]:
+        """The numbers of each side's rows that have no partner, beside those rows."""
+        return [
+            listing.rows.select("row").map(
+                partial(Frame.join, on="row", how="anti", maintain_order="left"),
+                self._linked.select(row=f"{side}_row").send("row", listing.home),
+            )
+            for side, listing in zip(SIDES, self._job.listings, strict=True)
+        ]
 
     @cached_property
     def table(self) -> Any:
         """One row a pair, with both rows' cells, in the type of the left table."""
-        return restore(self.output(first_row=0), same_rows=False)
-
-    @cached_property
-    def unmatched_left(self) -> Ints:
-        """The positions of the left rows that have no partner."""
-        return np.flatnonzero(np.bincount(self.pairs[:, 0], minlength=len(self._tables[0])) == 0)
-
-    @cached_property
-    def unmatched_right(self) -> Ints:
-        """The positions of the right rows that have no partner."""
-        return np.flatnonzero(np.bincount(self.pairs[:, 1], minlength=len(self._tables[1])) == 0)
+        return self._job.engine.restore(self.output(first_row=0))
 
     def write(
         self,
@@ -77,63 +75,71 @@ class Links:
         unmatched_right: AnyPath | None = None,
     ) -> None:
         """Write the files that the command would: the pairs, and either side's rows that have no partner."""
-        check_outputs([path, unmatched_left, unmatched_right], self._paths)
-        if unmatched_left is not None:
-            write(self._tables[0].take(self.unmatched_left), unmatched_left)
-        if unmatched_right is not None:
-            write(self._tables[1].take(self.unmatched_right), unmatched_right)
-        write(self.output(), path)
+        job = self._job
+        job.check_outputs(path, unmatched_left, unmatched_right)
+        for at, target in enumerate((unmatched_left, unmatched_right)):
+            if target is not None:
+                alone = partial(Frame.join, on="row", how="semi", maintain_order="left")
+                rows = job.listings[at].rows.map(alone, self._unmatched[at])
+                job.engine.write(Output(rows, job.listings[at].layout.table), target)
+        job.engine.write(self.output(), path)
 
     def write_report(self, path: AnyPath) -> None:
         """Write a self-contained HTML page about the run."""
-        from strclust.jobs.results.reporting import report_links
+        self._job.check_outputs(path)
+        report_links(path, self.run.tables, self.run.found, self.notes)
 
-        check_outputs([path], self._paths)
-        report_links(path, self._tables, self._found, self.notes)
-
-    def output(self, first_row: int = 1) -> Table:
+    def output(self, first_row: int = 1) -> Output:
         """Return the table to write, in which rows are counted from `first_row`."""
-        tables = [table.take(self.pairs[:, at]) for at, table in enumerate(self._tables)]
-        return pair_table(tables, self.pairs + first_row, self.confidence)
+        lines, layouts = self._linked, [listing.layout for listing in self._job.listings]
+        for side, listing in zip(SIDES, self._job.listings, strict=True):
+            lines = _with_cells(lines, side, listing)
+        types = [kind for side in layouts for kind in side.spark_types or [None] * len(side.empty.columns)]
+        return Output(lines, partial(_paired, layouts, first_row), (None, None, None, *types))
+
+    @cached_property
+    def run(self) -> LinkRun:
+        """What `explain` and the report draw on."""
+        left, right = (listing.layout.whole for listing in self._job.listings)
+        if left is None or right is None or self._found.whole is None:
+            raise StrclustError(NOT_ON_SPARK)
+        return LinkRun((left, right), self._job.settings, self._job.marks, self._found.whole)
 
     def explain(self, left: int, right: int, *, first_row: int = 0) -> Account:
         """Say why a left and a right row were or were not linked, field by field."""
-        rows = check_row(self._tables[0], left, first_row), check_row(self._tables[1], right, first_row)
-        explanation, mine = self._found.explain(*rows), self.pairs == rows
-        chance, linked = float(explanation.probability), mine.all(axis=1)
-        alone = f"by themselves they are the same with probability {chance:.3f}"
-        if why := overruling(self._tables, rows, self._settings, self._marks, linked.any()):
-            why = f"{why}; {alone}"
-        elif linked.any():
-            why = f"{alone}; given their other candidates, {self.confidence[linked][0]:.3f}"
-        elif chance < self._settings.threshold:
-            why = f"{alone}, under the threshold of {self._settings.threshold:g}"
-        elif mine.any():
-            a, b = self.pairs[mine.any(axis=1)][0] + first_row
-            why = f"{alone}, but left row {a} and right row {b} fit better, and the link is {self.how}"
-        else:
-            why = f"{alone}, but other rows fit as well, and the link is {self.how}"
-        return Account(
-            (left, right),
-            bool(linked.any()),
-            chance,
-            float(explanation.prior),
-            findings(explanation, self._tables, rows, self._found.right_names),
-            f"Left row {left} and right row {right} are {'' if linked.any() else 'not '}linked: {why}.",
-            (f"left row {left}", f"right row {right}"),
-        )
+        return self.run.explain(left, right, first_row=first_row)
 
-    @property
+    @cached_property
     def summary(self) -> str:
         """What each column was taken for, and what was found."""
-        counts = len(self.pairs), len(self.unmatched_left), len(self.unmatched_right)
-        doubtful = int(np.count_nonzero(self.confidence < DOUBTFUL))
-        found = describe_links(self.how, self._settings.how is None, *counts, doubtful)
+        links, doubtful = self._linked.total(pl.len(), pl.col("confidence") < DOUBTFUL)
+        alone = (side.count() for side in self._unmatched)
+        found = describe_links(
+            self.how, self._job.settings.how is None, links, next(alone), next(alone), doubtful
+        )
         left = describe_columns(self.left_columns, "Left columns")
         return "\n".join([*left, *describe_columns(self.right_columns, "Right columns"), found, *self.notes])
 
     def __repr__(self) -> str:
-        return "\n".join([*(table.describe() for table in self._tables), self.summary])
+        return "\n".join([*(listing.describe() for listing in self._job.listings), self.summary])
 
     def _repr_html_(self) -> str:
         return notebook_view(repr(self), self.output(first_row=0))
+
+
+def _with_cells(lines: Shards, side: str, listing: Listing) -> Shards:
+    return attach(lines, listing.rows.select(pl.all().name.prefix(f"{side}_")), f"{side}_row", listing.home)
+
+
+def _paired(layouts: Sequence[Layout], first_row: int, lines: Frame) -> Table:
+    """Put the left and the right row of each pair side by side, after their numbers and the confidence."""
+    tables = [layout.table(lines, f"{side}_") for side, layout in zip(SIDES, layouts, strict=True)]
+    cells = [
+        replace(column, header=f"{side}_{name}")
+        for side, table in zip(SIDES, tables, strict=True)
+        for name, column in zip(table.names, table.columns, strict=True)
+    ]
+    ours = lines.select(pl.col("left_row", "right_row") + first_row, "confidence").to_dict()
+    columns = Table(tuple(cells)).with_columns(ours).columns
+    source = replace(tables[0].source, dialect=shared_dialect(tables))
+    return Table(columns[-len(ours) :] + columns[: -len(ours)], source)

@@ -8,7 +8,7 @@ import numpy as np
 from strclust.jobs.content import Ints
 from strclust.jobs.results.lineup import Lineup
 from strclust.jobs.results.summary import DOUBTFUL
-from strclust.matching import Duplicates, Links, ScoredPairs
+from strclust.matching import Clusters, Matches, ScoredPairs
 from strclust.report.page import Page, Section, render
 from strclust.report.records import Group, Row
 from strclust.tables import Table, atomic_write
@@ -20,9 +20,7 @@ MOST_DOUBTFUL, LARGEST, OTHERS = 150, 30, 500
 ROWS_A_CLUSTER = 12
 
 
-def report_duplicates(
-    path: AnyPath, table: Table, found: Duplicates, ids: Ints, notes: Sequence[str]
-) -> None:
+def report_duplicates(path: AnyPath, table: Table, found: Clusters, ids: Ints, notes: Sequence[str]) -> None:
     """Write the page for what the matcher `found`. `ids` are the clusters' own."""
     labels, confidence = found.labels, np.round(found.confidence.astype(np.float64), 3)
     sizes, lowest = np.bincount(labels), np.ones(len(ids))
@@ -85,10 +83,13 @@ def report_duplicates(
     _write(path, page)
 
 
-def report_links(path: AnyPath, tables: Sequence[Table], found: Links, notes: Sequence[str]) -> None:
+def report_links(path: AnyPath, tables: Sequence[Table], found: Matches, notes: Sequence[str]) -> None:
     """Write the page for the links that the matcher `found`."""
     linked, confidence = found.linked, np.round(found.confidence.astype(np.float64), 3)
-    lineup = Lineup(tables, (found.left_columns, found.right_columns), found.matcher, found.right_names)
+    stacking = found.stacking
+    lineup = Lineup(
+        tables, (stacking.left_columns, stacking.right_columns), found.matcher, stacking.right_names
+    )
 
     def groups(links: Ints) -> Iterator[Group]:
         for link in links:

@@ -4,19 +4,16 @@ import html
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeVar
 
+from strclust.engine.listing import Output
 from strclust.jobs.choices import is_ours
 from strclust.jobs.results.explaining import html_table
 from strclust.matching import Column
-from strclust.tables import Table
 from strclust.tables.source import counted, excerpt
 
 DOUBTFUL = 0.9  # confidence under which a row is worth a look
 PREVIEW_ROWS = 12
 _NAMES_A_LINE = 8
-
-Result = TypeVar("Result")
 
 
 def announced[Result](result: Result, quiet: bool) -> Result:
@@ -78,7 +75,8 @@ def describe_merge(clusters: int, conflicts: int) -> str:
     )
 
 
-def notebook_view(summary: str, preview: Table) -> str:
-    """Return a summary and a few rows as HTML."""
-    rows = [[excerpt(cell, 80) for cell in row] for row in preview.text.head(PREVIEW_ROWS).iter_rows()]
+def notebook_view(summary: str, output: Output) -> str:
+    """Return a summary and the first few rows of a result as HTML."""
+    preview = output.table_of(output.rows.reduce(lambda rows: rows.head(PREVIEW_ROWS)))
+    rows = [[excerpt(cell, 80) for cell in row] for row in preview.text.iter_rows()]
     return f"<pre>{html.escape(summary)}</pre>{html_table([preview.names, *rows]) if rows else ''}"

@@ -1,4 +1,4 @@
-"""`--merge` on Spark: each shard merges a run of whole clusters."""
+"""Make one best row of each cluster. Each shard merges a run of whole clusters."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from strclust.engine.listing import Listing
+from strclust.engine.shards import Frame, Shards
 from strclust.errors import StrclustError
-from strclust.fields.inference.schema import Schema
+from strclust.fields.inference.schema import Schema, draw_sample
 from strclust.jobs.content import Ints, key_columns
 from strclust.jobs.results.listing import source_rows
 from strclust.jobs.results.summary import describe_merge
@@ -17,8 +19,6 @@ from strclust.jobs.survivorship.members import Members
 from strclust.jobs.survivorship.preferring import preference
 from strclust.jobs.survivorship.units import find_units
 from strclust.matching import Settings
-from strclust.spark.listing import Listing, by_place
-from strclust.spark.shards import Frame, Shards
 from strclust.tables import Table
 
 # `source_rows` counts from 1 in a file, and from 0 in a frame.
@@ -58,7 +58,7 @@ def merge(
 ) -> MergedRows:
     """Make one best row of each cluster. `rows` holds the listing's cells and our columns."""
     layout, shards = listing.layout, rows.grid.size
-    units = find_units(listing.sample(), schema, settings, listing.size)
+    units = find_units(listing.sample(draw_sample), schema, settings, listing.size)
     compared: Sequence[str] = key_columns(schema.columns)
 
     def merged(own: Frame) -> Frame:
@@ -69,7 +69,7 @@ def merge(
         conflicts = merging.count_conflicts(best, schema.columns) * (np.arange(len(ours)) == 0)
         numbers = own["row"].to_numpy()
         return ours.with_columns(
-            *by_place(table.pick(best.rows)),
+            *layout.pick(own, best.rows),
             *(source_rows(labels, numbers + first).alias(name) for first, name in enumerate(SOURCE_ROWS)),
             other_values=best.other_values,
             source_keys=best.source_keys,

@@ -7,14 +7,14 @@ import polars as pl
 
 from strclust.arrays.hashing import Hashes
 from strclust.arrays.pairs import NO_PAIRS, Pairs, distinct, unpack
+from strclust.engine.exchange import fetch
+from strclust.engine.shards import Frame, Shards, evenly
 from strclust.matching.blocking import candidates
 from strclust.matching.blocking.candidates import ALL_PAIRS, Plan
 from strclust.matching.dedupe import NO_SIDES
 from strclust.matching.records.rules import allowed
 from strclust.matching.resolution.competition import oriented
-from strclust.spark.exchange import fetch
-from strclust.spark.records import CODES, Catalogue, Reader, codes_of, places_among
-from strclust.spark.shards import Frame, Shards, evenly
+from strclust.matching.sharded.records import CODES, Catalogue, Reader, codes_of, places_among
 
 PLANNED_ON = 1000  # the first records, from which the passes are chosen
 # What a row of keys is: one that meets its equals; one of a crowd that stays where it is; or a mark where

@@ -12,6 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.arrays.pairs import NO_PAIRS, Pairs, distinct, pack, unpack
+from strclust.engine.exchange import fetch, totals
+from strclust.engine.shards import Frame, Home, Shards, by_range, evenly, starts_of
 from strclust.fields.field import Encoded
 from strclust.fields.inference.schema import Schema
 from strclust.matching.blocking.candidates import BlockingTerms, weighed_terms
@@ -21,8 +23,6 @@ from strclust.matching.records.rules import check_marks
 from strclust.matching.resolution.clusters import Rules
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks
-from strclust.spark.exchange import fetch, totals
-from strclust.spark.shards import Frame, Home, Shards, by_range, evenly, starts_of
 
 CODES = pl.selectors.starts_with("code:")
 

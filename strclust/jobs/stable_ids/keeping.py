@@ -1,4 +1,4 @@
-"""The stages of `jobs.previous`, scheduled by Spark."""
+"""Give new clusters the ids that their rows had in an earlier result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from strclust.engine.components import by_component
+from strclust.engine.exchange import attach, over, running_count
+from strclust.engine.listing import Layout, Listing
+from strclust.engine.shards import Frame, Shards
 from strclust.fields.inference.schema import SAMPLE
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import exact_hashes, named_columns, row_hashes
 from strclust.jobs.results.summary import describe_ids
 from strclust.jobs.stable_ids import previous
 from strclust.jobs.stable_ids.previous import NO_ID, Earlier, Way
-from strclust.spark.components import connected
-from strclust.spark.exchange import attach, over, running_count, translate
-from strclust.spark.listing import Layout, Listing
-from strclust.spark.session import counting_from
-from strclust.spark.shards import Frame, Shards
+from strclust.tables.spans import counting_from
 from strclust.tables.table import plain_name
 
 
@@ -57,7 +57,7 @@ def keep_ids(
         found.grid.by_hash,
         overlaps.with_columns(left=2 * pl.col("label"), right=2 * pl.col("old") + 1),
     )
-    overlaps = translate(overlaps, connected(overlaps, home), home, tangle="left").send("tangle").keep()
+    overlaps = by_component(overlaps).keep()
 
     def handed_on(own: Frame) -> Frame:
         labels, local = _renumbered(own)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,15 +11,26 @@ from typing import NamedTuple
 import polars as pl
 
 from strclust.errors import StrclustError
-from strclust.spark.session import counting_from
-from strclust.spark.shards import SHARD_ROWS
-from strclust.tables import Reading, Source, Table, load
 from strclust.tables.body import check_cells
 from strclust.tables.csv.encoding import SAMPLE_BYTES, to_utf8
 from strclust.tables.csv.reading import read_delimited
+from strclust.tables.loading import load
+from strclust.tables.source import Reading, Source
+from strclust.tables.table import Table
 
 SPAN_BYTES = 1 << 24  # more needs more memory a task; fewer makes more tasks
+SPAN_ROWS = 250_000  # the same, of a Parquet file
 EMPTY_ROWS = re.compile(r"Left out ([\d,]+) empty rows?\.")
+
+
+@contextmanager
+def counting_from(skipped: int) -> Iterator[None]:
+    """Correct the line or row that an error names, for a piece that comes after so many others."""
+    try:
+        yield
+    except StrclustError as error:
+        message = re.sub(r"^(Line|Row) (\d+)", lambda at: f"{at[1]} {int(at[2]) + skipped}", str(error))
+        raise StrclustError(message) from None
 
 
 class Part(NamedTuple):
@@ -91,7 +103,7 @@ class File:
             )
         except pl.exceptions.PolarsError:  # `load` will say what is wrong.
             rows = 0
-        return [Rows(self, start) for start in range(0, rows, SHARD_ROWS)] or [Span(self)]
+        return [Rows(self, start) for start in range(0, rows, SPAN_ROWS)] or [Span(self)]
 
 
 def _row_starts(surveys: Sequence[Survey]) -> Iterator[tuple[int, int]]:
@@ -129,7 +141,7 @@ class Rows(Span):
     start: int
 
     def read(self) -> Part:
-        rows = pl.scan_parquet(self.file.path, glob=False).slice(self.start, SHARD_ROWS).collect()
+        rows = pl.scan_parquet(self.file.path, glob=False).slice(self.start, SPAN_ROWS).collect()
         with counting_from(self.start):
             return Part(check_cells(Table.of(rows, Source(self.file.name))))
 

@@ -1,4 +1,4 @@
-"""A review file on Spark: the driver gets only the rows that the file names or is to ask about."""
+"""Fetch from the shards only the rows that a review file names or is to ask about."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,9 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from strclust.engine.exchange import translate
+from strclust.engine.listing import Layout, Listing
+from strclust.engine.shards import Frame, Shards
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import row_hashes
 from strclust.jobs.review.file import ReviewFile, parse_key
@@ -14,11 +17,8 @@ from strclust.jobs.review.marks import EVERY_COPY, OPEN_PAIRS, SIDES, Excerpt, R
 from strclust.jobs.review.questions import SHORTLIST, doubtful_duplicates, doubtful_links
 from strclust.matching import Marks, ScoredPairs
 from strclust.matching.dedupe import WORTH_KEEPING
-from strclust.spark.duplicates import PROBABILITY, Clusters
-from strclust.spark.exchange import translate
-from strclust.spark.links import Matches
-from strclust.spark.listing import Layout, Listing
-from strclust.spark.shards import Frame, Shards
+from strclust.matching.sharded.dedupe import ClusteredRows
+from strclust.matching.sharded.link import LinkedRows
 from strclust.tables.atomic import AnyPath
 
 Doubt = tuple[int, int, float]
@@ -88,12 +88,9 @@ def _scored(pairs: Frame) -> ScoredPairs:
     return ScoredPairs(*(pairs[name].to_numpy() for name in ("left_row", "right_row", "probability")))
 
 
-def duplicate_doubts(found: Clusters, listing: Listing) -> Iterable[Doubt]:
-    """Yield the doubts that one machine would ask about."""
-    listed, pairs = found.listed, found.scores.filter(pl.col("left") != pl.col("right"))
-    pairs = pairs.select("left", "right", probability=PROBABILITY)
-    rows = listed.records.select("record", label="row")
-    pairs = translate(pairs, rows, listed.home, left_row="left", right_row="right").keep()
+def duplicate_doubts(found: ClusteredRows, listing: Listing) -> Iterable[Doubt]:
+    """Yield the pairs to ask about, the most useful first."""
+    pairs = found.pairs()
     ids = found.rows.select(record="row", label="cluster_id")
     pairs = translate(pairs, ids, listing.home, left="left_row", right="right_row")
     worst = _likeliest_wrong(pairs, pl.col("left") == pl.col("right"), 10 * SHORTLIST)
@@ -104,8 +101,8 @@ def duplicate_doubts(found: Clusters, listing: Listing) -> Iterable[Doubt]:
     return ((int(numbers[a]), int(numbers[b]), chance) for a, b, chance in doubts)
 
 
-def link_doubts(found: Matches, left: Listing) -> Iterable[Doubt]:
-    """Yield the doubts that one machine would ask about."""
+def link_doubts(found: LinkedRows, left: Listing) -> Iterable[Doubt]:
+    """Yield the pairs to ask about, the most useful first."""
     rivals = found.rivals.filter(pl.col("probability") > WORTH_KEEPING).send("left_row", left.home)
     pairs = rivals.map(
         lambda own, linked: own.join(linked, on=["left_row", "right_row"], how="left"), found.linked

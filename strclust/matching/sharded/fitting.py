@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.pairs import pack
+from strclust.engine.shards import Frame, Shards
 from strclust.matching.scoring.training import STRANGERS, Training, compare_sample, is_drawn, training_share
-from strclust.spark.records import Catalogue
-from strclust.spark.shards import Frame, Shards
+from strclust.matching.sharded.records import Catalogue
 
 
 def fit_on_sample[Fitted](

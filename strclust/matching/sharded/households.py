@@ -1,4 +1,4 @@
-"""The stages of `matching.households`, scheduled by Spark."""
+"""Find the households of a list in several shards."""
 
 from dataclasses import replace
 
@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.pairs import NO_PAIRS
+from strclust.engine.exchange import attach, over
+from strclust.engine.shards import Frame, Shards
 from strclust.matching.resolution.clusters import Cuts, resolve
 from strclust.matching.resolution.households import AT_HOME, best_homes, home_scorer
 from strclust.matching.resolution.linkage import Nodes
 from strclust.matching.scoring.matcher import Matcher
 from strclust.matching.scoring.scores import Scores
-from strclust.spark.exchange import attach, over
-from strclust.spark.records import CODES, Batch, Catalogue
-from strclust.spark.resolution import resolve_components
-from strclust.spark.shards import Frame, Shards
+from strclust.matching.sharded.records import CODES, Batch, Catalogue
+from strclust.matching.sharded.resolution import resolve_components
 
 
 def homes_of_records(listed: Catalogue, matcher: Matcher, candidates: Shards, partners: Shards) -> Shards:

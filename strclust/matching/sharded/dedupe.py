@@ -1,4 +1,4 @@
-"""The stages of `matching.find_duplicates`, scheduled by Spark."""
+"""Cluster a listing's rows: whole if it is one shard, and otherwise stage by stage over its shards."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,44 +7,63 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from strclust.fields.inference.schema import Schema
-from strclust.matching import Marks, Settings
-from strclust.matching.dedupe import cluster_records, least_odds, match_records
+from strclust.engine.exchange import attach, over, running_count, translate
+from strclust.engine.listing import Listing
+from strclust.engine.shards import Frame, Shards
+from strclust.fields.inference.schema import Schema, draw_sample
+from strclust.matching.dedupe import (
+    Clusters,
+    ScoredPairs,
+    cluster_records,
+    find_duplicates,
+    least_odds,
+    match_records,
+)
 from strclust.matching.layout import table_schema
 from strclust.matching.records.recounting import LONGEST_RECOUNTED
 from strclust.matching.records.rules import rule_codes
 from strclust.matching.resolution.confidence import judge_clusters
 from strclust.matching.resolution.households import find_homes, street_address
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
+from strclust.matching.settings import Marks, Settings
+from strclust.matching.sharded.candidates import find_candidates
+from strclust.matching.sharded.fitting import fit_on_sample
+from strclust.matching.sharded.households import choose_homes, homes_of_records
+from strclust.matching.sharded.records import (
+    Catalogue,
+    catalogue,
+    compared_rows,
+    count_words,
+    places_among,
+    scores_of,
+)
+from strclust.matching.sharded.resolution import binding, resolve_components
 from strclust.runtime import progress
-from strclust.spark.candidates import find_candidates
-from strclust.spark.exchange import attach, over, running_count, translate
-from strclust.spark.fitting import fit_on_sample
-from strclust.spark.households import choose_homes, homes_of_records
-from strclust.spark.listing import Listing
-from strclust.spark.records import Catalogue, catalogue, compared_rows, count_words, places_among, scores_of
-from strclust.spark.resolution import binding, resolve_components
-from strclust.spark.shards import Frame, Shards
+from strclust.runtime.jit import while_numba_starts
 
+SCORED = {"left_row": pl.Int64, "right_row": pl.Int64, "probability": pl.Float64}
 PROBABILITY = 1 - 1 / (1 + pl.col("odds"))
 
 
 @dataclass(frozen=True, eq=False)
-class Clusters:
+class ClusteredRows:
     """What matching found. `rows` lies beside the listing's rows, and in their order."""
 
     rows: Shards  # our columns; each `row`'s number, its cluster's `first` row, and `label` as `cluster_id`
     count: int
     households: int | None
     matcher: Matcher
-    listed: Catalogue
-    scores: Shards
+    pairs: Callable[[], Shards]  # SCORED; one row stands for its exact copies
+    whole: Clusters | None = None  # where the list was matched in one piece
 
 
-def find_duplicates(listing: Listing, settings: Settings, marks: Marks | None) -> Clusters:
+def cluster_rows(listing: Listing, settings: Settings, marks: Marks | None) -> ClusteredRows:
     """Cluster the rows of a listing."""
+    schema = while_numba_starts(lambda: table_schema(listing.sample(draw_sample), listing.size, settings))
+    if listing.rows.grid.size == 1:
+        cells = listing.layout.text(listing.rows.collect())
+        return as_rows(listing, find_duplicates(cells, settings, marks, schema))
     with progress.task("Cleaning"):
-        schema = table_schema(listing.sample(), listing.size, settings)
         if settings.households and listing.size:
             street_address(schema)
         rows = listing.rows.map(partial(_compared, schema, settings, listing.layout.text))
@@ -68,7 +87,42 @@ def find_duplicates(listing: Listing, settings: Settings, marks: Marks | None) -
             )
             rows = rows.map(lambda own, housed: own.hstack([housed["household_id"]]), homes)
             ours.append("household_id")
-        return Clusters(rows.select(ours).keep(), count, households, matcher, listed, scores)
+        return ClusteredRows(
+            rows.select(ours).keep(), count, households, matcher, partial(_pairs, listed, scores)
+        )
+
+
+def as_rows(listing: Listing, found: Clusters) -> ClusteredRows:
+    """Lay the clusters of a whole list beside its rows."""
+    labels, grid = found.labels, listing.rows.grid
+    sizes = np.bincount(labels)
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(labels), prepend=-1))
+    rows = pl.DataFrame({"row": np.arange(len(labels)), "first": firsts[labels], "label": labels + 1})
+    rows = rows.with_columns(
+        cluster_id="label", cluster_size=sizes[labels], confidence=found.confidence.round(3)
+    )
+    households = None
+    if found.households is not None:
+        rows, households = (
+            rows.with_columns(household_id=found.households + 1),
+            int(found.households.max(initial=-1)) + 1,
+        )
+    pairs = partial(scattered_pairs, listing, found.pairs)
+    return ClusteredRows(
+        grid.scatter(rows, "row", listing.home), len(sizes), households, found.matcher, pairs, found
+    )
+
+
+def scattered_pairs(listing: Listing, pairs: ScoredPairs) -> Shards:
+    """Lay pairs beside their left rows."""
+    frame = pl.DataFrame(dict(zip(SCORED, pairs, strict=True)), SCORED)
+    return listing.rows.grid.scatter(frame, "left_row", listing.home)
+
+
+def _pairs(listed: Catalogue, scores: Shards) -> Shards:
+    pairs = scores.filter(pl.col("left") != pl.col("right")).select("left", "right", probability=PROBABILITY)
+    rows = listed.records.select("record", label="row")
+    return translate(pairs, rows, listed.home, left_row="left", right_row="right").select(*SCORED).keep()
 
 
 def _compared(schema: Schema, settings: Settings, text_of: Callable[[Frame], Frame], rows: Frame) -> Frame:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from strclust.spark.shards import Frame, Home, Shards, starts_of
+from strclust.engine.shards import Frame, Home, Shards, starts_of
 
 
 def _asking(at: int, frame: Frame) -> Frame:
@@ -22,9 +22,13 @@ def fetch(asking: Shards, columns: Sequence[str], table: Shards, key: str, home:
     return _answering(questions.map(lambda asked, held: asked.join(held, on=key), table))
 
 
+def _within_reach(asking: Shards, columns: Sequence[str], table: Shards, key: str, home: Home) -> Shards:
+    return table if asking.grid.size == 1 else fetch(asking, columns, table, key, home)
+
+
 def attach(asking: Shards, table: Shards, key: str, home: Home) -> Shards:
     """Add to each row the columns that `table` has for its `key`, or nulls."""
-    found = fetch(asking, [key], table, key, home)
+    found = _within_reach(asking, [key], table, key, home)
     return asking.map(lambda own, got: own.join(got, on=key, how="left", maintain_order="left"), found)
 
 
@@ -36,7 +40,7 @@ def translate(asking: Shards, table: Shards, home: Home, **columns: str) -> Shar
             own[old].replace(got["record"], got["label"]).alias(new) for new, old in columns.items()
         )
 
-    return asking.map(replaced, fetch(asking, list(columns.values()), table, "record", home))
+    return asking.map(replaced, _within_reach(asking, list(columns.values()), table, "record", home))
 
 
 def totals(table: Shards, keys: Sequence[str], *combined: pl.Expr) -> Shards:
@@ -52,6 +56,8 @@ def over(table: Shards, key: str, *combined: pl.Expr) -> Shards:
         others = own.drop(got.drop(key).columns)
         return others.join(got, on=key, how="left", maintain_order="left")
 
+    if table.grid.size == 1:
+        return table.map(lambda frame: frame.with_columns(each.over(key) for each in combined))
     return table.map(joined, totals(table, [key], *combined))
 
 

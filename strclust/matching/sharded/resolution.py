@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.pairs import distinct, pack, unpack
+from strclust.engine.components import pieces
+from strclust.engine.exchange import over, translate
+from strclust.engine.shards import Frame, Shards
 from strclust.matching.resolution.clusters import SAMPLE
 from strclust.matching.resolution.linkage import Nodes
 from strclust.matching.scoring.scores import Scores
-from strclust.spark.components import pieces
-from strclust.spark.exchange import over, translate
-from strclust.spark.records import CODES, Batch, Catalogue, scores_of
-from strclust.spark.shards import Frame, Shards
+from strclust.matching.sharded.records import CODES, Batch, Catalogue, scores_of
 
 Resolver = Callable[[Batch, Scores], Nodes]
 
@@ -65,8 +65,8 @@ def _between(across: Shards, labels: Shards, listed: Catalogue) -> Shards:
     def first_members(frame: Frame) -> Frame:
         return frame.sort("record").group_by("label").head(SAMPLE).select("record", "label")
 
-    delegates = labels.map(first_members).send("label", home).map(first_members)
-    return best.stack(binding(delegates.select(left="label", right="record")))
+    sample = labels.map(first_members).send("label", home).map(first_members)
+    return best.stack(binding(sample.select(left="label", right="record")))
 
 
 def _as_wholes(listed: Catalogue, labels: Shards) -> Catalogue:

@@ -1,11 +1,11 @@
-"""Connected components on the executors, and pieces of them that are small enough for one task."""
+"""Connected components across shards, and pieces of them that are small enough for one task."""
 
 import numpy as np
 import polars as pl
 
 from strclust.arrays.components import components
-from strclust.spark.exchange import attach, over, translate
-from strclust.spark.shards import Frame, Home, Shards
+from strclust.engine.exchange import attach, over, translate
+from strclust.engine.shards import Frame, Home, Shards
 
 FEW_EDGES = 2_000_000  # one task finishes a graph of this size; more saves rounds, and needs more memory
 LARGEST_PIECE = 100_000  # records; a larger component is cut at its weakest edges
@@ -34,6 +34,15 @@ def connected(edges: Shards, home: Home) -> Shards:
     )
     smaller = smaller.filter(pl.col("left") != pl.col("right")).map(Frame.unique)
     return translate(parents, connected(smaller, home), home, label="label").keep()
+
+
+def by_component(edges: Shards) -> Shards:
+    """Move the edges `left` to `right` so that each connected component lies in one shard."""
+    if edges.grid.size == 1:
+        return edges
+    home, edges = edges.grid.by_hash, edges.keep()
+    placed = translate(edges, connected(edges, home), home, component="left")
+    return placed.send("component").select(pl.exclude("component"))
 
 
 def pieces(edges: Shards, home: Home) -> tuple[Shards, bool]:

@@ -1,4 +1,4 @@
-"""The stages of `matching.find_links`, scheduled by Spark."""
+"""Pair two listings' rows: whole if each is one shard, and otherwise stage by stage over their shards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,43 +8,61 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.pairs import pack
-from strclust.matching import Marks, Settings
+from strclust.engine.components import pieces
+from strclust.engine.exchange import attach, fetch, translate
+from strclust.engine.listing import Layout, Listing
+from strclust.engine.shards import Frame, Shards
+from strclust.fields.inference.schema import draw_sample
 from strclust.matching.layout import Stacking, link_schema
-from strclust.matching.link import fit_linker, is_link, link_probabilities, link_scores, unmarked
+from strclust.matching.link import (
+    Matches,
+    find_links,
+    fit_linker,
+    is_link,
+    link_probabilities,
+    link_scores,
+    unmarked,
+)
 from strclust.matching.records.rules import rule_codes
 from strclust.matching.resolution.competition import ONE_TO_ONE, Contest, oriented
 from strclust.matching.scoring.matcher import Matcher
 from strclust.matching.scoring.scores import Scores
+from strclust.matching.settings import Marks, Settings
+from strclust.matching.sharded.candidates import find_candidates
+from strclust.matching.sharded.dedupe import SCORED, scattered_pairs
+from strclust.matching.sharded.fitting import fit_on_sample
+from strclust.matching.sharded.records import Catalogue, catalogue, compared_rows, count_words
 from strclust.runtime import progress
-from strclust.spark.candidates import find_candidates
-from strclust.spark.components import pieces
-from strclust.spark.exchange import attach, fetch, translate
-from strclust.spark.fitting import fit_on_sample
-from strclust.spark.listing import Layout, Listing
-from strclust.spark.records import Catalogue, catalogue, compared_rows, count_words
-from strclust.spark.shards import Frame, Shards
 
 LINKED = {"left_row": pl.Int64, "right_row": pl.Int64, "confidence": pl.Float64}
-RIVALS = {"left_row": pl.Int64, "right_row": pl.Int64, "probability": pl.Float64}
 
 
 @dataclass(frozen=True, eq=False)
-class Matches:
+class LinkedRows:
     """What matching found."""
 
     linked: Shards  # LINKED, in order, beside the left rows
-    rivals: Shards  # RIVALS: every pair that competed; one row stands for its copies
+    rivals: Shards  # SCORED: every pair that competed; one row stands for its copies
     how: str
     stacking: Stacking
+    whole: Matches | None = None  # where the lists were matched in one piece
 
 
-def find_links(left: Listing, right: Listing, settings: Settings, marks: Marks | None) -> Matches:
+def link_rows(left: Listing, right: Listing, settings: Settings, marks: Marks | None) -> LinkedRows:
     """Pair the rows of two listings."""
+    if (grid := left.rows.grid).size == 1:
+        texts = [side.layout.text(side.rows.collect()) for side in (left, right)]
+        found = find_links(texts[0], texts[1], settings, marks)
+        pairs = pl.DataFrame(dict(zip(LINKED, [*found.linked.T, found.confidence], strict=True)), LINKED)
+        linked, rivals = grid.scatter(pairs, "left_row", left.home), scattered_pairs(left, found.pairs)
+        return LinkedRows(linked, rivals, found.how, found.stacking, found)
     with progress.task("Cleaning"):
-        stacking = link_schema(left.sample(), right.sample(), (left.size, right.size), settings)
+        stacking = link_schema(
+            left.sample(draw_sample), right.sample(draw_sample), (left.size, right.size), settings
+        )
         if not (left.size and right.size and stacking.schema.fields):
-            linked, rivals = (left.rows.map(partial(_nothing, columns)) for columns in (LINKED, RIVALS))
-            return Matches(linked, rivals, settings.how or ONE_TO_ONE, stacking)
+            linked, rivals = (left.rows.map(partial(_nothing, columns)) for columns in (LINKED, SCORED))
+            return LinkedRows(linked, rivals, settings.how or ONE_TO_ONE, stacking)
         stacked = partial(_compared, stacking, settings, (left.layout, right.layout), left.size)
         shifted = marks and Marks(marks.left, marks.right + left.size, marks.same)
         listed = count_words(catalogue(stacking.schema, left.rows.map(stacked, right.rows), shifted))
@@ -61,7 +79,7 @@ def find_links(left: Listing, right: Listing, settings: Settings, marks: Marks |
             linked = _obey(linked, marks, left)
         linked = linked.map(lambda pairs: pairs.sort("left_row", "right_row")).keep()
     rivals = settled.select("left_row", pl.col("right_row") - start, "probability")
-    return Matches(linked, rivals, how, stacking)
+    return LinkedRows(linked, rivals, how, stacking)
 
 
 def _nothing(columns: Mapping[str, type[pl.DataType]], _: Frame) -> Frame:

@@ -1,0 +1,1 @@
+"""What a job runs on: tables cut into shards, and the engines that read, hold and write them."""
