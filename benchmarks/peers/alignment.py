@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.11,<3.14"  # some peers have no later build
 # dependencies = [
 #     "abydos==0.5.0", "biopython==1.89", "numpy==2.4.6", "parasail==1.3.4", "stringzillas-cpus==5.3.2",
 # ]

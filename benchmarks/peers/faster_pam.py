@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.11"
+# requires-python = ">=3.11,<3.14"  # some peers have no later build
 # dependencies = ["kmedoids==0.5.5", "numpy", "scikit-learn"]
 # ///
 """Print, as JSON, the best seconds and the cost of the kmedoids package: faster_pam.py SQUARE.npy K SEED."""

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from itertools import chain
 
+from strclust.runtime.forks import is_forked
 from strclust.runtime.threads import thread_count
 
 Distance = Callable[[str, str], float]
@@ -22,7 +23,7 @@ class Caller:
     """Calls the function here until it proves slow, and then in workers, if it works the same there."""
 
     def __init__(self, distance: Distance) -> None:
-        self._distance, self._workers = distance, thread_count()
+        self._distance, self._workers = distance, 1 if is_forked() else thread_count()
         self._seconds, self._calls, self._proven = 0.0, 0, False
 
     def __call__(self, left: Sequence[str], right: Sequence[str]) -> list[float]:

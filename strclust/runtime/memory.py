@@ -3,23 +3,18 @@
 import ctypes
 import sys
 from contextlib import suppress
-from pathlib import Path
+
+lazy import psutil
 
 from strclust.errors import StrclustError
+from strclust.runtime import quotas
 
 ALWAYS_FITS = 1 << 27  # bytes; asking the system would cost small jobs more than their work
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def available() -> int:
     """Return the bytes that this process can still take."""
-    import psutil
-
-    limits = [psutil.virtual_memory().available]
-    for path in CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()) - psutil.Process().memory_info().rss)
-    return int(min(limits))
+    return int(min(psutil.virtual_memory().available, quotas.free_memory()))
 
 
 def require(size: float, what: str, advice: str) -> None:

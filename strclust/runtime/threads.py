@@ -1,5 +1,6 @@
 """Run kernels on all cores. Results never depend on the thread count."""
 
+import math
 import os
 import sys
 from collections import deque
@@ -7,29 +8,35 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from functools import lru_cache
+from functools import cache, lru_cache
+from numbers import Integral
 from threading import Event
 from typing import Any, cast
 
 from strclust.errors import StrclustError
-from strclust.runtime import progress
+from strclust.runtime import progress, quotas
+from strclust.runtime.forks import is_forked
 
 LEAST_SPAN = 50_000  # rows that are worth a thread of their own
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
 
+@cache
+def _quota() -> float:
+    return quotas.cores()
+
+
 def thread_count() -> int:
     """Return how many threads the current work may use."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return _jobs.get() or usable or 1
+    return _jobs.get() or math.ceil(min(os.process_cpu_count() or 1, _quota()))
 
 
 @contextmanager
 def limited_to(jobs: int | None) -> Iterator[None]:
     """Hold the enclosed work to `jobs` threads; None leaves the limit as it is."""
-    if jobs is not None and jobs < 1:
-        raise StrclustError(f"The number of jobs must be 1 or more, not {jobs}.")
+    if jobs is not None and not (isinstance(jobs, Integral) and jobs >= 1):
+        raise StrclustError(f"The number of jobs must be a whole number, 1 or more, not {jobs!r}.")
     token = _jobs.set(jobs or _jobs.get())
     try:
         yield
@@ -49,6 +56,14 @@ def one_blas_thread() -> AbstractContextManager[object]:
     """Hold BLAS to one thread. More would change the last digits, and spin beside ours on a busy machine."""
     limit = _native_pools(len(sys.modules)).limit(limits=1, user_api="blas")
     return cast(AbstractContextManager[object], limit)
+
+
+def openmp_threads() -> AbstractContextManager[object]:
+    """Hold OpenMP to the threads allowed. After a fork its pool would hang, and one thread needs none."""
+    count = 1 if is_forked() else thread_count()
+    return cast(
+        AbstractContextManager[object], _native_pools(len(sys.modules)).limit(limits=count, user_api="openmp")
+    )
 
 
 def each[Item, Result](

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from strclust.errors import StrclustError, suggest
+from strclust.runtime.forks import check_polars
 from strclust.tables.atomic import as_path
 from strclust.tables.body import check_cells, without_totals
 from strclust.tables.columnar import read_arrow, read_parquet
@@ -33,6 +34,7 @@ def load(data: Any, reading: Reading | None = None, name: str = "the table") -> 
 
 def load_each(data: Any, reading: Reading | None = None, name: str = "the table") -> list[Table]:
     """Return the one table that `data` is, or the several that it lists."""
+    check_polars()
     if isinstance(data, Table):
         return [data]
     if isinstance(data, str | os.PathLike):

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from strclust import StrclustError, hierarchy
 from strclust.clustering.hierarchical import hierarchies
-from strclust.clustering.hierarchical.agglomerative import closest_first, reciprocal
+from strclust.clustering.hierarchical.agglomerative import reciprocal
 from strclust.clustering.methods import HIERARCHIES
 
 STANDARD = HIERARCHIES[:-1]
@@ -20,7 +20,6 @@ def short_lists_count_as_long():
         patch.setattr(hierarchies, "SCIPY_UP_TO", 0)
         patch.setattr(reciprocal, "FEWEST_GROUPS", 4)
         patch.setattr(reciprocal, "PAIRS_AT_ONCE", 3)
-        patch.setattr(closest_first, "FEWEST_SHARED", 0)
         yield
 
 

@@ -25,27 +25,26 @@ def assert_same(interpreted, compiled, name):
 
 def check_every_kernel(monkeypatch):
     """Check the first calls of each kernel from now on."""
-    spent, dispatchers = Counter(), {}
+    spent = Counter()
 
     def run(self, *arguments):
         name = f"{self.function.__module__}.{self.function.__name__}"
-        if self not in dispatchers:
-            dispatchers[self] = tiers.dispatcher(self.graph, self.folder)
+        compiled = tiers.dispatcher(self.graph, self.folder)
         if (
             not self.interpretable
             or spent[name] > SECONDS_A_KERNEL
             or tiers.elements(arguments) > tiers.LARGE
         ):
-            return dispatchers[self](*arguments)
+            return compiled(*arguments)
         start, theirs = time.thread_time(), copy.deepcopy(arguments)
         ours = copy.deepcopy(theirs)
         try:
             result = interpret(self.function, ours, SECONDS_A_CALL)
         except NotInterpretedError:
-            return dispatchers[self](*arguments)
+            return compiled(*arguments)
         finally:
             spent[name] += time.thread_time() - start
-        assert_same((result, ours), (dispatchers[self](*theirs), theirs), name)
-        return dispatchers[self](*arguments)
+        assert_same((result, ours), (compiled(*theirs), theirs), name)
+        return compiled(*arguments)
 
     monkeypatch.setattr(tiers.Kernel, "_run_interpreted", run)

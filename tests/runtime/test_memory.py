@@ -1,8 +1,7 @@
-import psutil
 import pytest
 
 from strclust import StrclustError
-from strclust.runtime import memory
+from strclust.runtime import memory, quotas
 
 
 def test_work_that_cannot_fit_is_refused_with_its_size_and_advice():
@@ -11,11 +10,7 @@ def test_work_that_cannot_fit_is_refused_with_its_size_and_advice():
         memory.require(1e15, "The matrix", "Use fewer rows.")
 
 
-def test_a_containers_limit_counts(tmp_path, monkeypatch):
-    unlimited, limited = tmp_path / "unlimited", tmp_path / "limited"
-    unlimited.write_text("max\n")
-    limited.write_text(f"{psutil.Process().memory_info().rss + 10**8}\n")
-    monkeypatch.setattr(memory, "CONTAINER_LIMITS", (tmp_path / "absent", unlimited, limited))
-    assert memory.available() == pytest.approx(10**8, rel=0.2)
-    with pytest.raises(StrclustError):
+def test_a_containers_limit_counts(monkeypatch):
+    monkeypatch.setattr(quotas, "free_memory", lambda: 10**8)
+    with pytest.raises(StrclustError, match=r"0\.1 GB is free"):
         memory.require(3e8, "This", "")

@@ -1,13 +1,17 @@
 """Hand a kernel to Numba. Importing this module takes half a second, and its first call as much again."""
 
+import os
 from collections.abc import Callable
 from threading import Lock
 from types import FunctionType
 from typing import Any
 
 import numba
+from numba.core import event
 from numba.extending import overload
 
+from strclust.errors import StrclustError
+from strclust.runtime.forks import ADVICE
 from strclust.runtime.kernels.cache import Folder
 from strclust.runtime.kernels.call_graph import OPTIONS, CallGraph
 
@@ -16,7 +20,8 @@ _NUMBAS_LOCATORS = "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLoc
 
 _lock = Lock()
 _registered: set[FunctionType] = set()
-_folders: dict[FunctionType, Folder] = {}
+_folders: dict[FunctionType, Folder | None] = {}
+_dispatchers: dict[tuple[FunctionType, bool], Callable[..., Any]] = {}
 
 
 class Locator:
@@ -41,14 +46,35 @@ def dispatcher(graph: CallGraph, folder: Folder | None) -> Callable[..., Any]:
         for callee in set(callees) - _registered:
             _register(callee)
             _registered.add(callee)
-        before = numba.config.CACHE_LOCATOR_CLASSES
-        if folder:
-            _folders[kernel] = folder
-        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator,{before or _NUMBAS_LOCATORS}"
-        try:
-            compiled: Callable[..., Any] = numba.njit(nogil=True, cache=bool(folder), **OPTIONS[kernel])(
-                kernel
-            )
-        finally:
-            numba.config.CACHE_LOCATOR_CLASSES = before
-    return compiled
+        if (key := (kernel, bool(folder))) not in _dispatchers:
+            _dispatchers[key] = _decorated(kernel, folder)
+    return _dispatchers[key]
+
+
+def _decorated(kernel: FunctionType, folder: Folder | None) -> Any:
+    _folders[kernel], before = folder, numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator,{before or _NUMBAS_LOCATORS}"
+    try:
+        return numba.njit(nogil=True, cache=bool(folder), **OPTIONS[kernel])(kernel)
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = before
+
+
+class _ForkGuard(event.Listener):  # type: ignore[misc]
+    """Refuses to wait for Numba's lock, if a thread of the parent held it when this process was forked."""
+
+    def __init__(self) -> None:
+        self._waiting: list[int] = []  # the process of each thread that holds the lock or waits for it
+
+    def on_start(self, _event: object) -> None:
+        if set(self._waiting) - {os.getpid()}:
+            raise StrclustError(f"This process was forked while its parent was compiling. {ADVICE}")
+        self._waiting.append(os.getpid())
+
+    def on_end(self, _event: object) -> None:
+        del self._waiting[-1:]
+
+
+event.register("numba:compiler_lock", _ForkGuard())
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)

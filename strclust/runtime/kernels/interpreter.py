@@ -6,6 +6,7 @@ since hashes must wrap. The kernel works on copies, so that it can be given up a
 """
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -159,6 +160,15 @@ _NUMPY = SimpleNamespace(
 _turn = Lock()  # Threads would only fight over the GIL.
 _deadline = 0.0
 _loops = 0
+
+
+def _free_the_turn() -> None:
+    global _turn
+    _turn = Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_free_the_turn)
 
 
 def _timed_range(*bounds: int) -> range:

@@ -9,7 +9,6 @@ import pickle
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Lock
 from types import FunctionType
 from typing import Any
 
@@ -59,7 +58,7 @@ class Kernel:
         self.function, self.interpretable = function, interpretable
         self.run: Callable[..., Any] = self._run_first
         self._seconds_before = self._seconds = 0.0
-        self._on_disk, self._promotion = False, Lock()
+        self._on_disk = False
 
     def _run_first(self, *arguments: Any) -> Any:
         self.graph = call_graph(self.function, arguments)
@@ -68,9 +67,7 @@ class Kernel:
         if self.folder:
             self._on_disk, self._seconds_before = self.folder.has_code(), self.folder.seconds_interpreted()
             atexit.register(self._note_interpreted)
-        with self._promotion:
-            if self.run == self._run_first:
-                self.run = self._run_interpreted
+        self.run = self._run_interpreted
         return self.run(*arguments)
 
     def _note_interpreted(self) -> None:
@@ -103,14 +100,12 @@ class Kernel:
 
     def compiled(self) -> Callable[..., Any]:
         """Run as machine code from now on."""
-        with self._promotion:
-            if self.run == self._run_interpreted:
-                if not self._on_disk:
-                    progress.note(COMPILING)
-                    if self.folder:
-                        self.folder.clear_old_versions()
-                self.run = dispatcher(self.graph, self.folder)
-                Process.numba_started = True
+        if not self._on_disk:
+            progress.note(COMPILING)
+            if self.folder:
+                self.folder.clear_old_versions()
+        self.run = dispatcher(self.graph, self.folder)
+        Process.numba_started = True
         return self.run
 
     def recover(self, fault: Exception, arguments: tuple[Any, ...]) -> Any:

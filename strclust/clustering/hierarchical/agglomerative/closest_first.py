@@ -3,15 +3,12 @@
 Each group knows its nearest among the later groups, or a lower bound on that distance, and searches its
 row again only when that bound is the least of all, as in Müllner's generic algorithm. A second bound, for
 all but the nearest, spares the search when many share one nearest.
-
-A merge mostly waits on memory, for the distances that lie down a column, so two threads share it.
 """
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from strclust.clustering.hierarchical.agglomerative.forest import Forest, cell, fetch_ahead
 from strclust.clustering.hierarchical.agglomerative.lance_williams import (
@@ -23,64 +20,41 @@ from strclust.clustering.hierarchical.agglomerative.lance_williams import (
 from strclust.clustering.methods import Coefficients
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Floats, Indices
-from strclust.runtime import lockstep
 from strclust.runtime.jit import kernel, subkernel
 from strclust.runtime.threads import each_span
 
 ROUNDING = 1e-12  # of a merge's height: so far below 0, a distance is 0
 UNKNOWN = -1
 ROWS_AT_ONCE = 512  # to a thread, in the first search
-FEWEST_SHARED = 2000  # groups that are worth a second thread
 
 
 class Nearest(NamedTuple):
-    """What each slot knows of the later ones. The last entries are the union's, from each part of a merge."""
+    """What each slot knows of the later ones."""
 
     partners: Indices  # the nearest, unless it is UNKNOWN
     least: Floats  # its distance, or else a lower bound
     floors: Floats  # a lower bound for the rest
 
 
-class Work(NamedTuple):
-    """What the threads of a merge share."""
-
-    distances: Floats
-    bases: Indices
-    sizes: Indices
-    slots: Indices  # those that are alive come first
-    nearest: Nearest
-    method: int
-    merge: Indices  # the slots i and j, and how many are left alive
-    sound: NDArray[np.bool_]  # for each part, whether its distances were
-
-
 def merge_in_turn(forest: Forest, method: int, coefficients: Coefficients) -> None:
     """Finish the tree. The `coefficients` count if the `method` is `OWN`."""
     size, sizes, varying = len(forest), forest.sizes, callable(coefficients)
-    slots, entries, matrix = np.arange(size), size + lockstep.PARTS, (forest.distances, forest.bases)
-    nearest = Nearest(np.full(entries, UNKNOWN), np.zeros(entries), np.zeros(entries))
-    work = Work(
-        *matrix, sizes, slots, nearest, method, np.zeros(3, np.intp), np.ones(lockstep.PARTS, np.bool_)
-    )
-    fixed = tabulated(coefficients, 1, 1, sizes[:1]) if method == OWN and not varying else np.empty((0, 4))
-    each_span(partial(_search_rows, work), size, ROWS_AT_ONCE)
-
-    def lead(board: lockstep.Board) -> None:
-        for count in range(size - 1, 0, -1):
-            i, j, height = _take_closest(*matrix, nearest, slots[: count + 1])
-            alive, table = slots[:count], fixed
-            if varying:
-                table = tabulated(coefficients, int(sizes[i]), int(sizes[j]), sizes[alive[alive != j]])
-            if not _merge(board, work, table, i, j, count):
-                raise StrclustError(
-                    "These Lance-Williams coefficients make a distance negative, infinite or NaN. "
-                    "With a_i, a_j >= 0, g >= -min(a_i, a_j) and a_i + a_j + b >= 0, none is negative."
-                )
-            forest.join(j, i, height)
-
-    # A helper would mostly spin while the user's function runs.
-    shared = size >= FEWEST_SHARED and not varying
-    lockstep.with_helper(lead, partial(_assist, work, fixed) if shared else None)
+    slots = np.arange(size)  # Those that are alive come first.
+    nearest = Nearest(np.full(size, UNKNOWN), np.zeros(size), np.zeros(size))
+    state = forest.distances, forest.bases, nearest
+    table = tabulated(coefficients, 1, 1, sizes[:1]) if method == OWN and not varying else np.empty((0, 4))
+    each_span(partial(_search_rows, *state, slots), size, ROWS_AT_ONCE)
+    for count in range(size - 1, 0, -1):
+        i, j, height = _take_closest(*state, slots[: count + 1])
+        alive = slots[:count]
+        if varying:
+            table = tabulated(coefficients, int(sizes[i]), int(sizes[j]), sizes[alive[alive != j]])
+        if not _merge(*state, alive, sizes, method, table, i, j):
+            raise StrclustError(
+                "These Lance-Williams coefficients make a distance negative, infinite or NaN. "
+                "With a_i, a_j >= 0, g >= -min(a_i, a_j) and a_i + a_j + b >= 0, none is negative."
+            )
+        forest.join(j, i, height)
 
 
 @subkernel
@@ -105,9 +79,11 @@ def _search(distances: Floats, bases: Indices, nearest: Nearest, slot: int, late
 
 
 @kernel
-def _search_rows(work: Work, start: int, stop: int) -> None:
+def _search_rows(
+    distances: Floats, bases: Indices, nearest: Nearest, slots: Indices, start: int, stop: int
+) -> None:
     for slot in range(start, stop):
-        _search(work.distances, work.bases, work.nearest, slot, work.slots[slot + 1 :])
+        _search(distances, bases, nearest, slot, slots[slot + 1 :])
 
 
 @kernel
@@ -130,48 +106,21 @@ def _take_closest(
 
 
 @kernel
-def _merge(board: lockstep.Board, work: Work, table: Floats, i: int, j: int, count: int) -> bool:
+def _merge(
+    distances: Floats,
+    bases: Indices,
+    nearest: Nearest,
+    alive: Indices,
+    sizes: Indices,
+    method: int,
+    table: Floats,
+    i: int,
+    j: int,
+) -> bool:
     """Put the union in slot j, and say whether its distances are all sound."""
-    nearest, sound = work.nearest, True
-    work.merge[0], work.merge[1], work.merge[2] = i, j, count
-    lockstep.issue(board)
-    lockstep.await_step(board, _take_parts(board, work, table))
-    _forget(nearest, j, np.inf)
-    for part in range(lockstep.PARTS):
-        entry = len(work.slots) + part
-        _offer(nearest, j, nearest.partners[entry], nearest.least[entry])
-        _offer(nearest, j, UNKNOWN, nearest.floors[entry])
-        sound &= work.sound[part]
-    return sound
-
-
-@kernel
-def _assist(work: Work, table: Floats, board: lockstep.Board) -> None:
-    while lockstep.wanted(board):
-        _take_parts(board, work, table)
-
-
-@subkernel
-def _take_parts(board: lockstep.Board, work: Work, table: Floats) -> int:
-    """Do the parts that nobody has claimed, and return how many they were."""
-    taken = 0
-    while True:
-        part = lockstep.claim(board)
-        if part == lockstep.NO_PART:
-            return taken
-        work.sound[part] = _merge_part(work, table, part)
-        lockstep.finish(board)
-        taken += 1
-
-
-@subkernel
-def _merge_part(work: Work, table: Floats, part: int) -> bool:
-    """Work out the union's distances to one run of the groups. No other part writes what this one reads."""
-    distances, bases, sizes, slots, nearest, method, (i, j, count), _ = work
-    alive, entry = slots[:count], len(slots) + part
     height, n_i, n_j, sound = nearest.least[i], sizes[i], sizes[j], True
-    _forget(nearest, entry, np.inf)
-    for place in range(count * part // lockstep.PARTS, count * (part + 1) // lockstep.PARTS):
+    _forget(nearest, j, np.inf)
+    for place in range(len(alive)):
         other = alive[np.uint64(place)]
         if other < j:
             fetch_ahead(distances, bases, i, alive, place)
@@ -187,5 +136,5 @@ def _merge_part(work: Work, table: Floats, part: int) -> bool:
         distances[at] = distance = max(distance, 0.0)
         if nearest.partners[np.uint64(other)] in (i, j):
             _forget(nearest, other, nearest.floors[other])
-        _offer(nearest, other if other < j else entry, max(other, j), distance)
+        _offer(nearest, min(other, j), max(other, j), distance)
     return sound

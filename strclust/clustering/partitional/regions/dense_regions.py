@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
+lazy from sklearn.neighbors import NearestNeighbors
 
 from strclust.arrays.components import components
 from strclust.arrays.labels import number_clusters
@@ -14,7 +15,7 @@ from strclust.matrix.search.close_pairs import Pairs
 from strclust.metrics import SameSignature
 from strclust.metrics import base as metrics
 from strclust.runtime import memory
-from strclust.runtime.threads import each_span
+from strclust.runtime.threads import each_span, openmp_threads
 
 Marks = NDArray[np.bool_]
 
@@ -45,10 +46,10 @@ def close_pairs(items: Items, radius: float, seed: int) -> Pairs:
     if isinstance(items, Points) and items.points.shape[1] <= TREE_DIMENSIONS:
         return _by_tree(items.points, radius * ROUNDING)
     if isinstance(items, Points):
-        from sklearn.neighbors import radius_neighbors_graph
-
         centred = items.points - items.points.mean(axis=0)
-        graph = radius_neighbors_graph(centred, radius * ROUNDING, mode="distance").tocoo()
+        search = NearestNeighbors(radius=radius * ROUNDING).fit(centred)
+        with openmp_threads():
+            graph = search.radius_neighbors_graph(mode="distance").tocoo()
         return Pairs(graph.row, graph.col, graph.data).where(graph.row < graph.col)
     everyone = np.arange(len(items))
 
