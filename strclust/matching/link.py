@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,7 +19,7 @@ from strclust.matching.records.preparation import prepare
 from strclust.matching.records.rules import permitted, rule_codes
 from strclust.matching.resolution.clusters import Rules
 from strclust.matching.resolution.competition import ONE_TO_ONE, Contest, oriented
-from strclust.matching.resolution.linkage import Floats
+from strclust.matching.resolution.linkage import Floats, Nodes
 from strclust.matching.scoring.comparison import compare, first_batches
 from strclust.matching.scoring.explanation import Explanation, explain
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
@@ -30,6 +31,15 @@ from strclust.runtime.threads import meanwhile
 
 FAINTEST = 1e-3  # odds below which a pair takes no part in the competition
 TIE = 0.02  # how far above a half a pair must be, so that neither of two equal rivals is linked
+
+
+class Settled(NamedTuple):
+    """Pairs of a left and a right record, once their rivals have competed."""
+
+    left: Nodes
+    right: Nodes
+    probability: Floats
+    won: NDArray[np.bool_]  # the pair is linked; a marked one is linked by its mark instead
 
 
 @dataclass(frozen=True)
@@ -67,12 +77,49 @@ def unmarked(candidates: Pairs, rules: Rules) -> Pairs:
 
 
 def link_scores(
-    matcher: Matcher, records: Records, pairs: Pairs, rules: Rules, compared: Sequence[Comparisons] = ()
+    matcher: Matcher,
+    records: Records,
+    pairs: Pairs,
+    rules: Rules,
+    settings: Settings,
+    compared: Sequence[Comparisons] = (),
 ) -> Scores:
-    """Score the `unmarked` pairs that will compete, and add those marked the same, at infinite odds."""
-    scores = matcher.score(records.fields, pairs, FAINTEST, "Comparing", compared)
+    """Score the `unmarked` pairs that are worth keeping, and add those marked the same, at infinite odds."""
+    scores = matcher.score(records.fields, pairs, 0 if settings.top else FAINTEST, "Comparing", compared)
     sure = np.ones(len(rules.together), np.float32)
     return Scores.joined([scores, Scores(rules.together, np.inf * sure.astype(np.float64), sure, 0 * sure)])
+
+
+def compete(
+    matcher: Matcher, scores: Scores, left: Nodes, right: Nodes, copies: Nodes, how: str, threshold: float
+) -> Settled:
+    """Let the scored pairs of a `left` and a `right` record compete. Any whole components may be given."""
+    probability, won, rivals = scores.probability, np.zeros(len(left), np.bool_), scores.odds >= FAINTEST
+    contest, scores = Contest.among(left[rivals], right[rivals], copies), scores.only(rivals)
+    probability[rivals] = own = link_probabilities(matcher, contest, scores, how)
+    won[rivals] = is_link(own, threshold) & contest.foremost(own, how) & np.isfinite(scores.odds)
+    return Settled(left, right, probability, won)
+
+
+def link_records(
+    schema: Schema, records: Records, rules: Rules, sides: NDArray[np.uint8], settings: Settings
+) -> tuple[Matcher, str, Settled]:
+    """Find two whole lists' candidates, fit a matcher to them, score them and let them compete."""
+    terms = weigh_words(schema.fields, records.fields)
+    candidates = find_candidates(terms, plan(schema.fields, records.fields, len(records)), sides)
+    del terms
+    candidates = permitted(rules, candidates)
+    training = draw_training(schema.fields, records, candidates, rules, sides)
+    candidates = unmarked(candidates, rules)
+    # The model is fitted on one core, so another starts on the comparing.
+    (matcher, how), compared = meanwhile(
+        lambda: fit_linker(schema, training, settings.how),
+        first_batches(schema.fields, records.fields, candidates),
+    )
+    scores = link_scores(matcher, records, candidates, rules, settings, compared)
+    del compared
+    left, right = oriented(scores.pairs, sides)
+    return matcher, how, compete(matcher, scores, left, right, records.copies, how, settings.threshold)
 
 
 def find_links(
@@ -81,7 +128,8 @@ def find_links(
     """Pair the rows of two tables of text."""
     marks = Marks(marks.left, marks.right + len(left), marks.same) if marks else NO_MARKS
     stacking = while_numba_starts(
-        lambda: link_schema(draw_sample(left), draw_sample(right), (len(left), len(right)), settings)
+        lambda: link_schema(draw_sample(left), draw_sample(right), (len(left), len(right)), settings),
+        len(left) + len(right),
     )
     schema, row_sides = stacking.schema, np.arange(len(left) + len(right)) >= len(left)
     within, apart = (
@@ -90,29 +138,8 @@ def find_links(
     codes = rule_codes(within, apart, len(row_sides))
     records, rules = prepare(schema, stacking.stack(left, right), codes, marks, row_sides.astype(np.uint64))
     sides = row_sides[records.rows].view(np.uint8)
-    terms = weigh_words(schema.fields, records.fields)
-    candidates = find_candidates(terms, plan(schema.fields, records.fields, len(records)), sides)
-    del terms
-    candidates = permitted(rules, candidates)
-    training = draw_training(schema.fields, records, candidates, rules, sides)
-    candidates = unmarked(candidates, rules)
-    # The model is fitted on one core, so another starts on the comparing.
-    fitted, compared = meanwhile(
-        lambda: fit_linker(schema, training, settings.how),
-        first_batches(schema.fields, records.fields, candidates),
-    )
-    matcher, how = fitted
-    scores = link_scores(matcher, records, candidates, rules, compared)
-    del compared
-    a, b = oriented(scores.pairs, sides)
-    contest = Contest.among(a, b, records.copies)
-    probability = link_probabilities(matcher, contest, scores, how)
+    matcher, how, (a, b, probability, linked) = link_records(schema, records, rules, sides, settings)
 
-    linked = (
-        is_link(probability, settings.threshold)
-        & contest.foremost(probability, how)
-        & np.isfinite(scores.odds)
-    )
     rows, edges = records.row_pairs(a[linked], b[linked])
     answered = np.isin(pack(*rows.T), pack(marks.left, marks.right))
     rows = np.concatenate(
@@ -121,7 +148,7 @@ def find_links(
     confidence = np.concatenate(
         [probability[linked][edges[~answered]], np.ones(len(rows) - (~answered).sum())]
     )
-    order, kept = np.argsort(pack(*rows.T)), probability > WORTH_KEEPING
+    order, kept = np.argsort(pack(*rows.T)), probability >= (0 if settings.top else WORTH_KEEPING)
     return Matches(
         rows[order] - np.array([0, len(left)], np.int64),
         confidence[order],

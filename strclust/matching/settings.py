@@ -9,6 +9,12 @@ from numpy.typing import NDArray
 from strclust.errors import StrclustError, suggest
 
 HOWS = ("one-to-one", "many-to-one", "one-to-many", "many-to-many")
+WHOLE_LIST = 30_000  # records; up to so many go to one task whole, so a method may see them all at once
+
+
+def check_top(top: object) -> None:
+    if top is not None and (isinstance(top, bool) or not isinstance(top, int | np.integer) or top < 1):
+        raise StrclustError(f"--top takes a whole number from 1, not {top!r}.")
 
 
 @dataclass(frozen=True)
@@ -21,10 +27,12 @@ class Settings:
     distinct: tuple[str, ...] = ()
     households: bool = False
     how: str | None = None
+    top: int | None = None  # so many candidates of each left row are wanted, however faint
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 1:
             raise StrclustError(f"The threshold is a probability above 0 and up to 1, not {self.threshold}.")
+        check_top(self.top)
         if self.how is not None and self.how not in HOWS:
             raise StrclustError(f'There is no way of linking "{self.how}". {suggest(self.how, HOWS)}')
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from strclust.matching.sharded import dedupe
+from strclust.matching.sharded import dedupe, link
 from strclust.spark import engine
 
 BACKGROUNDS = Path(__file__).parents[1] / "matching" / "backgrounds"
@@ -71,7 +71,8 @@ def _small_shards(monkeypatch):
 @pytest.fixture
 def spread(monkeypatch):
     """Spread even a short list over the executors, as a long one would be."""
-    monkeypatch.setattr(dedupe, "LONGEST_RECOUNTED", 0)
+    for job in (dedupe, link):
+        monkeypatch.setattr(job, "WHOLE_LIST", 0)
 
 
 @pytest.fixture(scope="session")

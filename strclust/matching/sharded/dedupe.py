@@ -20,12 +20,11 @@ from strclust.matching.dedupe import (
     match_records,
 )
 from strclust.matching.layout import table_schema
-from strclust.matching.records.recounting import LONGEST_RECOUNTED
 from strclust.matching.records.rules import rule_codes
 from strclust.matching.resolution.confidence import judge_clusters
 from strclust.matching.resolution.households import find_homes, street_address
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
-from strclust.matching.settings import Marks, Settings
+from strclust.matching.settings import WHOLE_LIST, Marks, Settings
 from strclust.matching.sharded.candidates import find_candidates
 from strclust.matching.sharded.fitting import fit_on_sample
 from strclust.matching.sharded.households import choose_homes, homes_of_records
@@ -59,7 +58,9 @@ class ClusteredRows:
 
 def cluster_rows(listing: Listing, settings: Settings, marks: Marks | None) -> ClusteredRows:
     """Cluster the rows of a listing."""
-    schema = while_numba_starts(lambda: table_schema(listing.sample(draw_sample), listing.size, settings))
+    schema = while_numba_starts(
+        lambda: table_schema(listing.sample(draw_sample), listing.size, settings), listing.size
+    )
     if listing.rows.grid.size == 1:
         cells = listing.layout.text(listing.rows.collect())
         return as_rows(listing, find_duplicates(cells, settings, marks, schema))
@@ -68,7 +69,7 @@ def cluster_rows(listing: Listing, settings: Settings, marks: Marks | None) -> C
             street_address(schema)
         rows = listing.rows.map(partial(_compared, schema, settings, listing.layout.text))
         listed = catalogue(schema, rows, marks)
-    if listed.size <= LONGEST_RECOUNTED:
+    if listed.size <= WHOLE_LIST:
         matcher, scores, verdicts = _match_short(listed, settings)
     else:
         listed, matcher, scores, verdicts = _match_long(listed, settings)

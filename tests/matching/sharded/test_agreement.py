@@ -8,7 +8,7 @@ import pytest
 import strclust
 from strclust.engine import components, shards
 from strclust.engine.local import LocalEngine
-from strclust.matching.sharded import dedupe
+from strclust.matching.sharded import dedupe, link
 
 IN_SHARDS = LocalEngine(shards=3)
 ROW = pl.int_range(pl.len())
@@ -23,7 +23,8 @@ def people():
 @pytest.fixture
 def as_long(monkeypatch):
     """Take even a short list through every stage in shards."""
-    monkeypatch.setattr(dedupe, "LONGEST_RECOUNTED", 0)
+    for job in (dedupe, link):
+        monkeypatch.setattr(job, "WHOLE_LIST", 0)
     monkeypatch.setattr(shards, "FAN_IN", 2)
 
 
@@ -54,7 +55,10 @@ def test_giant_components_are_clustered_in_pieces(as_long, people, monkeypatch):
     assert strclust.evaluate(strclust.dedupe(table, spark=IN_SHARDS).labels, whole.labels).f1 >= 0.995
 
 
-def test_links(as_long, people):
+@pytest.mark.parametrize("long", [False, True])
+def test_links(people, long, request):
+    if long:
+        request.getfixturevalue("as_long")
     left, right = pl.concat([people[:1200], people[:30]]), people[1200:].rename({"last_name": "surname"})
     whole, cut = strclust.link(left, right), strclust.link(left, right, spark=IN_SHARDS)
     assert cut.table.equals(whole.table)
