@@ -25,14 +25,14 @@ def _in_base_unit(found: re.Match[str]) -> str:
     size, base = _units()[unit.lower()]
     grouped = re.fullmatch(r"[1-9]\d{0,2},\d{3}", number)
     amount = f"{float(number.replace(',', '' if grouped else '.')) * size:.3f}".rstrip("0").rstrip(".")
-    return f"{before.replace('x', ' x ').replace('X', ' x ')}{amount.replace('.', 'p')}{base}"
+    return f"{before.replace('x', ' x ').replace('X', ' x ')}{amount.replace('.', 'p')} {base}"
 
 
 def in_base_units(cells: pl.Series) -> pl.Series:
-    """Write each size as one word, in its base unit.
+    """Write each size as a number and its base unit.
 
     >>> in_base_units(pl.Series(["Oil 1 Litre", "Flour 1,5kg", "Cola 12x33cl", "KX-5L"])).to_list()
-    ['Oil 1000ml', 'Flour 1500g', 'Cola 12 x 330ml', 'KX-5L']
+    ['Oil 1000 ml', 'Flour 1500 g', 'Cola 12 x 330 ml', 'KX-5L']
     """
     size = rf"(?i)(^|[\s(,/]|[0-9] ?x)([0-9]{{1,6}}(?:[.,][0-9]{{1,3}})?)[ -]?({any_of(_units())})"
     convert = re.compile(rf"{size}(?![\w-])", re.ASCII).sub

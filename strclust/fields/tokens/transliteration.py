@@ -14,8 +14,19 @@ from strclust.folding import fold_character
 BATCH = 1 << 16  # cells that are read as one text, which is quicker than each alone
 IDEOGRAPHS = range(0x3400, 0xA000)
 _PUNCTUATION = {"，": ",", "،": ",", "、": ",", "．": ".", "＠": "@", "／": "/", "№": "#", "º": " ", "ª": " "}
-# Accented letters as they look once UTF-8 has been read as Windows-1252: é as Ã©.
-_MISREAD = {letter.encode().decode("cp1252"): letter for letter in "ÄÇÉÑÓÖÜßáàâãäåçèéêëíîïñóôõöøúùûü"}
+_PUNCTUATION |= {"（": "(", "）": ")", "＆": "&", "＋": "+", "½": " 1/2", "\ufffd": "?"}
+_PUNCTUATION |= dict.fromkeys("“”„«»", '"')
+# UTF-8 that was read as Windows-1252, as é becomes Ã©: the first byte of a letter, and then a further one.
+_FURTHER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_MISREAD = f"[Â-ÅÈÎ-Ñ×-Ù]{_FURTHER}|[à-í]{_FURTHER}{{2}}"
+_AS_BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(128, 160)}
+
+
+def _reread(cell: str) -> str:
+    try:
+        return cell.translate(_AS_BYTES).encode("latin-1").decode()
+    except UnicodeError:  # It only looked misread.
+        return cell
 
 
 @cache
@@ -54,11 +65,11 @@ def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
     foreign = cells.filter(cells.str.len_bytes() != cells.str.len_chars())
     if foreign.is_empty():
         return cells
+    if len(misread := foreign.filter(foreign.str.contains(_MISREAD)).unique()):
+        mended = pl.Series(list(map(_reread, misread)))
+        cells, foreign = cells.replace(misread, mended), pl.concat([foreign, mended])
     present = np.zeros(0x110000, np.bool_)
     for text in _in_batches(foreign):
         present[np.frombuffer(text.encode("utf-32-le"), "<u4")] = True
-    if present[ord("Ã")]:
-        cells = cells.str.replace_many(_MISREAD)
-        present[[ord(letter) for letter in _MISREAD.values()]] = True
     characters = [chr(code) for code in np.flatnonzero(present) if code > 127]
     return cells.str.replace_many(characters, [_spelling(character, spaced) for character in characters])

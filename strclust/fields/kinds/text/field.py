@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from strclust.arrays.hashing import Hashes, Ids, mix
 from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level, Source
-from strclust.fields.kinds.legal_forms import without_legal_forms
+from strclust.fields.kinds.decorations import undecorated
 from strclust.fields.kinds.text.levels import (
     ALTERNATIVE,
     GENERIC,
@@ -119,7 +119,7 @@ class Text(Field):
         )
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        cells = super().clean(without_legal_forms(cells), source)
+        cells = super().clean(undecorated(cells), source)
         if not cells.str.contains("(", literal=True).any():
             return cells
         # A name followed by its own acronym says the same thing twice.
