@@ -13,6 +13,7 @@ lazy from strclust.clustering import hierarchy, partition, relation
 lazy from strclust.evaluation import evaluate
 lazy from strclust.folding import fold
 lazy from strclust.jobs import dedupe, link
+lazy from strclust.jobs.index.index import load
 lazy from strclust.matrix import distance_matrix, neighbours
 
 __version__ = "0.3.1"
@@ -26,6 +27,7 @@ __all__ = [
     "fold",
     "hierarchy",
     "link",
+    "load",
     "metrics",
     "neighbours",
     "partition",

@@ -17,6 +17,7 @@ from strclust.errors import StrclustError, suggest
 COMMANDS = {
     "dedupe": "Find the duplicates in a list.",
     "link": "Match the rows of two lists.",
+    "match": "Say who new rows are, in a saved list.",
     "explain": "Show why two rows were or were not joined.",
     "compare": "Print the similarity of two strings.",
     "phonetic": "Add the Soundex or Phonix signature of a column.",

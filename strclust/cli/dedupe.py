@@ -11,7 +11,14 @@ from strclust.cli.matching_options import (
     spark_option,
     timed,
 )
-from strclust.cli.options import INPUT_FILE, OUTPUT_TABLE, output_option, reading_options, run_options
+from strclust.cli.options import (
+    INPUT_FILE,
+    OUTPUT_FILE,
+    OUTPUT_TABLE,
+    output_option,
+    reading_options,
+    run_options,
+)
 from strclust.runtime import progress
 lazy from strclust import jobs
 lazy from strclust.tables import check_format
@@ -37,6 +44,9 @@ if TYPE_CHECKING:
 @click.option("--id", metavar="COLUMN", help="With --previous: know rows by this column, not by content.")
 @click.option(
     "--changes", type=OUTPUT_TABLE, metavar="FILE", help="With --previous: list the merges and splits."
+)
+@click.option(
+    "--save", type=OUTPUT_FILE, metavar="INDEX", help="Also save the list and its model, for match."
 )
 @matching_options
 @spark_option

@@ -28,6 +28,12 @@ if TYPE_CHECKING:
     "--unmatched-left", type=OUTPUT_TABLE, metavar="FILE", help="Write LEFT's rows that have no partner."
 )
 @click.option("--unmatched-right", type=OUTPUT_TABLE, metavar="FILE", help="The same for RIGHT.")
+@click.option(
+    "--keep-unmatched",
+    type=click.Choice(["left", "right", "both"]),
+    help="Also write a line for each row of that side that has no partner.",
+)
+@click.option("--top", type=int, metavar="K", help="List each left row's K best candidates, with their rank.")
 @how_option
 @checking_options
 @matching_options

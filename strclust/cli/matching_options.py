@@ -39,6 +39,9 @@ spark_option = click.option(
     metavar="MASTER",
     help="Run on Spark: local[2], a master's URL or sc://HOST. Inputs and -o may be folders of parts.",
 )
+summary_option = click.option(
+    "--summary", type=OUTPUT_FILE, metavar="FILE.json", help="Write the summary for programs."
+)
 how_option = click.option(
     "--how",
     type=click.Choice(["one-to-one", "many-to-one", "one-to-many", "many-to-many"]),
@@ -52,6 +55,7 @@ checking_options = with_options(
         help="Obey the yes/no marks in this .xlsx or .csv file, then add the next doubtful pairs to it.",
     ),
     click.option("--report", type=OUTPUT_FILE, metavar="FILE.html", help="Write a page about the run."),
+    summary_option,
 )
 
 

@@ -18,7 +18,7 @@ def _answering(answers: Shards) -> Shards:
 def fetch(asking: Shards, columns: Sequence[str], table: Shards, key: str, home: Home) -> Shards:
     """Give each shard the rows of `table`, which lies at the `home` of its `key`, that its `columns` name."""
     wanted = asking.map(lambda frame: pl.concat([frame[name].alias(key) for name in columns]).to_frame())
-    questions = wanted.map(Frame.unique).map_numbered(_asking).send(key, home)
+    questions = wanted.map(lambda keys: keys.drop_nulls().unique()).map_numbered(_asking).send(key, home)
     return _answering(questions.map(lambda asked, held: asked.join(held, on=key), table))
 
 

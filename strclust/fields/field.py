@@ -123,6 +123,12 @@ class Field(ABC):
         """Return the field, having learnt how its values are written from a sample of each source."""
         return cls(name, sources, of_people)
 
+    def with_sources(self, more: Sequence[Source]) -> Self:
+        """Return the field, drawing on further columns too. It must compare in the same ways as before."""
+        return replace(
+            self, sources=(*self.sources, *(source for source in more if source not in self.sources))
+        )
+
     @property
     @abstractmethod
     def attributes(self) -> tuple[Attribute, ...]: ...

@@ -13,7 +13,7 @@ Kinds = Mapping[str, str] | Names
 
 _OURS = re.compile(
     "(old_)*(cluster_id|cluster_size|confidence|household_id|last_cluster_id"
-    "|source_file|source_rows|source_keys|other_values|left_row|right_row)"
+    "|source_file|source_rows|source_keys|other_values|left_row|right_row|match_row)"
 )
 
 

@@ -40,6 +40,8 @@ def dedupe(
     id: str | None = None,
     changes: AnyPath | None = None,
     report: AnyPath | None = None,
+    summary: AnyPath | None = None,
+    save: AnyPath | None = None,
     spark: Any = None,
     jobs: int | None = None,
     quiet: bool = True,
@@ -73,7 +75,7 @@ def dedupe(
         earlier_result = previous.as_stored() if isinstance(previous, Duplicates) else previous
         inputs.append(Input(earlier_result, Reading(), "the previous result", like_first="cluster_id"))
     paths = [*paths_of(table), *paths_of(previous)]
-    engine.check_outputs([changes, report], [*paths, review])
+    engine.check_outputs([changes, report, summary, save], [*paths, review])
 
     with limited_to(jobs):
         listing, *earlier = read(engine, inputs, review if ask else None)
@@ -110,4 +112,8 @@ def dedupe(
         result = Duplicates(job, outcome)
         if report is not None:
             result.write_report(report)
+        if summary is not None:
+            result.write_summary(summary)
+        if save is not None:
+            result.save(save)
     return announced(result, quiet)

@@ -25,11 +25,12 @@ class Job:
     settings: Settings
     marks: Marks | None = None
     review: AnyPath | None = None
+    index: AnyPath | None = None
 
     def check_outputs(self, *outputs: AnyPath | None) -> None:
         """Refuse outputs that cannot be written, or would overwrite an input or the review file."""
         inputs = [path for listing in self.listings for path in listing.layout.paths]
-        self.engine.check_outputs(outputs, [*inputs, self.review])
+        self.engine.check_outputs(outputs, [*inputs, self.review, self.index])
 
 
 def engine_for(spark: Any, tables: Sequence[Any], report: AnyPath | None = None) -> Engine:

@@ -7,6 +7,7 @@ from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, settings_for
 from strclust.jobs.content import key_columns
 from strclust.jobs.job import Job, engine_for, read
+from strclust.jobs.results.link_lines import sides_named
 from strclust.jobs.results.links import Links
 from strclust.jobs.results.summary import announced
 from strclust.jobs.review import finding as reviewing
@@ -22,6 +23,8 @@ def link(
     right: Any,
     *,
     how: str | None = None,
+    top: int | None = None,
+    keep_unmatched: str | None = None,
     columns: Names = None,
     ignore: Names = None,
     kind: Kinds = None,
@@ -31,6 +34,7 @@ def link(
     review: AnyPath | None = None,
     ask: bool = True,
     report: AnyPath | None = None,
+    summary: AnyPath | None = None,
     spark: Any = None,
     jobs: int | None = None,
     quiet: bool = True,
@@ -50,15 +54,16 @@ def link(
     >>> link(members, donors).pairs.tolist()
     [[0, 1]]
     """
+    unmatched_sides = sides_named(keep_unmatched)
     engine, how_to_read = engine_for(spark, [left, right], report), Reading.from_keywords(reading)
     inputs = Input(left, how_to_read, "the left table"), Input(right, how_to_read, "the right table")
-    engine.check_outputs([report], [*paths_of(left), *paths_of(right), review])
+    engine.check_outputs([report, summary], [*paths_of(left), *paths_of(right), review])
 
     with limited_to(jobs):
         listings = read(engine, inputs, review if ask else None)
         headers = [listing.layout.empty for listing in listings]
         settings = settings_for(
-            headers, columns, ignore, kind, within, distinct, threshold=threshold, how=how
+            headers, columns, ignore, kind, within, distinct, threshold=threshold, how=how, top=top
         )
         for name in (*settings.within, *settings.distinct):
             if not all(name in header.names for header in headers):
@@ -73,7 +78,9 @@ def link(
             sides = found.stacking.left_columns, found.stacking.right_columns
             doubts = reviewing.link_doubts(found, listings[0])
             notes = reviewing.ask(review, listings, doubts, [key_columns(side) for side in sides])
-        result = Links(job, found, notes)
+        result = Links(job, found, notes, unmatched_sides)
         if report is not None:
             result.write_report(report)
+        if summary is not None:
+            result.write_summary(summary)
     return announced(result, quiet)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -10,10 +10,12 @@ import polars as pl
 from strclust.engine.listing import Layout, Listing, Output
 from strclust.engine.shards import Frame, Shards
 from strclust.errors import StrclustError
+from strclust.jobs.choices import content_names
 from strclust.jobs.content import Ints
 from strclust.jobs.job import Job
 from strclust.jobs.results.accounts import NOT_ON_SPARK, DedupeRun
 from strclust.jobs.results.explaining import Account
+from strclust.jobs.results.facts import column_facts, write_facts
 from strclust.jobs.results.summary import (
     DOUBTFUL,
     PREVIEW_ROWS,
@@ -23,10 +25,13 @@ from strclust.jobs.results.summary import (
 )
 from strclust.jobs.survivorship.stage import SOURCE_ROWS
 from strclust.matching import Column
+from strclust.matching.settings import NO_MARKS
 from strclust.matching.sharded.dedupe import ClusteredRows
 from strclust.tables import Table
 from strclust.tables.atomic import AnyPath
+lazy from strclust.jobs.index.index import Index
 lazy from strclust.jobs.results.reporting import report_duplicates
+lazy from strclust.matching.saved.saved_list import SavedList, fit_anew, fit_of
 
 # The columns that we add, in their order, where a stage has made them.
 OURS = (
@@ -133,14 +138,55 @@ class Duplicates:
         return self.run.explain(a, b, first_row=first_row)
 
     @cached_property
-    def summary(self) -> str:
-        """What each column was taken for, and what was found."""
+    def index(self) -> Index:
+        """The rows with their ids and the model, to match further rows against. One machine holds it."""
+        job, whole, layout = self._job, self._outcome.found.whole, self._listing.layout
+        cells = self._listing.rows.map(layout.text).collect()[content_names(layout.empty)]
+        settings, marks = replace(job.settings, households=False), job.marks or NO_MARKS
+        if whole is None:
+            fit = fit_anew(cells, settings, marks, {})
+        else:
+            fit = fit_of(whole.matcher, whole.records, len(cells))
+        highest = pl.selectors.by_name("cluster_id", "last_cluster_id", require_all=False).max()
+        last_id = self._outcome.ours.select(highest).collect().max_horizontal().max() or 0
+        return Index(SavedList(cells, self.labels.copy(), cast(int, last_id), settings, marks, fit))
+
+    def save(self, path: AnyPath) -> None:
+        """Write the `index` to one file, which `strclust.load` and `strclust match` open."""
+        self._job.check_outputs(path)
+        self.index.save(path)
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        """The summary, for programs."""
         found, is_first = self._outcome.found, pl.col("first") == pl.col("row")
         several, doubtful = found.rows.total(
             is_first & (pl.col("cluster_size") > 1), pl.col("confidence") < DOUBTFUL
         )
-        counts = describe_clusters(self._listing.size, found.count, several, found.households, doubtful)
-        return "\n".join([*describe_columns(self.columns), counts, *self.notes])
+        return {
+            "rows": self._listing.size,
+            "clusters": found.count,
+            "duplicates": self._listing.size - found.count,
+            "clusters_of_several": several,
+            "households": found.households,
+            "doubtful": doubtful,
+            "columns": column_facts(self.columns),
+            "notes": [*self._listing.layout.empty.source.remarks, *self.notes],
+            "warnings": [],
+        }
+
+    def write_summary(self, path: AnyPath) -> None:
+        """Write `facts` as JSON."""
+        self._job.check_outputs(path)
+        write_facts(self.facts, path)
+
+    @property
+    def summary(self) -> str:
+        """What each column was taken for, and what was found."""
+        counts = (
+            self.facts[name] for name in ("rows", "clusters", "clusters_of_several", "households", "doubtful")
+        )
+        return "\n".join([*describe_columns(self.columns), describe_clusters(*counts), *self.notes])
 
     def __repr__(self) -> str:
         return f"{self._listing.describe()}\n{self.summary}"

@@ -1,29 +1,32 @@
 """The result of `link`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import polars as pl
 
-from strclust.engine.exchange import attach
-from strclust.engine.listing import Layout, Listing, Output
+from strclust.engine.listing import Output
 from strclust.engine.shards import Frame, Shards
 from strclust.errors import StrclustError
 from strclust.jobs.content import Ints
 from strclust.jobs.job import Job
+from strclust.jobs.results import link_lines
 from strclust.jobs.results.accounts import NOT_ON_SPARK, LinkRun
 from strclust.jobs.results.explaining import Account
-from strclust.jobs.results.summary import DOUBTFUL, describe_columns, describe_links, notebook_view
+from strclust.jobs.results.facts import column_facts, write_facts
+from strclust.jobs.results.link_lines import SIDES
+from strclust.jobs.results.summary import (
+    DOUBTFUL,
+    describe_columns,
+    describe_links,
+    describe_rivals,
+    notebook_view,
+)
 from strclust.matching import Column
 from strclust.matching.sharded.link import LinkedRows
-from strclust.tables import Table
 from strclust.tables.atomic import AnyPath
-from strclust.tables.stacking import shared_dialect
 lazy from strclust.jobs.results.reporting import report_links
-
-SIDES = ("left", "right")
 
 
 class Links:
@@ -37,7 +40,10 @@ class Links:
         left_columns, right_columns: what each column was taken for.
     """
 
-    def __init__(self, job: Job, found: LinkedRows, notes: list[str]) -> None:
+    def __init__(
+        self, job: Job, found: LinkedRows, notes: list[str], unmatched_sides: Sequence[str] = ()
+    ) -> None:
+        self._unmatched_sides = unmatched_sides
         self._job, self._found, self.notes = job, found, notes
         self._linked = found.linked.with_columns(confidence=pl.col("confidence").round(3))
         self.how: str = found.how
@@ -62,6 +68,11 @@ class Links:
             )
             for side, listing in zip(SIDES, self._job.listings, strict=True)
         ]
+
+    @cached_property
+    def _contested(self) -> list[Shards]:
+        """Like `_unmatched`, with each row's number of `rivals`."""
+        return link_lines.count_rivals(self._found, self._unmatched, self._job.settings.threshold)
 
     @cached_property
     def table(self) -> Any:
@@ -91,11 +102,12 @@ class Links:
 
     def output(self, first_row: int = 1) -> Output:
         """Return the table to write, in which rows are counted from `first_row`."""
-        lines, layouts = self._linked, [listing.layout for listing in self._job.listings]
-        for side, listing in zip(SIDES, self._job.listings, strict=True):
-            lines = _with_cells(lines, side, listing)
-        types = [kind for side in layouts for kind in side.spark_types or [None] * len(side.empty.columns)]
-        return Output(lines, partial(_paired, layouts, first_row), (None, None, None, *types))
+        listings, top = self._job.listings, self._job.settings.top
+        lines = self._linked if top is None else link_lines.best_candidates(self._found, self._linked, top)
+        if self._unmatched_sides:
+            alone = {side: self._contested[SIDES.index(side)] for side in self._unmatched_sides}
+            lines = link_lines.with_unmatched(lines, alone)
+        return link_lines.with_cells(lines, listings, first_row)
 
     @cached_property
     def run(self) -> LinkRun:
@@ -110,36 +122,43 @@ class Links:
         return self.run.explain(left, right, first_row=first_row)
 
     @cached_property
+    def facts(self) -> dict[str, Any]:
+        """The summary, for programs."""
+        links, doubtful = self._linked.total(pl.len(), pl.col("confidence") < DOUBTFUL)
+        left, right = (side.total(pl.len(), pl.col("rivals") > 0) for side in self._contested)
+        listings = self._job.listings
+        return {
+            "rows": listings[0].size + listings[1].size,
+            "left_rows": listings[0].size,
+            "right_rows": listings[1].size,
+            "links": links,
+            "how": self.how,
+            "unmatched_left": left[0],
+            "unmatched_right": right[0],
+            "doubtful": doubtful,
+            "columns": column_facts(self.left_columns, side="left")
+            + column_facts(self.right_columns, side="right"),
+            "notes": [*(note for side in listings for note in side.layout.empty.source.remarks), *self.notes],
+            "warnings": describe_rivals(left[1], right[1]),
+        }
+
+    def write_summary(self, path: AnyPath) -> None:
+        """Write `facts` as JSON."""
+        self._job.check_outputs(path)
+        write_facts(self.facts, path)
+
+    @property
     def summary(self) -> str:
         """What each column was taken for, and what was found."""
-        links, doubtful = self._linked.total(pl.len(), pl.col("confidence") < DOUBTFUL)
-        alone = (side.count() for side in self._unmatched)
-        found = describe_links(
-            self.how, self._job.settings.how is None, links, next(alone), next(alone), doubtful
+        counts = (self.facts[name] for name in ("links", "unmatched_left", "unmatched_right", "doubtful"))
+        found = describe_links(self.how, self._job.settings.how is None, *counts)
+        columns = describe_columns(self.left_columns, "Left columns") + describe_columns(
+            self.right_columns, "Right columns"
         )
-        left = describe_columns(self.left_columns, "Left columns")
-        return "\n".join([*left, *describe_columns(self.right_columns, "Right columns"), found, *self.notes])
+        return "\n".join([*columns, found, *self.facts["warnings"], *self.notes])
 
     def __repr__(self) -> str:
         return "\n".join([*(listing.describe() for listing in self._job.listings), self.summary])
 
     def _repr_html_(self) -> str:
         return notebook_view(repr(self), self.output(first_row=0))
-
-
-def _with_cells(lines: Shards, side: str, listing: Listing) -> Shards:
-    return attach(lines, listing.rows.select(pl.all().name.prefix(f"{side}_")), f"{side}_row", listing.home)
-
-
-def _paired(layouts: Sequence[Layout], first_row: int, lines: Frame) -> Table:
-    """Put the left and the right row of each pair side by side, after their numbers and the confidence."""
-    tables = [layout.table(lines, f"{side}_") for side, layout in zip(SIDES, layouts, strict=True)]
-    cells = [
-        replace(column, header=f"{side}_{name}")
-        for side, table in zip(SIDES, tables, strict=True)
-        for name, column in zip(table.names, table.columns, strict=True)
-    ]
-    ours = lines.select(pl.col("left_row", "right_row") + first_row, "confidence").to_dict()
-    columns = Table(tuple(cells)).with_columns(ours).columns
-    source = replace(tables[0].source, dialect=shared_dialect(tables))
-    return Table(columns[-len(ours) :] + columns[: -len(ours)], source)

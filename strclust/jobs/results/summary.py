@@ -5,6 +5,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
+import polars as pl
+
 from strclust.engine.listing import Output
 from strclust.jobs.choices import is_ours
 from strclust.jobs.results.explaining import html_table
@@ -55,6 +57,27 @@ def describe_links(how: str, inferred: bool, links: int, left: int, right: int, 
         f"{counted(links, 'link')}, {how}{' (inferred; --how sets it)' * inferred}. Without a partner: "
         f"{counted(left, 'left row')} and {counted(right, 'right row')}.{_doubts(doubtful, 'link')}"
     )
+
+
+def describe_rivals(left: int, right: int) -> list[str]:
+    """Say how many rows of each side lack a partner only because no candidate stands out."""
+    rows = " and ".join(counted(n, f"{side} row") for n, side in ((left, "left"), (right, "right")) if n)
+    return [f"Left unlinked among rival candidates: {rows}. --top lists them."] if rows else []
+
+
+def describe_assignments(rows: int, matched: int, new_clusters: int | None, doubtful: int) -> str:
+    """Say what `match` found. With `new_clusters`, the rows were added."""
+    found = f"{counted(rows, 'row')}: {matched:,} in clusters of the index, and {rows - matched:,} not"
+    added = "." if new_clusters is None else f". All were added, with {counted(new_clusters, 'new id')}."
+    return found + added + _doubts(doubtful, "row")
+
+
+def describe_bridges(changes: pl.DataFrame) -> list[str]:
+    """Say which saved clusters lost their ids, because new rows joined them to others."""
+    lost = changes.filter(pl.col("old_cluster_id") != pl.col("cluster_id"))
+    moves = [f"{old} is now {new}" for old, new in lost["old_cluster_id", "cluster_id"].iter_rows()]
+    said = f"New rows bridged saved clusters, which changed {counted(len(moves), 'id')}: {_some(moves)}."
+    return [f"{said} --changes lists them."] if moves else []
 
 
 def _doubts(count: int, noun: str) -> str:

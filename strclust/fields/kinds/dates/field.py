@@ -1,7 +1,7 @@
 """The field of a date, and how near two dates are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -120,6 +120,10 @@ class Date(Field):
         kinds = {source.kind for source in sources}
         birth = "birth date" in kinds or (of_people and kinds <= set(PARTS))
         return cls(name, sources, of_people, birth, tuple(map(DateStyle.of, samples)))
+
+    def with_sources(self, more: Sequence[Source]) -> Self:
+        wider, unseen = super().with_sources(more), DateStyle.of(pl.Series(dtype=pl.String))
+        return replace(wider, styles=(*self.styles, *[unseen] * (len(wider.sources) - len(self.sources))))
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -1,0 +1,1 @@
+"""The saved index: its file, and matching and adding rows."""
