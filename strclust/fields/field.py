@@ -103,6 +103,9 @@ class Comparisons(NamedTuple):
     chances: NDArray[np.float32]  # of a stranger agreeing on these values, where the level is `by_value`
     similarity: NDArray[np.float32]  # in [0, 1], where the attribute has a finer measure than its levels
 
+    def only(self, pairs: NDArray[np.bool_] | NDArray[np.int64] | slice) -> Comparisons:
+        return Comparisons._make(np.ascontiguousarray(part[:, pairs]) for part in self)
+
 
 @dataclass(frozen=True)
 class Field(ABC):

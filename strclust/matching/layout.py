@@ -12,6 +12,7 @@ from strclust.fields.inference.pairing import pair_columns
 from strclust.fields.inference.profile import Profile
 from strclust.fields.inference.recognise import IGNORED, kind_named, recognise
 from strclust.fields.inference.schema import Column, Schema, build_schema
+from strclust.matching.records.whole_record import with_whole_record
 from strclust.matching.settings import Settings
 
 
@@ -38,7 +39,9 @@ def _checked(schema: Schema, sample: pl.DataFrame) -> Schema:
 def table_schema(sample: pl.DataFrame, rows: int, settings: Settings) -> Schema:
     """Return the schema of a table of so many rows, from a sample of it."""
     profiles = _profiles(sample, rows)
-    return _checked(build_schema(sample, profiles, _kinds(profiles, settings)), sample)
+    return with_whole_record(
+        _checked(build_schema(sample, profiles, _kinds(profiles, settings)), sample), rows
+    )
 
 
 @dataclass(frozen=True)
@@ -111,4 +114,6 @@ def link_schema(
         return tuple(c._replace(kind=own[c.name]) if c.name in whole else c for c in found)
 
     sides = shown(left_own, {}, left_whole), shown(right_own, names, right_whole)
-    return Stacking(schema, *sides, names, (left_whole, right_whole))
+    return Stacking(
+        with_whole_record(schema, sum(rows), linking=True), *sides, names, (left_whole, right_whole)
+    )

@@ -22,9 +22,10 @@ from strclust.matching.resolution.competition import ONE_TO_ONE, Contest, orient
 from strclust.matching.resolution.linkage import Floats, Nodes
 from strclust.matching.scoring.comparison import compare, first_batches
 from strclust.matching.scoring.explanation import Explanation, explain
-from strclust.matching.scoring.matcher import Matcher, fit_matcher
+from strclust.matching.scoring.linking import fit_linker
+from strclust.matching.scoring.matcher import Matcher
 from strclust.matching.scoring.scores import Scores
-from strclust.matching.scoring.training import Training, draw_training
+from strclust.matching.scoring.training import draw_training
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.runtime.jit import while_numba_starts
 from strclust.runtime.threads import meanwhile
@@ -63,7 +64,10 @@ class Matches:
 def link_probabilities(matcher: Matcher, contest: Contest, scores: Scores, how: str) -> Floats:
     """Return each pair's probability once its rivals have competed. Infinite odds stand for a marked pair."""
     plain = matcher.by_similarity and how == ONE_TO_ONE  # the odds already are the similarity
-    return contest.settle(scores.odds if plain else contest.ranked(scores.odds, scores.similarity), how)
+    plain |= matcher.model.correction is not None  # or have learned what it is worth
+    return contest.settle(
+        scores.odds if plain else contest.ranked(scores.odds, scores.similarity, how), how, matcher.seconds
+    )
 
 
 def is_link(probability: Floats, threshold: float) -> NDArray[np.bool_]:
@@ -159,13 +163,3 @@ def find_links(
         records,
         len(left),
     )
-
-
-def fit_linker(schema: Schema, training: Training, how: str | None) -> tuple[Matcher, str]:
-    """Fit a matcher for two tables, and infer `how` they link unless it is given."""
-    matcher = fit_matcher(schema, training, how or ONE_TO_ONE)
-    if how is None:
-        assert training.contest
-        how = training.contest.infer_how(matcher.judge(training.pairs, training.candidates))
-        matcher = matcher if how == ONE_TO_ONE else fit_matcher(schema, training, how)
-    return matcher, how

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from strclust.fields.inference.schema import Column
 from strclust.jobs.choices import is_ours
+from strclust.matching.records.whole_record import typed_fields
 from strclust.matching.scoring.matcher import Matcher
 from strclust.report.page import ColumnUse
 from strclust.report.records import Heading
@@ -65,7 +66,9 @@ class Lineup:
     def _compared(self) -> Iterator[Slot]:
         schema, importance = self._matcher.schema, self._matcher.importance
         blocks: list[tuple[set[str], list[str]]] = []  # Fields that share a column stand together.
-        for field in sorted(schema.fields, key=lambda f: (f is not schema.head, -importance.get(f.name, 0))):
+        for field in sorted(
+            typed_fields(schema), key=lambda f: (f is not schema.head, -importance.get(f.name, 0))
+        ):
             sources = {source.column for source in field.sources}
             if shared := next((block for block in blocks if block[0] & sources), None):
                 shared[0].update(sources)
@@ -80,7 +83,7 @@ class Lineup:
                 yield Slot(tuple([*side.values()] for side in sides), tuple(fields))
 
     def _others(self) -> Iterator[Slot]:
-        compared = {source.column for field in self._matcher.schema.fields for source in field.sources}
+        compared = {source.column for field in typed_fields(self._matcher.schema) for source in field.sources}
         sides = [
             [n for n in known if known[n] not in compared and (n == SOURCE_COLUMN or not is_ours(n))]
             for known in self._known_as

@@ -1,26 +1,24 @@
 """Let the candidates for one partner compete, and infer whether a row may have several."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from strclust.arrays.hashing import intern
 from strclust.arrays.pairs import Pairs, unpack
+from strclust.arrays.runs import positions
 from strclust.matching.resolution.linkage import Floats, Nodes
-from strclust.matching.scoring.scores import Scores
 
 ONE_TO_ONE, MANY_TO_MANY = "one-to-one", "many-to-many"
 ROUNDS = 6  # of messages between the two sides
 GREATEST_ODDS = 1e13  # beyond this, a sum loses its smaller terms
 SURE_ODDS = 4.0
-# A side holds duplicates once this share of the other side's linked rows are the best partner of several
-# of its rows. Lower finds rarer duplicates, but takes look-alikes for them sooner.
-SEVERAL = 0.012
-
-NEARLY_EQUAL = 0.93  # where texts name the rows, a second partner must be this alike
 RIVALRY = 12.0  # log odds lost for each unit of similarity by which a pair trails the best of each record
 WEAKEST = 0.25  # this share of the best pairs is too weak to show a second partner
+
+type Sides = tuple[float, float]  # a figure for the left table, and for the right
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,24 @@ class Contest:
         dense = (intern(side.astype(np.uint64))[0].astype(np.int64) for side in (left, right))
         return Contest(next(dense), next(dense), copies[left], copies[right])
 
-    def settle(self, odds: Floats, how: str) -> Floats:
-        """Return each pair's probability, by prior propagation, if rows have the partners that `how` allows.
+    def only(self, pairs: NDArray[np.bool_]) -> Contest:
+        return Contest(self.left[pairs], self.right[pairs], self.left_copies[pairs], self.right_copies[pairs])
+
+    def uncopied(self) -> Contest:
+        """Return the contest in which a record's copies are not its rivals."""
+        return Contest(self.left, self.right, *np.ones((2, len(self.left)), np.int64))
+
+    def ranks(self, values: NDArray[np.floating]) -> Nodes:
+        """Return each pair's place, from 0 for the greatest value, among its left and its right row's."""
+        ranks, descending = np.empty((2, len(values)), np.int64), np.argsort(-values, kind="stable")
+        for own, owners in zip(ranks, (self.left, self.right), strict=True):
+            own[descending[np.argsort(owners[descending], kind="stable")]] = positions(np.bincount(owners))
+        return ranks
+
+    def settle(self, odds: Floats, how: str, seconds: Sides = (1.0, 1.0)) -> Floats:
+        """Return each pair's probability, by belief propagation, if rows have the partners that `how` allows.
+
+        On a side of many, a row's odds of sharing a partner are `seconds` times those of being the first.
 
         >>> contest = Contest.among(np.array([0, 0]), np.array([1, 2]), np.ones(3, int))
         >>> contest.settle(np.array([8.0, 1.0]), "one-to-one").round(1).tolist()
@@ -47,17 +61,21 @@ class Contest:
         # Squeeze the greatest odds rather than clip them, so that they keep their order.
         odds = np.where(odds > 1e6, np.minimum(1e3 * np.sqrt(odds), GREATEST_ODDS), odds)
         left_free = right_free = np.ones(len(odds))
-        for _ in range(ROUNDS if how == ONE_TO_ONE else 1):
-            if how.endswith("one"):
-                left_free = _unclaimed(self.left, odds * right_free, self.right_copies)
-            if how.startswith("one"):
-                right_free = _unclaimed(self.right, odds * left_free, self.left_copies)
+        lefts, rights = (own * (word == "many") for own, word in zip(seconds, how.split("-to-"), strict=True))
+        for _ in range(ROUNDS if max(lefts, rights) < 1 else 1):
+            if rights < 1:
+                left_free = rights + (1 - rights) * _unclaimed(
+                    self.left, odds * right_free, self.right_copies
+                )
+            if lefts < 1:
+                right_free = lefts + (1 - lefts) * _unclaimed(self.right, odds * left_free, self.left_copies)
         odds = odds * left_free * right_free
         return odds / (1 + odds)
 
-    def ranked(self, odds: Floats, similarity: NDArray[np.floating]) -> Floats:
+    def ranked(self, odds: Floats, similarity: NDArray[np.floating], how: str) -> Floats:
         """Return odds that are lower for a pair whose records each have a partner with a closer name."""
-        behind = sum(_greatest(owners, similarity)[owners] - similarity for owners in (self.left, self.right))
+        single = compress((self.right, self.left), (word == "one" for word in how.split("-to-")))
+        behind = sum(_greatest(owners, similarity)[owners] - similarity for owners in single)
         lowered: Floats = odds * np.exp(-RIVALRY * behind)
         return lowered
 
@@ -72,22 +90,22 @@ class Contest:
                 chosen &= best & (np.bincount(owners, best * copies)[owners] == 1)
         return chosen
 
-    def infer_how(self, scores: Scores) -> str:
-        """Say which sides hold several rows whose best partner is one row of the other."""
-        odds = self.ranked(scores.odds, scores.similarity)
+    def several(self, odds: Floats, eligible: NDArray[np.bool_] | None = None) -> Floats:
+        """Return, for each side, the share of the other's linked rows that are the best partner of several.
+
+        Only strong pairs count: those with the odds of most winners, or nearly so if they are `eligible`.
+        """
         bests = [odds >= _greatest(owners, odds)[owners] for owners in (self.left, self.right)]
         mutual = odds[bests[0] & bests[1] & (odds > SURE_ODDS)]
-        strong = odds >= (np.quantile(mutual, WEAKEST) / SURE_ODDS if len(mutual) else np.inf)
-        if scores.similarity.any():
-            strong &= scores.similarity >= NEARLY_EQUAL
-        sides = []
+        least = np.quantile(mutual, WEAKEST) if len(mutual) else np.inf
+        strong = odds >= least if eligible is None else eligible & (odds >= max(least / SURE_ODDS, SURE_ODDS))
+        shares = []
         for best, owners, copies in zip(
             bests, (self.right, self.left), (self.left_copies, self.right_copies), strict=True
         ):
-            chosen = best & strong & (odds > SURE_ODDS)
-            suitors = np.bincount(owners[chosen], copies[chosen])
-            sides.append("many" if (suitors > 1).sum() > SEVERAL * (suitors > 0).sum() else "one")
-        return "-to-".join(sides)
+            suitors = np.bincount(owners[best & strong], copies[best & strong])
+            shares.append((suitors > 1).sum() / max((suitors > 0).sum(), 1))
+        return np.array(shares)
 
 
 def _greatest(owners: Nodes, values: NDArray[np.floating]) -> Floats:

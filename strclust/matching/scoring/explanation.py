@@ -1,13 +1,14 @@
 """Take a pair's score apart into its evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from strclust.fields.field import MISSING, Attribute, Comparisons, Field
 from strclust.fields.inference.schema import Schema
 from strclust.fields.kinds.person.field import Person
+from strclust.matching.records.whole_record import WholeRecord, typed_fields
 from strclust.matching.scoring.model import COMPANION, MATCH, NAMESAKE, Floats, Model, posteriors
 
 SAMPLE = 2000  # likely matches over which a field's importance is averaged
@@ -53,6 +54,8 @@ def explain(schema: Schema, model: Model, comparison: Comparisons) -> Explanatio
     for (field, attribute), level, weight in zip(
         _attributes(schema), comparison.levels[:, 0], np.diff(steps), strict=True
     ):
+        if isinstance(field, WholeRecord) and abs(weight) < 1e-9:
+            continue
         # A field with several attributes shows those that both records have, or else that it is missing.
         own = [index for index, (owner, _) in enumerate(_attributes(schema)) if owner is field]
         if level != MISSING or (attribute == field.attributes[0] and not comparison.levels[own].any()):
@@ -67,11 +70,11 @@ def explain(schema: Schema, model: Model, comparison: Comparisons) -> Explanatio
 def importance(schema: Schema, model: Model, comparisons: Comparisons) -> dict[str, float]:
     """Return the mean bits by which each field raised the likely matches above unrelated records."""
     likely = np.flatnonzero(posteriors(model.odds(comparisons))[MATCH] > 0.5)[:SAMPLE]
-    shown = Comparisons._make(part.take(likely, axis=1) for part in comparisons)
-    model = model if len(schema.fields) == 1 else Model(model.tables)
+    shown = comparisons.only(likely)
+    model = model if len(schema.fields) == 1 else replace(model, cut=None)
     prior = model.odds(shown._replace(levels=np.zeros_like(shown.levels)))[MATCH]
     bits, start = {}, 0
-    for field in schema.fields:
+    for field in typed_fields(schema):
         own, levels = slice(start, start := start + len(field.attributes)), np.zeros_like(shown.levels)
         levels[own] = shown.levels[own]
         gains = np.log2(model.odds(shown._replace(levels=levels))[MATCH] / prior)

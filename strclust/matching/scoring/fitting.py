@@ -107,7 +107,7 @@ def fit(
         prior._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))
     )
     ranks = (
-        training.contest.ranked(np.ones(len(yes)), training.candidates.similarity[0])
+        training.contest.ranked(np.ones(len(yes)), training.candidates.similarity[0], how)
         if training.contest and attributes
         else 1.0
     )

@@ -9,7 +9,8 @@ from strclust.arrays.pairs import Pairs, unpack
 from strclust.fields.field import LOOSE, Comparisons, Encoded
 from strclust.fields.inference.schema import Column, Schema
 from strclust.fields.kinds.text.field import Text
-from strclust.matching.resolution.competition import MANY_TO_MANY
+from strclust.matching.records.whole_record import typed_fields
+from strclust.matching.resolution.competition import MANY_TO_MANY, Sides
 from strclust.matching.scoring.by_similarity import ODDS_OF_EQUALS, estimate_cut, fit_sole_field
 from strclust.matching.scoring.comparison import BATCH, compare
 from strclust.matching.scoring.explanation import importance
@@ -30,6 +31,7 @@ class Matcher:
     schema: Schema
     model: Model
     importance: Mapping[str, float]  # mean bits of evidence that each field gave the likely matches
+    seconds: Sides = (1.0, 1.0)  # in a link, by what the odds fall if another row of the side has the partner
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -106,7 +108,8 @@ def _fit_model(schema: Schema, training: Training, how: str) -> Model:
     if len(schema.fields) == 1:
         return fit_sole_field(schema.fields[0], training)
     attributes = [attribute for field in schema.fields for attribute in field.attributes]
-    if not (isinstance(schema.head, Text) and all(attribute.descriptive for attribute in attributes[1:])):
+    further = [attribute for field in typed_fields(schema) for attribute in field.attributes][1:]
+    if not (isinstance(schema.head, Text) and all(attribute.descriptive for attribute in further)):
         return fit(attributes, training, _prior_partners(schema), how)
     # Things with only a name and a description, such as products, are alike to their siblings in everything.
     if training.contest:  # Competition tells siblings apart, so the data may be trusted.

@@ -5,22 +5,23 @@ namesakes (different entities of one name), or unrelated. Each class's odds agai
 prior odds times one likelihood ratio for each attribute.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from strclust.fields.field import MISSING, Comparisons
-from strclust.runtime.jit import kernel, subkernel
+from strclust.matching.scoring.correction import Correction
 
 MATCH, COMPANION, NAMESAKE = CLASSES = range(3)
 BY_CHANCE = 0  # in place of a level: the class leaves this attribute to chance
 HOUSEHOLD = 4.0  # records at one address or phone beyond which companions grow likelier
-LARGEST_CROWD = 100.0  # ... by at most this factor
+LARGEST_BLOCK = 100.0  # ... by at most this factor
 ONE_NAME = 8.0  # unless they are fewer than this many times those who bear the name in hand
 SLOPE = 20.0  # log odds for each unit of similarity between two names
 UNNAMED = 1e-3  # the odds that are warranted where a name is missing
+UNRELATED = 1e-5  # a pair that is this unlikely to be of any class is not tallied
 
 Floats = NDArray[np.float64]
 
@@ -39,88 +40,89 @@ class Tables(NamedTuple):
     records: float
 
 
-@subkernel
-def _chance(tables: Tables, attribute: int, level: int, by_values: float) -> float:
-    own = min(by_values, tables.commonest[attribute]) * tables.by_value[attribute, level]
-    return float(min(tables.chances[attribute, level] + own, 1.0))
+def _chance(tables: Tables, attribute: int, levels: Any, by_values: Any) -> Floats:
+    """Return how often unrelated records show these levels with these values."""
+    own = np.minimum(by_values, tables.commonest[attribute]) * tables.by_value[attribute].take(levels)
+    return np.asarray(np.minimum(tables.chances[attribute].take(levels) + own, 1.0))
 
 
-@kernel
-def _weigh(tables: Tables, levels: Any, chances: Any, odds: Floats) -> None:
-    rates = tables.rates
-    for pair in range(levels.shape[1]):
-        match, companion, namesake = tables.priors[MATCH], tables.priors[COMPANION], tables.priors[NAMESAKE]
-        for_match = for_companion = for_namesake = 1.0
-        crowd, named, described = np.inf, np.inf, 0
-        for attribute in range(len(levels)):
-            level = levels[attribute, pair]
-            if level == MISSING:
-                continue
-            rarity = 1 / _chance(tables, attribute, level, chances[attribute, pair])
-            a = rates[attribute, level, MATCH] * rarity + rates[attribute, BY_CHANCE, MATCH]
-            b = rates[attribute, level, COMPANION] * rarity + rates[attribute, BY_CHANCE, COMPANION]
-            c = rates[attribute, level, NAMESAKE] * rarity + rates[attribute, BY_CHANCE, NAMESAKE]
-            if tables.descriptive[attribute]:
-                for_match, for_companion, for_namesake = for_match * a, for_companion * b, for_namesake * c
-                described += 1
-            else:
-                match, companion, namesake = match * a, companion * b, namesake * c
-            if level == 1 and tables.gathers[attribute]:
-                crowd = min(crowd, chances[attribute, pair])
-            elif tables.names[attribute]:
-                named = min(named, chances[attribute, pair])
-        # Where the name is about as common as the place, the crowd is one large entity.
-        crowd = (
-            1.0
-            if crowd == np.inf or crowd < ONE_NAME * named < np.inf
-            else crowd * tables.records / HOUSEHOLD
-        )
-        if described > 1:
-            power = described**-0.5
-            for_match, for_companion, for_namesake = (
-                for_match**power,
-                for_companion**power,
-                for_namesake**power,
-            )
-        odds[MATCH, pair], odds[NAMESAKE, pair] = match * for_match, namesake * for_namesake
-        odds[COMPANION, pair] = companion * for_companion * min(max(crowd, 1.0), LARGEST_CROWD)
+def _crowding(tables: Tables, comparisons: Comparisons) -> Floats:
+    """Return how much likelier companions are for the number of records at a pair's address or phone."""
+    levels, chances, _ = comparisons
+    place = np.where(levels[tables.gathers] == 1, chances[tables.gathers], np.inf).min(axis=0, initial=np.inf)
+    name = np.where(levels[tables.names] != MISSING, chances[tables.names], np.inf).min(
+        axis=0, initial=np.inf
+    )
+    # Where the name is about as common as the place, the block is one large entity.
+    shared = np.isfinite(place) & ~(np.isfinite(name) & (place < ONE_NAME * name))
+    return np.clip(np.where(shared, place * np.float64(tables.records / HOUSEHOLD), 1), 1, LARGEST_BLOCK)
 
 
-@kernel
-def _tally(tables: Tables, levels: Any, chances: Any, posteriors: Floats, counts: Floats) -> None:
-    for attribute in range(len(levels)):
-        for pair in range(levels.shape[1]):
-            level = levels[attribute, pair]
-            if level != MISSING:
-                chance = _chance(tables, attribute, level, chances[attribute, pair])
-                for kind in range(len(posteriors)):
-                    own = tables.rates[attribute, level, kind]
-                    shared = own / (own + tables.rates[attribute, BY_CHANCE, kind] * chance + 1e-300)
-                    counts[attribute, level, kind] += posteriors[kind, pair] * shared
-                    counts[attribute, BY_CHANCE, kind] += posteriors[kind, pair] * (1 - shared)
+def _weigh(tables: Tables, comparisons: Comparisons) -> Floats:
+    levels = comparisons.levels
+    odds, described = np.ones((2, len(CLASSES), levels.shape[1]))
+    for attribute in np.flatnonzero(levels.any(axis=1)):
+        rates, own = tables.rates[attribute].T, levels[attribute].astype(np.intp)
+        # Where a value is missing, each class's ratio is 1.
+        agreeing, left_to_chance = rates.copy(), rates[:, BY_CHANCE, None]
+        agreeing[:, MISSING] = 1 - rates[:, BY_CHANCE]
+        ratios = agreeing.take(own, axis=1)
+        ratios /= _chance(tables, attribute, own, comparisons.chances[attribute])
+        ratios += left_to_chance
+        (described if tables.descriptive[attribute] else odds)[:] *= ratios
+    if tables.descriptive.any():
+        odds *= described ** (np.maximum(np.count_nonzero(levels[tables.descriptive], axis=0), 1) ** -0.5)
+    odds[COMPANION] *= _crowding(tables, comparisons)
+    return np.asarray(odds * tables.priors[:, None])
 
 
 @dataclass(frozen=True)
 class Model:
     tables: Tables
     cut: float | None = None  # where set, the odds are no higher than the similarity of the names warrants
+    correction: Correction | None = None
 
     def odds(self, comparisons: Comparisons) -> Floats:
         """Return each class's odds against "unrelated", one column a pair."""
-        odds = np.empty((len(CLASSES), comparisons.levels.shape[1]))
-        _weigh(self.tables, comparisons.levels, comparisons.chances, odds)
+        odds = _weigh(self.tables, comparisons)
         if self.cut is not None:
             named = comparisons.levels[0] != MISSING
             warranted = np.exp(SLOPE * named * (comparisons.similarity[0].astype(np.float64) - self.cut))
             odds[MATCH] = np.minimum(
                 odds[MATCH], (1 + odds[COMPANION] + odds[NAMESAKE]) * warranted * np.where(named, 1, UNNAMED)
             )
+        if self.correction is not None:
+            others = 1 + odds[COMPANION] + odds[NAMESAKE]
+            corrected = self.correction.applied(np.log(odds[MATCH] / others + 1e-300), comparisons)
+            odds[MATCH] = others * np.exp(np.minimum(corrected, 300))
         return odds
+
+    def log_odds(self, comparisons: Comparisons) -> Floats:
+        """Return the log odds of a match against all the other classes."""
+        odds = self.odds(comparisons)
+        return np.asarray(np.log(odds[MATCH] / (1 + odds[COMPANION] + odds[NAMESAKE]) + 1e-300))
+
+    def no_correction(self) -> Correction:
+        return Correction.none(*self.tables.chances.shape)
+
+    def shifted(self, log_odds: float) -> Model:
+        """Return the model with every pair's log odds higher by so much."""
+        correction = self.correction or self.no_correction()
+        return replace(self, correction=correction._replace(intercept=correction.intercept + log_odds))
 
     def tally(self, comparisons: Comparisons, posteriors: Floats) -> Floats:
         """Return how many pairs of each class are expected to show each level."""
         counts = np.zeros_like(self.tables.rates)
-        _tally(self.tables, comparisons.levels, comparisons.chances, posteriors, counts)
+        related = np.flatnonzero(posteriors.sum(axis=0) > UNRELATED)
+        for attribute, (rates, count) in enumerate(zip(self.tables.rates, counts, strict=True)):
+            pairs = related[comparisons.levels[attribute, related] != MISSING]
+            levels = comparisons.levels[attribute, pairs]
+            chance = _chance(self.tables, attribute, levels, comparisons.chances[attribute, pairs])
+            for kind in CLASSES:
+                own, weights = rates[:, kind].take(levels), posteriors[kind, pairs]
+                shared = weights * own / (own + rates[BY_CHANCE, kind] * chance + 1e-300)
+                count[:, kind] = np.bincount(levels, shared, len(count))
+                count[BY_CHANCE, kind] = (weights - shared).sum()
         return counts
 
 

@@ -18,6 +18,7 @@ from strclust.runtime.threads import each_span
 
 TRAINING_PAIRS = 50_000  # more is steadier and slower
 STRANGERS = 10_000  # random pairs that show how often values agree by chance
+STRANGERS_EACH = 4  # and at most this many for each record, since a short list has no more to show
 DRAWN_AT_ONCE = 1 << 17  # candidates, to a thread
 
 
@@ -32,10 +33,28 @@ class Training:
     sides: tuple[int, int] | None = None  # the records of each table, when linking
     contest: Contest | None = None
 
+    @property
+    def shorter(self) -> int:
+        """The table whose records were drawn, each with all its candidates: 1 if it is the right."""
+        assert self.sides
+        return int(self.sides[1] < self.sides[0])
+
+    @property
+    def seen(self) -> NDArray[np.float64]:
+        """The share of each table's records that the sample speaks for."""
+        return np.where(np.arange(2) == self.shorter, self.share, 1.0)
+
+    @property
+    def rows(self) -> NDArray[np.float64]:
+        """How many records of each table that is."""
+        return np.maximum(self.seen * np.array(self.sides), 1)
+
 
 def _strangers(size: int, sides: NDArray[np.uint8] | None) -> tuple[Nodes, Nodes]:
     # Records are in the order of their hashes, so those a fixed distance apart are a random pair.
-    steps, left = np.divmod(np.arange(min(STRANGERS, size * (size - 1) // 2)), max(size, 1))
+    steps, left = np.divmod(
+        np.arange(min(STRANGERS, STRANGERS_EACH * size, size * (size - 1) // 2)), max(size, 1)
+    )
     right = (left + 1 + steps) % max(size, 1)
     return (
         (left, right)

@@ -18,13 +18,13 @@ from strclust.matching.link import (
     Matches,
     compete,
     find_links,
-    fit_linker,
     link_records,
     link_scores,
     unmarked,
 )
 from strclust.matching.records.rules import rule_codes
 from strclust.matching.resolution.competition import ONE_TO_ONE, oriented
+from strclust.matching.scoring.linking import fit_linker
 from strclust.matching.scoring.matcher import Matcher
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.settings import WHOLE_LIST, Marks, Settings
