@@ -69,7 +69,7 @@ def _first_targets(matcher: Matcher, training: Training, how: str) -> Floats:
     assert training.contest
     scores = matcher.judge(training.pairs, training.candidates)
     targets = training.contest.settle(training.contest.ranked(scores.odds, scores.similarity, how), how)
-    if isinstance(matcher.schema.fields[-1], WholeRecord):
+    if any(isinstance(field, WholeRecord) for field in matcher.schema.fields[-1:]):
         pairs, proven = _unrivalled(training, training.candidates.similarity[-1].astype(np.float64))
         if proven > targets.sum() + FEWEST_LINKS:
             odds = matcher.model.odds(training.candidates)[:, pairs]
