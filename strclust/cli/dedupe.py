@@ -31,17 +31,28 @@ if TYPE_CHECKING:
 @click.argument("files", metavar="FILE...", type=INPUT_FILE, nargs=-1, required=True)
 @output_option
 @click.option("--merge", is_flag=True, help="Write one best row a cluster.")
+@click.option("--canonical", is_flag=True, help="Add each compared column's best value in the cluster.")
+@click.option(
+    "--plan", type=OUTPUT_TABLE, metavar="FILE", help="List each row that a merge removes, and its survivor."
+)
 @click.option(
     "--prefer",
+    multiple=True,
     metavar="COLUMN[=VALUE]",
-    help="With --merge: prefer the newest row by this date column, or the rows with this value.",
+    help="Favour the newest row by this date, with oldest:COLUMN the oldest, or the rows with this value. "
+    "Another settles the ties.",
+)
+@click.option(
+    "--combine",
+    multiple=True,
+    metavar="COLUMN=RULE",
+    help="Merge a column by commonest, longest, min, max, sum, any or list.",
 )
 @click.option("--households", is_flag=True, help="Add household_id: people who share a home.")
 @checking_options
 @click.option(
     "--previous", type=INPUT_FILE, metavar="FILE", help="Keep the cluster ids of this earlier result."
 )
-@click.option("--id", metavar="COLUMN", help="With --previous: know rows by this column, not by content.")
 @click.option(
     "--changes", type=OUTPUT_TABLE, metavar="FILE", help="With --previous: list the merges and splits."
 )

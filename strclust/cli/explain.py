@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from strclust.cli.matching_options import how_option, matching_options, read_tables
+from strclust.cli.matching_options import how_option, id_option, matching_options, read_tables
 from strclust.cli.options import INPUT_FILE, reading_options, run_options
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "--review", type=INPUT_FILE, metavar="FILE", help="Obey the marks in this file. It is not changed."
 )
+@id_option
 @matching_options
 @reading_options
 @run_options

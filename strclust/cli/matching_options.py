@@ -47,6 +47,9 @@ how_option = click.option(
     type=click.Choice(["one-to-one", "many-to-one", "one-to-many", "many-to-many"]),
     help="How many partners a row may have, left to right.  [default: inferred]",
 )
+id_option = click.option(
+    "--id", metavar="COLUMN", help="Know rows by this lasting key, however they are edited."
+)
 checking_options = with_options(
     click.option(
         "--review",
@@ -54,6 +57,7 @@ checking_options = with_options(
         metavar="FILE",
         help="Obey the yes/no marks in this .xlsx or .csv file, then add the next doubtful pairs to it.",
     ),
+    id_option,
     click.option("--report", type=OUTPUT_FILE, metavar="FILE.html", help="Write a page about the run."),
     summary_option,
 )

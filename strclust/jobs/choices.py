@@ -13,7 +13,7 @@ Kinds = Mapping[str, str] | Names
 
 _OURS = re.compile(
     "(old_)*(cluster_id|cluster_size|confidence|household_id|last_cluster_id"
-    "|source_file|source_rows|source_keys|other_values|left_row|right_row|match_row)"
+    "|source_file|source_rows|source_keys|other_values(_\\d+)?|left_row|right_row|match_row)"
 )
 
 
@@ -24,7 +24,13 @@ def is_ours(name: str) -> bool:
 
 def content_names(table: Table) -> list[str]:
     """Return the columns that are the user's own."""
-    return [name for name in table.names if not is_ours(name)]
+    return users_own(table.names)
+
+
+def users_own(names: Sequence[str]) -> list[str]:
+    """Leave out our columns. `canonical_NAME` is one only in a result that has the column NAME."""
+    added = {f"canonical_{name}" for name in names} if "cluster_id" in names else set()
+    return [name for name in names if not is_ours(name) and re.sub("^(old_)+", "", name) not in added]
 
 
 def settings_for(
@@ -37,21 +43,21 @@ def settings_for(
     **others: Any,
 ) -> Settings:
     """Return settings whose column names are spelled as in the `tables`."""
-    ours = [name for table in tables for name in table.names if is_ours(name)]
+    ours = [name for table in tables for name in sorted(set(table.names) - set(content_names(table)))]
     for table in tables:
         if table.columns and not content_names(table):
             raise StrclustError(
                 f"{table.source.name} has only columns that strclust itself writes. Rename one."
             )
     if not isinstance(kind, Mapping):
-        pairs = [split_assignment(item) for item in _listed(kind)]
+        pairs = [split_assignment(item) for item in listed(kind)]
         if any(value is None for _, value in pairs):
             raise StrclustError('--kind takes a column and its kind, such as --kind "Tel 2=phone".')
         kind = {name: value or "" for name, value in pairs}
     return Settings(
         columns=_resolve(tables, columns),
         ignore=tuple(dict.fromkeys([*_resolve(tables, ignore), *ours])),
-        kinds={name: value for given, value in kind.items() for name in _find(tables, given)},
+        kinds={name: value for given, value in kind.items() for name in find_columns(tables, given)},
         within=_resolve(tables, within),
         distinct=_resolve(tables, distinct),
         **others,
@@ -68,21 +74,22 @@ def split_assignment(text: str) -> tuple[str, str | None]:
     return name.strip(), value.strip() if equals else None
 
 
-def _listed(names: Names) -> list[str]:
+def listed(names: Names) -> list[str]:
     return [] if names is None else [str(names)] if isinstance(names, str | int) else list(map(str, names))
 
 
 def _resolve(tables: Sequence[Table], names: Names) -> tuple[str, ...]:
     """Return the columns meant by names or by lists such as "A,B". A name may itself hold a comma."""
     found = []
-    for given in _listed(names):
+    for given in listed(names):
         whole = any(given in table.names for table in tables)
         for name in [given] if whole else filter(str.strip, given.split(",")):
-            found += _find(tables, name)
+            found += find_columns(tables, name)
     return tuple(dict.fromkeys(found))
 
 
-def _find(tables: Sequence[Table], name: str) -> list[str]:
+def find_columns(tables: Sequence[Table], name: str) -> list[str]:
+    """Return the column that `name` means in each of the tables that have one."""
     found, errors = [], []
     for table in tables:
         try:

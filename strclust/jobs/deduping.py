@@ -1,19 +1,22 @@
 """`dedupe`: the whole job on one table."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from strclust.engine.interface import Input
 from strclust.engine.listing import Output
 from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, settings_for
-from strclust.jobs.content import key_columns
+from strclust.jobs.content import compared_names
 from strclust.jobs.job import Job, engine_for, read
+from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.results.duplicates import Duplicates, Outcome
 from strclust.jobs.results.summary import announced
-from strclust.jobs.review import finding as reviewing
-from strclust.jobs.stable_ids.keeping import check_earlier, keep_ids
-from strclust.jobs.survivorship import stage as merging
+from strclust.jobs.review.marks import Review
+from strclust.jobs.review.questions import duplicate_doubts
+from strclust.jobs.stable_ids.keeping import KnownRows, keep_ids
+from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.stage import Merger, Survivors
 from strclust.matching.sharded.dedupe import cluster_rows
 from strclust.runtime import memory
 from strclust.runtime.threads import limited_to
@@ -33,7 +36,10 @@ def dedupe(
     distinct: Names = None,
     households: bool = False,
     merge: bool = False,
-    prefer: str | None = None,
+    canonical: bool = False,
+    plan: AnyPath | None = None,
+    prefer: Names = None,
+    combine: Kinds = None,
     review: AnyPath | None = None,
     ask: bool = True,
     previous: Any = None,
@@ -62,12 +68,19 @@ def dedupe(
     >>> dedupe(people).labels.tolist()
     [1, 2, 1]
     """
-    if prefer is not None and not merge:
-        raise StrclustError("--prefer says which row --merge keeps. Add --merge.")
-    if previous is None and (id is not None or changes is not None):
-        raise StrclustError("--id and --changes compare with an earlier result. Name it with --previous.")
-    if changes is not None:
-        check_format(changes)
+    chooses = merge or canonical or plan is not None
+    if (prefer or combine) and not chooses:
+        raise StrclustError(
+            "--prefer and --combine say which values survive. Add --merge, --canonical or --plan."
+        )
+    if previous is None and changes is not None:
+        raise StrclustError("--changes compares with an earlier result. Name it with --previous.")
+    if id is not None and previous is None and review is None and not chooses:
+        raise StrclustError(
+            "--id names each row for --previous, --review, --merge or --plan. Add one of them."
+        )
+    for path in filter(None, (changes, plan)):
+        check_format(path)
     for path in paths_of(previous):
         check_exists(path)
     engine, inputs = engine_for(spark, [table], report), [Input(table, Reading.from_keywords(reading))]
@@ -75,7 +88,7 @@ def dedupe(
         earlier_result = previous.as_stored() if isinstance(previous, Duplicates) else previous
         inputs.append(Input(earlier_result, Reading(), "the previous result", like_first="cluster_id"))
     paths = [*paths_of(table), *paths_of(previous)]
-    engine.check_outputs([changes, report, summary, save], [*paths, review])
+    engine.check_outputs([changes, plan, report, summary, save], [*paths, review])
 
     with limited_to(jobs):
         listing, *earlier = read(engine, inputs, review if ask else None)
@@ -83,30 +96,41 @@ def dedupe(
         settings = settings_for(
             [header], columns, ignore, kind, within, distinct, threshold=threshold, households=households
         )
-        id = None if id is None else header.find(id)
-        if earlier:
-            check_earlier(earlier[0], listing, id)
-        if prefer is not None:
-            merging.check_preference(listing, prefer)
-        marks = None if review is None else reviewing.read_marks(review, listing)
-        job = Job(engine, (listing,), settings, marks, review)
+        hints = Hints.of([header], settings, id)
+        known = KnownRows.find(earlier[0], listing, hints) if earlier else None
+        rules = Rules.read(listing, prefer, combine, hints.id)
+        answers = None if review is None else Review(review, [listing], hints)
+        job = Job(engine, (listing,), settings, answers.marks if answers else None, review)
 
-        found = cluster_rows(listing, settings, marks)
+        found = cluster_rows(listing, settings, job.marks)
 
-        outcome, compared = Outcome(found, found.rows), key_columns(found.matcher.columns)
-        if earlier:
-            kept = keep_ids(earlier[0], listing, found.rows, compared, id)
+        merger = partial(
+            Merger.prepare, listing, found.matcher.schema, settings, rules, answers.picks if answers else {}
+        )
+        outcome, compared = Outcome(found, found.rows, cache(merger)), compared_names(found.matcher.columns)
+        if known:
+            kept = keep_ids(known, found.rows, compared)
             outcome.ours, outcome.changes = kept.rows, kept.changes
-            outcome.notes.append(kept.note)
-        if merge:
-            rows = outcome.beside(listing)
-            merged = merging.merge(listing, rows, found.count, found.matcher.schema, settings, prefer)
-            outcome.merged = merged.rows
-            outcome.notes.append(merged.note)
+            outcome.notes += kept.notes
+        if chooses:
+            survivors = Survivors.choose(outcome.merger(), outcome.beside(listing), found.count, merge)
+            if merge:
+                outcome.merged, notes = survivors.merged()
+                outcome.notes += notes
+            if canonical and outcome.merged:
+                outcome.merged = survivors.with_canonical(outcome.merged)
+            elif canonical:
+                outcome.ours = survivors.with_canonical(outcome.ours)
+            if plan is not None:
+                engine.write(
+                    Output(survivors.plan(outcome.beside(listing)), partial(Table.of, source=header.source)),
+                    plan,
+                )
         memory.release()
-        if review is not None and ask:
-            doubts = reviewing.duplicate_doubts(found, listing)
-            outcome.notes += reviewing.ask(review, [listing], doubts, [compared] * 2)
+        if answers:
+            outcome.notes += (
+                answers.ask(duplicate_doubts(found, listing), [compared]) if ask else answers.describe()
+            )
         if changes is not None and outcome.changes is not None:
             engine.write(Output(outcome.changes, partial(Table.of, source=header.source)), changes)
         result = Duplicates(job, outcome)

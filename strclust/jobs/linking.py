@@ -5,12 +5,14 @@ from typing import Any
 from strclust.engine.interface import Input
 from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, settings_for
-from strclust.jobs.content import key_columns
+from strclust.jobs.content import compared_names
 from strclust.jobs.job import Job, engine_for, read
+from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.results.link_lines import sides_named
 from strclust.jobs.results.links import Links
 from strclust.jobs.results.summary import announced
-from strclust.jobs.review import finding as reviewing
+from strclust.jobs.review.marks import Review
+from strclust.jobs.review.questions import link_doubts
 from strclust.matching.sharded.link import link_rows
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading
@@ -33,6 +35,7 @@ def link(
     distinct: Names = None,
     review: AnyPath | None = None,
     ask: bool = True,
+    id: str | None = None,
     report: AnyPath | None = None,
     summary: AnyPath | None = None,
     spark: Any = None,
@@ -55,6 +58,8 @@ def link(
     [[0, 1]]
     """
     unmatched_sides = sides_named(keep_unmatched)
+    if id is not None and review is None:
+        raise StrclustError("--id names each row for a review file. Name one with --review.")
     engine, how_to_read = engine_for(spark, [left, right], report), Reading.from_keywords(reading)
     inputs = Input(left, how_to_read, "the left table"), Input(right, how_to_read, "the right table")
     engine.check_outputs([report, summary], [*paths_of(left), *paths_of(right), review])
@@ -68,16 +73,16 @@ def link(
         for name in (*settings.within, *settings.distinct):
             if not all(name in header.names for header in headers):
                 raise StrclustError(f'--within and --distinct need a column "{name}" in both tables.')
-        marks = None if review is None else reviewing.read_marks(review, *listings)
+        answers = None if review is None else Review(review, listings, Hints.of(headers, settings, id))
+        marks = answers.marks if answers else None
         job = Job(engine, tuple(listings), settings, marks, review)
 
         found = link_rows(listings[0], listings[1], settings, marks)
 
-        notes = []
-        if review is not None and ask:
+        notes = answers.describe() if answers else []
+        if answers and ask:
             sides = found.stacking.left_columns, found.stacking.right_columns
-            doubts = reviewing.link_doubts(found, listings[0])
-            notes = reviewing.ask(review, listings, doubts, [key_columns(side) for side in sides])
+            notes = answers.ask(link_doubts(found, listings[0]), [compared_names(side) for side in sides])
         result = Links(job, found, notes, unmatched_sides)
         if report is not None:
             result.write_report(report)

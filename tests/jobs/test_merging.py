@@ -8,23 +8,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import strclust
+from strclust.jobs.survivorship.listing import other_values
 from strclust.jobs.survivorship.members import Members
 from strclust.jobs.survivorship.merging import merge
-from strclust.jobs.survivorship.preferring import preference
+from strclust.jobs.survivorship.preferring import Preference
+from strclust.jobs.survivorship.rules import Rules
 from strclust.jobs.survivorship.units import Part, Unit
-from strclust.tables import Table
 
 ADDRESS = Unit((Part("street", "address"), Part("town", "place"), Part("zip", "postcode")), is_address=True)
 NAME = Unit((Part("first", "given name"), Part("last", "family name")))
 
 
-def merged(unit, rows, rank=None):
+def merged(unit, rows, *preferences):
     """Return the best row of one cluster, its other values, and its conflicts."""
     text = pl.DataFrame(rows, schema=[part.name for part in unit.parts], orient="row")
-    members = Members(np.zeros(len(rows), np.int64), text, text.columns)
-    result = merge(members, [unit], rank and np.array(rank))
-    best = tuple(text[name][int(result.rows[name][0])] for name in text.columns)
-    return best, result.other_values[0], sum(result.conflicts.values())
+    members = Members(np.zeros(len(rows), np.int64), text, text.columns, also=[0])
+    columns = merge(members, [unit], Rules(preferences)).columns
+    lost = other_values(members, {name: column.lost for name, column in columns.items()})[0]
+    best = tuple(column.text(name, members)[0] for name, column in columns.items())
+    return best, lost, sum(column.conflicts for column in columns.values())
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,10 @@ def test_spellings_of_one_phone_vote_together_and_are_no_conflict():
 
 
 def test_the_preferred_row_outranks_the_majority_but_its_blanks_are_filled():
-    assert merged(NAME, [("Ann", "Lee"), ("Ann", "Lee"), ("", "Doe")], rank=[0, 0, 1])[0] == ("Ann", "Doe")
+    assert merged(NAME, [("Ann", "Lee"), ("Ann", "Lee"), ("", "Doe")], Preference("last", "doe"))[0] == (
+        "Ann",
+        "Doe",
+    )
 
 
 cell = st.sampled_from(["", "1 Elm St", "1 ELM ST", "9 Oak Rd", "N/A", "Пётр", "Иван"])
@@ -133,7 +138,7 @@ def test_the_merged_table_keeps_types_and_lists_its_sources(customers):
         "Paloma Everly",
     ]
     assert result.table["source_rows"].tolist() == ["0; 2", "1; 4", "3", "5"]
-    assert result.table["other_values"][0] == "name: Bob Quillen | stop: true"
+    assert result.table["other_values"][0] == "name: Bob Quillen | stop: false"
     assert result.table["stop"].dtype == bool
 
 
@@ -149,7 +154,8 @@ def test_an_address_is_whole_even_when_it_is_not_compared(customers):
 
 def test_newest_reads_any_date_and_its_time():
     seen = ["31/01/2024 9:00 PM", "01/02/2024", "31/01/2024 10:00", ""]
-    assert preference(Table.of({"seen": seen}), "seen").tolist() == [2, 3, 1, 0]
+    assert Preference("seen").ranks(pl.DataFrame({"seen": seen})).tolist() == [2, 3, 1, 0]
+    assert Preference("seen", oldest=True).ranks(pl.DataFrame({"seen": seen})).tolist() == [2, 1, 3, 0]
 
 
 @pytest.mark.parametrize(
@@ -157,4 +163,4 @@ def test_newest_reads_any_date_and_its_time():
 )
 def test_a_preference_that_would_do_nothing_is_refused(prefer, message):
     with pytest.raises(strclust.StrclustError, match=message):
-        preference(Table.of({"shop": ["web", "till"]}), prefer)
+        strclust.dedupe({"shop": ["web", "till"]}, merge=True, prefer=prefer)

@@ -115,7 +115,7 @@ def test_a_workbook_has_a_drop_down_and_keeps_what_the_person_added(customers, p
     sheet = book.active
     assert sheet["C1"].value == "same"
     assert [(rule.formula1, str(rule.sqref)) for rule in sheet.data_validations.dataValidation] == [
-        ('"yes,no"', "C2:C3")
+        ('"yes,no,unsure"', "C2:C3")
     ]
     assert {cell.data_type for row in sheet.iter_rows() for cell in row if cell.value} == {"s"}
     sheet["C2"], sheet["C3"] = "no", False

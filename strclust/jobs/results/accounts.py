@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from strclust.errors import StrclustError
-from strclust.jobs.content import Ints, exact_hashes, key_columns
+from strclust.jobs.content import Ints, compared_names, exact_hashes
 from strclust.jobs.results.explaining import Account, check_row, findings, likeliest_chain, overruling
 from strclust.matching import Clusters, Marks, Matches, ScoredPairs, Settings
 from strclust.tables import Table
@@ -70,7 +70,7 @@ class DedupeRun:
             )
         members = np.flatnonzero(self.labels == self.labels[a])
         return likeliest_chain(
-            pairs, members, exact_hashes(self.table.text, key_columns(self.found.matcher.columns)), (a, b)
+            pairs, members, exact_hashes(self.table.text, compared_names(self.found.matcher.columns)), (a, b)
         )
 
     def _obstacle(self, a: int, b: int) -> str:

@@ -1,5 +1,7 @@
 """The result of `dedupe`."""
 
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, cast
@@ -23,7 +25,7 @@ from strclust.jobs.results.summary import (
     describe_columns,
     notebook_view,
 )
-from strclust.jobs.survivorship.stage import SOURCE_ROWS
+from strclust.jobs.survivorship.stage import SOURCE_ROWS, Merger
 from strclust.matching import Column
 from strclust.matching.settings import NO_MARKS
 from strclust.matching.sharded.dedupe import ClusteredRows
@@ -33,10 +35,10 @@ lazy from strclust.jobs.index.index import Index
 lazy from strclust.jobs.results.reporting import report_duplicates
 lazy from strclust.matching.saved.saved_list import SavedList, fit_anew, fit_of
 
-# The columns that we add, in their order, where a stage has made them.
+# Patterns of the columns that we add, in their order, where a stage has made them.
 OURS = (
-    *("cluster_id", "cluster_size", "confidence", "household_id"),
-    *("source_rows", "other_values", "source_keys", "last_cluster_id"),
+    *("cluster_id", "cluster_size", "confidence", "household_id", "canonical_.*"),
+    *("source_rows", r"other_values(_\d+)?", "source_keys", "last_cluster_id"),
 )
 
 
@@ -46,6 +48,7 @@ class Outcome:
 
     found: ClusteredRows
     ours: Shards  # as `found.rows`, with what later stages changed or added
+    merger: Callable[[], Merger]  # prepared on first use
     merged: Shards | None = None  # one row a cluster, with its cells and our columns
     changes: Shards | None = None
     notes: list[str] = field(default_factory=list)
@@ -114,9 +117,12 @@ class Duplicates:
         """Return the table to write, in which rows are counted from `first_row`."""
         layout, merged = self._listing.layout, self._outcome.merged
         rows = self._outcome.beside(self._listing) if merged is None else merged
-        return Output(
-            rows, partial(_with_ours, layout, first_row), layout.spark_types, same_rows=merged is None
-        )
+        types = layout.spark_types if merged is None else self._outcome.merger().spark_types
+        return Output(rows, partial(_with_ours, layout, first_row), types, same_rows=merged is None)
+
+    def surviving_values(self, rows: Sequence[int], labels: Sequence[int]) -> Frame:
+        """Return the text that `merge` would keep if these rows had these labels: a row a label, in order."""
+        return self._outcome.merger().preview(self._listing, rows, labels)
 
     def as_stored(self) -> Any:
         """Return what a later run would read from the file of this result."""
@@ -200,4 +206,5 @@ class Duplicates:
 
 def _with_ours(layout: Layout, first_row: int, rows: Frame) -> Table:
     rows = rows.rename({SOURCE_ROWS[first_row]: "source_rows"}, strict=False)
-    return layout.table(rows).with_columns({name: rows[name] for name in OURS if name in rows})
+    names = [name for ours in OURS for name in rows.columns if re.fullmatch(ours, name, re.DOTALL)]
+    return layout.table(rows).with_columns({name: rows[name] for name in names})

@@ -84,20 +84,6 @@ def _doubts(count: int, noun: str) -> str:
     return f" Confidence is under {DOUBTFUL} for {counted(count, noun)}." if count else ""
 
 
-def describe_ids(known: int, kept: int, new: int, merges: int, splits: int) -> str:
-    return (
-        f"Previous ids: recognised {counted(known, 'row')}, of which {kept:,} kept theirs; "
-        f"{counted(new, 'new row')}, {counted(merges, 'merge')}, {counted(splits, 'split')}."
-    )
-
-
-def describe_merge(clusters: int, conflicts: int) -> str:
-    return (
-        f"Merged into {counted(clusters, 'row')}, with {counted(conflicts, 'conflict')}. "
-        'The values that lost are in column "other_values".'
-    )
-
-
 def notebook_view(summary: str, output: Output) -> str:
     """Return a summary and the first few rows of a result as HTML."""
     preview = output.table_of(output.rows.reduce(lambda rows: rows.head(PREVIEW_ROWS)))

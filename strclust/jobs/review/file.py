@@ -1,107 +1,128 @@
 """The review file: pairs side by side, with a person's answers. docs/review.md gives its format."""
 
-import re
-from dataclasses import dataclass
+import csv
+import zipfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import polars as pl
+lazy import filelock
 
 from strclust.errors import StrclustError
 from strclust.folding import fold
-from strclust.tables import Source, Table, load, write
+from strclust.jobs.review.as_text import TextFile
+from strclust.jobs.review.sheet import Line, Sheet
+from strclust.tables import Source, atomic_write, load
 from strclust.tables.atomic import AnyPath
-from strclust.tables.source import Reading, excerpt
+from strclust.tables.source import DELIMITERS, Dialect, Reading, excerpt
+lazy from strclust.jobs.review.as_workbook import WorkbookFile
 
-Line = dict[str, str]
-
+TITLE = "Review"
+PATIENCE = 60  # seconds to wait for another writer
 _SPELLINGS = {
-    True: "yes,y,true,1,same,si,s,sim,oui,ja,j,wahr,vrai,verdadero,verdadeiro",
-    False: "no,n,false,0,different,non,nein,nee,nao,falsch,faux,falso",
-    None: "unsure,not sure,maybe,skip",
+    "yes": "yes,y,true,1,same,si,s,sim,oui,ja,j,wahr,vrai,verdadero,verdadeiro",
+    "no": "no,n,false,0,different,non,nein,nee,nao,falsch,faux,falso",
+    "unsure": "unsure,not sure,maybe,skip",
 }
-ANSWERS = {word: same for same, words in _SPELLINGS.items() for word in words.split(",")}
-FIRST_COLUMNS = ("left_row", "right_row", "same", "probability")
-LAST_COLUMNS = ("left_key", "right_key", "key_columns")
-_LIVE = r"[=+\-@\t\r']"  # what starts a formula, and the apostrophe that disarms it
+ANSWERS = {word: answer for answer, words in _SPELLINGS.items() for word in words.split(",")}
 
 
-@dataclass
+@dataclass(eq=False)
 class ReviewFile:
-    """The lines of a review file, as text by column. Lines and columns are only ever added."""
+    """The `sheets` that list pairs, our own first. Lines and columns are only ever added."""
 
     path: AnyPath
-    source: Source
-    names: list[str]
-    lines: list[Line]
+    sheets: list[Sheet]
+    stored: TextFile | WorkbookFile | None  # None for a workbook that is still to be made
 
     @classmethod
     def open(cls, path: AnyPath, like: Source) -> ReviewFile:
         """Read the file. One that does not exist yet is empty, and will be spelled `like` the input."""
         file = Path(path).expanduser()
-        if file.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
+        if (suffix := file.suffix.lower()) not in (".xlsx", ".csv", ".tsv"):
             raise StrclustError(f"The review file must end in .xlsx or .csv, which {path} does not.")
         if not file.exists() or (file.is_file() and not file.stat().st_size):
-            return cls(path, like, [], [])
-        table = load(file, Reading.like(like, "same"))
-        ours = {*FIRST_COLUMNS, *LAST_COLUMNS}
-        names = [name.lower() if name.lower() in ours else name for name in table.names]
-        if not (
-            {"same", "left_key", "right_key"} <= {*names} or {"same", "left_row", "right_row"} <= {*names}
-        ):
+            if suffix == ".xlsx":
+                return cls(path, [Sheet(TITLE, [])], None)
+            return cls(path, [Sheet(None, [])], TextFile(_dialect(like, suffix), []))
+        dialect = load(file, Reading.like(like, "same")).source.dialect  # which also refuses a damaged file
+        try:
+            data = file.read_bytes()
+            stored = TextFile.read(data, dialect) if dialect else WorkbookFile(data)
+            sheets = [sheet for title, grid in stored.grids().items() if (sheet := Sheet.find(title, grid))]
+        except (OSError, UnicodeError, csv.Error, zipfile.BadZipFile) as error:
+            raise StrclustError(f"Cannot read {path} ({error}). Save it again as .xlsx or CSV.") from None
+        if not sheets:
             raise StrclustError(
-                f'{path} is not a review file: it lacks the columns "same", "left_key" and "right_key". '
+                f'{path} is not a review file: it lacks the columns "same", "left_row" and "right_row". '
                 "Name a new file, and one will be made."
             )
-        text = table.text if table.source.sheet else table.text.select(unescape(pl.all()))
-        return cls(
-            path, table.source, names, [dict(zip(names, row, strict=True)) for row in text.iter_rows()]
+        sheets.sort(
+            key=lambda sheet: (sheet.title != TITLE, -sum(bool(line["same"]) for line in sheet.lines()))
         )
+        return cls(path, sheets, stored)
 
-    def answer(self, place: int) -> bool | None:
-        """Return what the person said of a pair: yes, no, or neither."""
-        mark = self.lines[place]["same"].strip()
+    @property
+    def sheet(self) -> Sheet:
+        """The sheet that is topped up."""
+        return self.sheets[0]
+
+    def lines(self) -> list[Line]:
+        """Return the lines of our own sheet, then those of the others that hold a decision."""
+        others = (line for sheet in self.sheets[1:] for line in sheet.lines())
+        return [*self.sheet.lines(), *(line for line in others if line["same"].strip() or line["keep_value"])]
+
+    def answer(self, line: Line) -> str | None:
+        """Return what the person said of a pair: "yes", "no", "unsure", or nothing."""
+        mark = line["same"].strip()
         if not mark or mark.endswith("?"):
-            return None
-        if (word := fold(mark.removesuffix(".0"))) not in ANSWERS:
+            return "unsure" if mark else None
+        if (word := mark if mark in ANSWERS else fold(mark.removesuffix(".0"))) not in ANSWERS:
             raise StrclustError(
-                f'{self.where(place)} has "{excerpt(mark)}" in column "same". Write yes, no or unsure.'
+                f'{self.where(line)} has "{excerpt(mark)}" in column "same". Write yes, no or unsure.'
             )
         return ANSWERS[word]
 
-    def where(self, *places: int) -> str:
+    def where(self, *lines: Line) -> str:
         """Name lines as a spreadsheet numbers them."""
-        numbers = [str(place + 2) for place in sorted(set(places))]
+        places = sorted({(self.sheets.index(line.sheet), line.row) for line in lines})
+        numbers = [str(row + 1) + f' (sheet "{self.sheets[at].title}")' * (at > 0) for at, row in places]
         listed = f"Lines {', '.join(numbers[:-1])} and {numbers[-1]}" if numbers[1:] else f"Line {numbers[0]}"
         return f"{listed} of {self.path}"
 
-    def save(self) -> None:
-        new = [name for line in self.lines for name in line]
-        names = list(dict.fromkeys([*self.names, *new, *FIRST_COLUMNS, *LAST_COLUMNS]))
-        cells = {name: [line.get(name, "") for line in self.lines] for name in names}
-        if Path(self.path).suffix.lower() == ".xlsx":
-            from strclust.jobs.review.sheet import update_sheet
-
-            update_sheet(self.path, self.source.sheet if self.names else None, cells, len(self.names))
-        else:
-            frame = pl.DataFrame(cells, schema=dict.fromkeys(names, pl.String)).select(escape(pl.all()))
-            write(Table.of(frame, self.source), self.path)
+    def save(self, folded: Collection[str] = ()) -> None:
+        """Write the changes, if there are any. A new workbook hides the `folded` columns."""
+        if edited := [sheet for sheet in self.sheets if sheet.edits]:
+            data = (self.stored or WorkbookFile.start(self.sheet, folded)).edited(edited)
+            with atomic_write(self.path) as file:
+                file.write(data)
 
 
-def escape(cells: pl.Expr) -> pl.Expr:
-    """Put an apostrophe before text that a spreadsheet would run.
+@contextmanager
+def locked(path: AnyPath) -> Iterator[None]:
+    """Keep every other strclust from changing a file between our reading and our writing."""
+    target = Path(path).expanduser().resolve()
+    lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), timeout=PATIENCE)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise StrclustError(
+            f"Another strclust is still writing {path}. Try again when it has ended."
+        ) from None
+    except OSError as error:
+        raise StrclustError(f"Cannot write {path}: {error.strerror}. It is left as it was.") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Whoever waits for the lock notices, and takes a new one.
+            Path(lock.lock_file).unlink()
+        lock.release()
 
-    >>> pl.select(escape(pl.lit("=1+1"))).item()
-    "'=1+1"
-    """
-    return cells.str.replace(f"^({_LIVE})", "'${1}")
 
-
-def unescape(cells: pl.Expr) -> pl.Expr:
-    """Undo `escape`."""
-    return cells.str.replace(f"^'({_LIVE})", "${1}")
-
-
-def parse_key(key: str) -> tuple[int, int] | None:
-    """Return the hashes of a row's compared cells and of all its cells."""
-    found = re.fullmatch("k([0-9a-f]{16})-k([0-9a-f]{16})", key.strip().lower())
-    return (int(found[1], 16), int(found[2], 16)) if found else None
+def _dialect(like: Source, suffix: str) -> Dialect:
+    # Excel takes UTF-8 for what it is only after a BOM.
+    dialect = like.dialect or Dialect(bom=bool(like.sheet))
+    if suffix == ".tsv" or dialect.delimiter == "\t" or dialect.delimiter not in DELIMITERS:
+        return replace(dialect, delimiter="\t" if suffix == ".tsv" else ",", sep_line=False)
+    return dialect

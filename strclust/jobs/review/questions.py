@@ -1,13 +1,21 @@
 """Choose the pairs whose answers would put the most right."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import polars as pl
 
+from strclust.engine.exchange import translate
+from strclust.engine.listing import Listing
+from strclust.engine.shards import Frame, Shards
 from strclust.jobs.content import Ints
 from strclust.matching import ScoredPairs
+from strclust.matching.dedupe import WORTH_KEEPING
+from strclust.matching.sharded.dedupe import ClusteredRows
+from strclust.matching.sharded.link import LinkedRows
+
+type Doubt = tuple[int, int, float]  # two rows, and the probability that they are the same
 
 SHORTLIST = 20_000  # pairs that are looked at one by one; far more than a person will answer
 WORTH_ASKING = 0.01  # chance of being wrong; less would waste the person's time
@@ -15,7 +23,7 @@ SPOT_CHECKS = 20  # the least sure pairs are listed even so
 TURNS_A_CLUSTER = 2  # more would spend a batch on one tangle, which the first answers may undo
 
 
-def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[tuple[int, int, float]]:
+def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[Doubt]:
     """Yield (row, row, probability), first those whose answer is expected to correct the most pairs.
 
     Two clusters are asked about once, by their likeliest pair; a cluster, by the weakest pair of its
@@ -51,7 +59,7 @@ def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[tuple[int,
     yield from later
 
 
-def doubtful_links(pairs: ScoredPairs, linked: Ints) -> Iterator[tuple[int, int, float]]:
+def doubtful_links(pairs: ScoredPairs, linked: Ints) -> Iterator[Doubt]:
     """Yield (left row, right row, probability), the likeliest to be wrong first, and one for each row."""
     codes = pairs.left.astype(np.int64) << 32 | pairs.right
     is_linked = pl.Series(codes).is_in(pl.Series(linked[:, 0] << 32 | linked[:, 1]).implode()).to_numpy()
@@ -70,3 +78,36 @@ def _greatest(values: np.ndarray, count: int) -> Ints:
     """Return the places of at most `count` doubts that are worth asking about."""
     count = min(count, max(int(np.count_nonzero(values >= WORTH_ASKING)), SPOT_CHECKS))
     return np.arange(len(values)) if len(values) <= count else np.argpartition(values, -count)[-count:]
+
+
+def _likeliest_wrong(pairs: Shards, joined: pl.Expr, count: int) -> Frame:
+    wrong = pl.when(joined).then(1 - pl.col("probability")).otherwise("probability")
+    return pairs.reduce(lambda frame: frame.top_k(count, by=[wrong, "left_row", "right_row"]))
+
+
+def _scored(pairs: Frame) -> ScoredPairs:
+    return ScoredPairs(*(pairs[name].to_numpy() for name in ("left_row", "right_row", "probability")))
+
+
+def duplicate_doubts(found: ClusteredRows, listing: Listing) -> Iterable[Doubt]:
+    """Yield the pairs to ask about, the most useful first."""
+    pairs = found.pairs()
+    ids = found.rows.select(record="row", label="cluster_id")
+    pairs = translate(pairs, ids, listing.home, left="left_row", right="right_row")
+    worst = _likeliest_wrong(pairs, pl.col("left") == pl.col("right"), 10 * SHORTLIST)
+    left, right, probability = _scored(worst)
+    numbers, firsts, places = np.unique(np.append(left, right), return_index=True, return_inverse=True)
+    labels = np.append(worst["left"].to_numpy(), worst["right"].to_numpy())[firsts]
+    doubts = doubtful_duplicates(ScoredPairs(places[: len(left)], places[len(left) :], probability), labels)
+    return ((int(numbers[a]), int(numbers[b]), chance) for a, b, chance in doubts)
+
+
+def link_doubts(found: LinkedRows, left: Listing) -> Iterable[Doubt]:
+    """Yield the pairs to ask about, the most useful first."""
+    rivals = found.rivals.filter(pl.col("probability") > WORTH_KEEPING).send("left_row", left.home)
+    pairs = rivals.map(
+        lambda own, linked: own.join(linked, on=["left_row", "right_row"], how="left"), found.linked
+    )
+    is_linked = pl.col("confidence").is_not_null()
+    worst = _likeliest_wrong(pairs, is_linked, SHORTLIST)
+    return doubtful_links(_scored(worst), worst.filter(is_linked)["left_row", "right_row"].to_numpy())

@@ -1,89 +1,97 @@
-"""Keep a review workbook up to date in place, so that the person's colours, notes and other sheets stay."""
+"""One sheet of a review file, or a whole CSV: its cells as they are, and the few that we change."""
 
-import io
-import warnings
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-import openpyxl
-import polars as pl
-from openpyxl.cell import MergedCell
-from openpyxl.styles import Font, PatternFill
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.datavalidation import DataValidation
-
-from strclust.tables import atomic_write
-from strclust.tables.atomic import AnyPath
-from strclust.tables.workbooks.book import Workbook
-from strclust.tables.workbooks.writing import escaped
-
-_SHEET = "Review"
-_BOOKKEEPING = ("left_row", "right_row", "left_key", "right_key", "key_columns")
-_WIDEST = 36  # characters
+SIDES = ("left", "right")
+FIRST_COLUMNS = ("left_row", "right_row", "same", "probability")
+KEY_COLUMNS = ("left_key", "right_key")
+CHOICE_COLUMNS = ("keep_column", "keep_value")
+OUR_COLUMNS = (*FIRST_COLUMNS, *KEY_COLUMNS, *CHOICE_COLUMNS, "key_columns")
 
 
-def update_sheet(
-    path: AnyPath, title: str | None, cells: Mapping[str, Sequence[str]], old_width: int
-) -> None:
-    """Add the lines and columns that sheet `title` lacks, and refresh our own; with no title, start anew."""
-    book, (top, margin, old_rows) = openpyxl.Workbook(), (1, 1, list[int]())
-    if title:
-        data = Path(path).expanduser().read_bytes()
-        top, margin, old_rows = _layout(data, title)
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), rich_text=True)
-    sheet = book[title] if title else book.active
-    end = max([top, *old_rows])
-    new_rows = range(end + 1, end + 1 + len(cells["same"]) - len(old_rows))
+@dataclass(eq=False)
+class Sheet:
+    """A grid of text, counted from 0, with a header in row `top` that names the `columns`."""
 
-    for at, (name, values) in enumerate(cells.items()):
-        column = margin + at
-        if at >= old_width:
-            _put(sheet.cell(top, column), name).font = Font(bold=True)
-            longest = max(map(len, [f"{name}  ", *values])) if "key" not in name else 12
-            sheet.column_dimensions[get_column_letter(column)].width = min(longest + 2, _WIDEST)
-        for row, value in zip([*old_rows, *new_rows], values, strict=True):
-            cell = sheet.cell(row, column)
-            # Saving drops the results of formulas, and with them any mark that one gave.
-            ours = name in _BOOKKEEPING or (name == "same" and cell.data_type == "f")
-            if (ours or cell.value is None) and not isinstance(cell, MergedCell):
-                _put(cell, value)
-    _mark_differences(sheet, cells, margin, new_rows)
-    if new_rows:
-        letter = get_column_letter(margin + list(cells).index("same"))
-        choices = DataValidation(type="list", formula1='"yes,no"', allow_blank=True)
-        choices.add(f"{letter}{new_rows[0]}:{letter}{new_rows[-1]}")
-        sheet.add_data_validation(choices)
-    if not title:
-        sheet.title, sheet.freeze_panes = _SHEET, "D2"
-    book.save(packed := io.BytesIO())
-    with atomic_write(path) as file:
-        file.write(packed.getbuffer())
+    title: str | None
+    grid: Sequence[Sequence[str]]
+    top: int = 0
+    columns: dict[str, int] = field(default_factory=dict)
+    edits: dict[tuple[int, int], str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        filled = [row for row, cells in enumerate(self.grid) if any(cells)]
+        self._height = max([self.top, *filled]) + 1
+        self._width = max(
+            (at + 1 for row in filled for at, cell in enumerate(self.grid[row]) if cell), default=0
+        )
 
-def _layout(data: bytes, title: str) -> tuple[int, int, list[int]]:
-    """Return the header's row, the first column and each line's row, just as the file was read."""
-    cells = Workbook(data).cells(title)
-    shown = pl.col("shown").str.strip_chars().str.to_lowercase()
-    top = min(cells.filter(shown == "same")["row"])
-    table = cells.filter(pl.col("row") >= top, shown != "")
-    return top, min(table["column"]), sorted(set(table["row"]))[1:]
+    @classmethod
+    def find(cls, title: str | None, grid: Sequence[Sequence[str]]) -> Sheet | None:
+        """Return the sheet if one of its rows is the header of a list of pairs."""
+        for top, cells in enumerate(grid):
+            plain = [cell.strip().lower() for cell in cells]
+            if "same" in plain and all(any(name.startswith(f"{side}_") for name in plain) for side in SIDES):
+                names = [
+                    low if low in OUR_COLUMNS else cell.strip()
+                    for low, cell in zip(plain, cells, strict=True)
+                ]
+                return cls(title, grid, top, {name: names.index(name) for name in names if name})
+        return None
+
+    def lines(self) -> Iterator[Line]:
+        return (Line(self, row) for row in range(self.top + 1, self._height))
+
+    def add_line(self) -> Line:
+        self._height += 1
+        return Line(self, self._height - 1)
+
+    def add_column(self, name: str) -> int:
+        """Return the place of a column. A new one goes to the right of all that the sheet holds."""
+        if name not in self.columns:
+            self.columns[name], self.edits[self.top, self._width] = self._width, name
+            self._width += 1
+        return self.columns[name]
 
 
-def _mark_differences(sheet: Any, cells: Mapping[str, Sequence[str]], margin: int, rows: range) -> None:
-    names, fill = list(cells), PatternFill("solid", fgColor="FFF2CC")
-    for left in names:
-        right = "right_" + left.removeprefix("left_")
-        if left.startswith("left_") and right in cells and left not in _BOOKKEEPING:
-            for place, row in enumerate(rows, -len(rows)):
-                values = {cells[name][place].strip().casefold() for name in (left, right)}
-                for name in (left, right) if len(values - {""}) > 1 else ():
-                    sheet.cell(row, margin + names.index(name)).fill = fill
+@dataclass(frozen=True)
+class Line:
+    """One row of a sheet, by the names of its columns."""
+
+    sheet: Sheet
+    row: int
+
+    def __getitem__(self, name: str) -> str:
+        sheet, column = self.sheet, self.sheet.columns.get(name)
+        if column is None:
+            return ""
+        cells = sheet.grid[self.row] if self.row < len(sheet.grid) else ()
+        return sheet.edits.get((self.row, column), cells[column] if column < len(cells) else "")
+
+    def __setitem__(self, name: str, text: str) -> None:
+        if self[name] != text:
+            self.sheet.edits[self.row, self.sheet.add_column(name)] = text
+
+    def shown(self, side: str) -> dict[str, str]:
+        """Return the cells that the line shows of its left or its right row."""
+        headers = [
+            name
+            for name in self.sheet.columns
+            if name.lower().startswith(f"{side}_") and name not in OUR_COLUMNS
+        ]
+        bare = {header: header.removesuffix("_value") for header in headers}
+        return {
+            (name if name.lower() in OUR_COLUMNS else header)[len(side) + 1 :]: self[header]
+            for header, name in bare.items()
+        }
 
 
-def _put(cell: Any, text: str) -> Any:
-    cell.value = escaped(text) or None
-    if text:  # Otherwise a leading = makes a formula, now or when the cell is next edited.
-        cell.data_type, cell.number_format = "s", "@"
-    return cell
+def header_of(side: str, name: str) -> str:
+    """Return the header under which a column of the list is shown.
+
+    >>> header_of("left", "zip"), header_of("left", "key")
+    ('left_zip', 'left_key_value')
+    """
+    header = f"{side}_{name}"
+    return f"{header}_value" if header.lower() in OUR_COLUMNS else header

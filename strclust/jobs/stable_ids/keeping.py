@@ -2,55 +2,80 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
 
 from strclust.engine.components import by_component
 from strclust.engine.exchange import attach, over, running_count
-from strclust.engine.listing import Layout, Listing
+from strclust.engine.listing import Listing
 from strclust.engine.shards import Frame, Shards
-from strclust.fields.inference.schema import SAMPLE
-from strclust.jobs.choices import content_names
-from strclust.jobs.content import exact_hashes, named_columns, row_hashes
-from strclust.jobs.results.summary import describe_ids
+from strclust.errors import StrclustError
+from strclust.jobs.content import exact_hashes
+from strclust.jobs.recognition.hints import Hints
+from strclust.jobs.recognition.pairing import Recognised, recognise
+from strclust.jobs.recognition.sides import Side, cell_columns
 from strclust.jobs.stable_ids import previous
-from strclust.jobs.stable_ids.previous import NO_ID, Earlier, Way
-from strclust.tables.spans import counting_from
-from strclust.tables.table import plain_name
+from strclust.jobs.stable_ids.earlier import Earlier
+from strclust.jobs.stable_ids.first_format import by_hashes
+from strclust.jobs.stable_ids.previous import NO_ID
+from strclust.tables.source import counted, excerpt
+
+
+@dataclass(frozen=True, eq=False)
+class KnownRows:
+    """The rows of a `new` list that an `earlier` result had."""
+
+    earlier: Earlier
+    new: Listing
+    recognised: Recognised
+
+    @classmethod
+    def find(cls, old: Listing, new: Listing, hints: Hints) -> KnownRows:
+        """Recognise the rows, and refuse an earlier result that cannot belong to the list."""
+        earlier, before, after = Earlier.read(old), old.layout.empty, new.layout.empty
+        if hints.id is not None:
+            before.find(hints.id)
+        recognised = recognise(earlier.side, Side.of(new), hints)
+        if after.columns and not recognised.shared:
+            raise StrclustError(
+                f"{before.source.name} and {after.source.name} share no column, so no row can be recognised."
+            )
+        return cls(earlier, new, recognised)
+
+    def old_ids(self, found: Shards) -> Shards:
+        """Return, beside each row, the `old` id that it had, and whether it was too `unclear` to tell."""
+
+        def beside(own: Frame, pairs: Frame) -> Frame:
+            at = pairs["row"] - (own["row"][0] if len(own) else 0)
+            blank = pl.repeat(None, len(own), dtype=pl.Int64, eager=True)
+            old = blank.clone().scatter(at, pairs["owner"])
+            return pl.DataFrame({"old": old, "unclear": blank.scatter(at, 1).is_not_null()})
+
+        had = found.map(beside, self.recognised.pairs)
+        if (hashed := by_hashes(self.earlier.listing, self.earlier.ids, self.new, found)) is not None:
+            had = had.map(lambda own, more: own.with_columns(pl.col("old").fill_null(more["old"])), hashed)
+        return had.select(
+            pl.col("old").fill_null(NO_ID), unclear=pl.col("unclear") & pl.col("old").is_null()
+        ).keep()
 
 
 @dataclass(frozen=True, eq=False)
 class KeptIds:
     rows: Shards  # as they came, with the lasting `cluster_id` and `last_cluster_id`
     changes: Shards
-    note: str
+    notes: list[str]
 
 
-def _earlier(old: Layout, new: Layout, id_column: str | None, rows: Frame) -> Earlier:
-    with counting_from(rows["row"][0] if len(rows) else 0):
-        return previous.read_earlier(old.table(rows), new.empty, id_column)
-
-
-def check_earlier(old: Listing, new: Listing, id_column: str | None) -> None:
-    """Refuse an earlier result that cannot belong to the new list."""
-    previous.read_earlier(old.layout.empty, new.layout.empty, id_column)
-
-
-def keep_ids(
-    old: Listing, new: Listing, found: Shards, compared: Sequence[str], id_column: str | None
-) -> KeptIds:
+def keep_ids(known: KnownRows, found: Shards, compared: Sequence[str]) -> KeptIds:
     """Number the `found` clusters as the earlier result suggests."""
-    layout, read = new.layout, partial(_earlier, old.layout, new.layout, id_column)
-    last_id = max(old.rows.gather(lambda rows: read(rows).last_id))
-    had = _earlier_ids(old, new, compared, id_column)
+    new, layout, last_id, had = known.new, known.new.layout, known.earlier.last_id, known.old_ids(found)
 
-    def counted(own: Frame, known: Frame, rows: Frame) -> Frame:
+    def overlapping(own: Frame, known: Frame, rows: Frame) -> Frame:
         order = exact_hashes(layout.text(rows), compared)
         return previous.count_overlaps(own["label"].to_numpy(), known["old"].to_numpy(), order)
 
-    overlaps = found.map(counted, had, new.rows).send("label")
+    overlaps = found.map(overlapping, had, new.rows).send("label")
     overlaps = overlaps.map(lambda own: own.group_by("label", "old").agg(pl.sum("rows"), pl.min("order")))
     # Clusters and old ids are the two sides of one graph, whose components claim ids apart from each other.
     home, overlaps = (
@@ -80,77 +105,38 @@ def keep_ids(
     ids = rows.filter(pl.col("first") == pl.col("row")).select("label", "cluster_id").send("label")
     changes = attach(overlaps, ids, "label", home).map(changed).keep()
 
-    def tallied(own: Frame, known: Frame, moved: Frame) -> Frame:
-        counts = previous.count_changes(known["old"].to_numpy(), own["cluster_id"].to_numpy(), moved)
-        return pl.DataFrame([counts], orient="row")
+    tallied = had.map(lambda own, ours: own.with_columns(ours["cluster_id"]), rows)
+    return KeptIds(rows, changes, _describe(known, tallied, changes))
 
-    return KeptIds(rows, changes, describe_ids(*rows.map(tallied, had, changes).collect().sum().row(0)))
+
+def _describe(known: KnownRows, rows: Shards, changes: Shards) -> list[str]:
+    old, change = pl.col("old"), pl.col("change")
+    recognised, kept, unclear = rows.total(old != NO_ID, old == pl.col("cluster_id"), pl.col("unclear"))
+    merges, splits = changes.total(
+        pl.col("cluster_id").filter(change == "merge").n_unique(),
+        pl.col("old_cluster_id").filter(change == "split").n_unique(),
+    )
+    notes = [
+        f"Previous ids: recognised {counted(recognised, 'row')}, of which {kept:,} kept theirs; "
+        f"{counted(known.new.size - recognised, 'new row')}, "
+        f"{counted(merges, 'merge')}, {counted(splits, 'split')}."
+    ]
+    columns = cell_columns(known.new.layout.empty.names)
+    if changed := [f'"{excerpt(name, 30)}"' for name in columns if columns[name] in known.recognised.changed]:
+        notes.append(f"  Rows were known despite changes in {', '.join(changed)}.")
+    if unclear:
+        notes.append(
+            f"  {counted(unclear, 'row')} could not be told with certainty from other rows, and count as new."
+        )
+    if 2 * recognised < (earlier := known.earlier.size):
+        notes.append(
+            f"  Warning: few of the {counted(earlier, 'previous row')} were recognised, so most ids are "
+            "retired. Check that --previous names the last result of this list. If its rows get edited, "
+            "give --id."
+        )
+    return notes
 
 
 def _renumbered(overlaps: Frame) -> tuple[np.ndarray, Frame]:
     labels, places = np.unique(overlaps["label"].to_numpy(), return_inverse=True)
     return labels, overlaps.with_columns(label=places)
-
-
-def _earlier_ids(old: Listing, new: Listing, compared: Sequence[str], id_column: str | None) -> Shards:
-    """Return, beside each new `row`, the id that it had as `old`."""
-    layout, read = new.layout, partial(_earlier, old.layout, new.layout, id_column)
-    columns = old.layout.empty.text[content_names(old.layout.empty)]
-    described = list(named_columns(columns, compared))
-    if id_column is not None:
-        names = [name for name in described if name != plain_name(id_column)]
-        previous.check_lasting(_sample(old, names), _sample(new, names), id_column, described)
-
-    had = new.rows.select("row", old=pl.lit(NO_ID, pl.Int64))
-    free = old.rows.map(lambda rows: pl.DataFrame({"place": rows["row"], "old": read(rows).ids})).keep()
-    for way in previous.ways_to_know(columns, layout.empty.names, compared, id_column):
-        asking = new.rows.map(partial(_unknown, way, layout, id_column), had).send("key")
-        offered = old.rows.map(partial(_unpaired, way, old.layout), free).send("key")
-        pairs = asking.map(_paired, offered).keep()
-        had = had.map(
-            partial(Frame.update, on="row"), pairs.select("row", "old").send("row", new.home)
-        ).keep()
-        taken = pairs.select("place", old=pl.lit(NO_ID, pl.Int64)).send("place", old.home)
-        free = free.map(partial(Frame.update, on="place"), taken).keep()
-
-    if "source_keys" in old.layout.empty.names:
-        merged = old.rows.map(lambda rows: read(rows).merged).send("key")  # type: ignore[arg-type,return-value]
-        merged = merged.map(lambda keys: keys.unique("key", keep="first")).keep()
-        kinds = old.rows.map(lambda rows: read(rows).text).reduce(_two_of_each)
-        for key_names in previous.merged_key_columns(kinds, described):
-            keyed = had.map(partial(_keyed, layout, key_names), new.rows)
-            known = pl.when(pl.col("old") == NO_ID).then(pl.col("id").fill_null(NO_ID)).otherwise("old")
-            had = attach(keyed, merged, "key", had.grid.by_hash).select("row", old=known).keep()
-    return had
-
-
-def _sample(listing: Listing, names: Sequence[str]) -> Frame:
-    """Return the rows with the least hashes: the same rows in both lists, where they are unchanged."""
-    text = listing.rows.map(listing.layout.text)
-    return text.reduce(lambda rows: rows[np.argsort(exact_hashes(rows, names))[:SAMPLE]])
-
-
-def _two_of_each(text: Frame) -> Frame:
-    """Return a few rows in which every column that varies does."""
-    return text[sorted({row for cells in text for row in cells.arg_unique().head(2)})] if len(text) else text
-
-
-def _unknown(way: Way, layout: Layout, id_column: str | None, rows: Frame, had: Frame) -> Frame:
-    text = layout.text(rows)
-    places = np.flatnonzero((had["old"].to_numpy() == NO_ID) & way.applies(text, id_column))
-    keys = pl.DataFrame({"key": way.keys(text, places), "row": rows["row"].gather(places)})
-    return keys.filter(pl.col("key") != 0)
-
-
-def _unpaired(way: Way, layout: Layout, rows: Frame, free: Frame) -> Frame:
-    places = np.flatnonzero(free["old"].to_numpy() != NO_ID)
-    return free[places].with_columns(key=way.keys(layout.text(rows), places)).filter(pl.col("key") != 0)
-
-
-def _paired(asking: Frame, offered: Frame) -> Frame:
-    new, old = previous.pair_off(asking["key"].to_numpy(), offered["key"].to_numpy())
-    return offered[old].select("place", "old").with_columns(asking["row"].gather(new))
-
-
-def _keyed(layout: Layout, names: Sequence[str], had: Frame, rows: Frame) -> Frame:
-    return had.with_columns(key=row_hashes(layout.text(rows), names))

@@ -36,19 +36,25 @@ def _by_content(labels: Ints, text: pl.DataFrame, compared: Sequence[str]) -> In
 class Members:
     """The rows of the clusters that have several, cluster by cluster, in an order fixed by their content.
 
-    Their `text` stays in the table's order, in which it is far quicker to read; `places` point into it.
+    A lone row is among them if it is in `also`. Their `text` stays in the table's order, in which it is
+    far quicker to read; `places` point into it.
     """
 
-    def __init__(self, labels: Ints, text: pl.DataFrame, compared: Sequence[str]) -> None:
+    def __init__(
+        self, labels: Ints, text: pl.DataFrame, compared: Sequence[str], also: Sequence[int] = ()
+    ) -> None:
         sizes = np.bincount(labels)
+        merged = sizes > 1
+        merged[labels[list(also)]] = True
+        self._row_labels = labels
         self.firsts = np.empty(len(sizes), np.int64)  # of every cluster
         self.firsts[labels[::-1]] = np.arange(len(labels))[::-1]
-        self.labels = np.flatnonzero(sizes > 1)
+        self.labels = np.flatnonzero(merged)
         self.starts = np.cumsum(sizes[self.labels]) - sizes[self.labels]
         self.group = np.repeat(np.arange(len(self.labels)), sizes[self.labels])
 
-        is_member = (sizes > 1)[labels]
-        rows, self.text, self.compared = np.flatnonzero(is_member), text.filter(is_member).rechunk(), compared
+        is_member = merged[labels]
+        rows, self.text = np.flatnonzero(is_member), text.filter(is_member).rechunk()
         self.places = _by_content(labels[rows], self.text, compared)
         self.rows = rows[self.places]
 
@@ -61,3 +67,16 @@ class Members:
     def count(self, groups: Ints) -> Ints:
         """Return, for every cluster, lone ones too, how often it is among these `groups`."""
         return np.bincount(self.labels[groups], minlength=len(self.firsts))
+
+    def cells(self, name: str, some: Ints | None = None) -> pl.Series:
+        """Return the text of a column for `some` of the members, or for all."""
+        return self.text[name].gather(self.places if some is None else self.places[some])
+
+    def group_of(self, row: int) -> int:
+        return int(np.searchsorted(self.labels, self._row_labels[row]))
+
+    def rows_of(self, chosen: Ints) -> Ints:
+        """Return a row of every cluster: that of its `chosen` member, or its only one."""
+        rows = self.firsts.copy()
+        rows[self.labels] = self.rows[chosen]
+        return rows

@@ -19,7 +19,10 @@ class Package:
         return _plain(part) in self._names
 
     def open(self, part: str) -> IO[bytes]:
-        return self._zip.open(self._names[_plain(part)])
+        return self._zip.open(self.stored_name(part))
+
+    def stored_name(self, part: str) -> str:
+        return self._names[_plain(part)]
 
     def xml(self, part: str) -> Element:
         with self.open(part) as file:

@@ -5,13 +5,13 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strclust.jobs.content import row_hashes, spell, unspell
+from strclust.jobs.recognition.first_format import parse_hashes, row_hashes
 
 WRAP = 2**64
 
 
 def documented_hash(row):
-    """The definition in docs/review.md."""
+    """The definition that release 0.3.1 published."""
     total = 0
     for name, cell in row.items():
         text = re.sub(rb"[\0- ]", b"", re.sub(rb"(?<![0-9])0+(?=[0-9])", b"", cell.encode().lower()))
@@ -32,4 +32,4 @@ cells = st.text(alphabet="aZé00 1-\n", max_size=8)
 def test_hashes_follow_their_documented_definition(rows):
     hashes = row_hashes(pl.DataFrame(rows), ["zip", "first name"])
     assert hashes.tolist() == [documented_hash(row) for row in rows]
-    assert unspell(spell(hashes)).to_list() == hashes.tolist()
+    assert parse_hashes(pl.Series([f"k{value:016x}" for value in hashes])).to_list() == hashes.tolist()
