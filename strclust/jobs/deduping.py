@@ -93,6 +93,7 @@ def dedupe(
     with limited_to(jobs):
         listing, *earlier = read(engine, inputs, review if ask else None)
         header = listing.layout.empty
+        spelled_alike = partial(Table.of, source=header.source)
         settings = settings_for(
             [header], columns, ignore, kind, within, distinct, threshold=threshold, households=households
         )
@@ -114,25 +115,16 @@ def dedupe(
             outcome.notes += kept.notes
         if chooses:
             survivors = Survivors.choose(outcome.merger(), outcome.beside(listing), found.count, merge)
-            if merge:
-                outcome.merged, notes = survivors.merged()
-                outcome.notes += notes
-            if canonical and outcome.merged:
-                outcome.merged = survivors.with_canonical(outcome.merged)
-            elif canonical:
-                outcome.ours = survivors.with_canonical(outcome.ours)
+            outcome.keep_survivors(survivors, merge=merge, canonical=canonical)
             if plan is not None:
-                engine.write(
-                    Output(survivors.plan(outcome.beside(listing)), partial(Table.of, source=header.source)),
-                    plan,
-                )
+                engine.write(Output(survivors.plan(outcome.beside(listing)), spelled_alike), plan)
         memory.release()
         if answers:
             outcome.notes += (
                 answers.ask(duplicate_doubts(found, listing), [compared]) if ask else answers.describe()
             )
         if changes is not None and outcome.changes is not None:
-            engine.write(Output(outcome.changes, partial(Table.of, source=header.source)), changes)
+            engine.write(Output(outcome.changes, spelled_alike), changes)
         result = Duplicates(job, outcome)
         if report is not None:
             result.write_report(report)

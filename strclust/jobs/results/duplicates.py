@@ -24,8 +24,9 @@ from strclust.jobs.results.summary import (
     describe_clusters,
     describe_columns,
     notebook_view,
+    warnings_among,
 )
-from strclust.jobs.survivorship.stage import SOURCE_ROWS, Merger
+from strclust.jobs.survivorship.stage import SOURCE_ROWS, Merger, Survivors
 from strclust.matching import Column
 from strclust.matching.settings import NO_MARKS
 from strclust.matching.sharded.dedupe import ClusteredRows
@@ -52,6 +53,15 @@ class Outcome:
     merged: Shards | None = None  # one row a cluster, with its cells and our columns
     changes: Shards | None = None
     notes: list[str] = field(default_factory=list)
+
+    def keep_survivors(self, survivors: Survivors, *, merge: bool, canonical: bool) -> None:
+        """Take the best values as merged rows, as canonical columns, or both."""
+        if merge:
+            rows, notes = survivors.merged()
+            self.merged = survivors.with_canonical(rows) if canonical else rows
+            self.notes += notes
+        elif canonical:
+            self.ours = survivors.with_canonical(self.ours)
 
     def beside(self, listing: Listing) -> Shards:
         """Return each row's cells with our columns."""
@@ -178,7 +188,7 @@ class Duplicates:
             "doubtful": doubtful,
             "columns": column_facts(self.columns),
             "notes": [*self._listing.layout.empty.source.remarks, *self.notes],
-            "warnings": [],
+            "warnings": warnings_among(self.notes),
         }
 
     def write_summary(self, path: AnyPath) -> None:

@@ -22,6 +22,7 @@ from strclust.jobs.results.summary import (
     describe_links,
     describe_rivals,
     notebook_view,
+    warnings_among,
 )
 from strclust.matching import Column
 from strclust.matching.sharded.link import LinkedRows
@@ -139,7 +140,7 @@ class Links:
             "columns": column_facts(self.left_columns, side="left")
             + column_facts(self.right_columns, side="right"),
             "notes": [*(note for side in listings for note in side.layout.empty.source.remarks), *self.notes],
-            "warnings": describe_rivals(left[1], right[1]),
+            "warnings": [*describe_rivals(left[1], right[1]), *warnings_among(self.notes)],
         }
 
     def write_summary(self, path: AnyPath) -> None:
@@ -155,7 +156,8 @@ class Links:
         columns = describe_columns(self.left_columns, "Left columns") + describe_columns(
             self.right_columns, "Right columns"
         )
-        return "\n".join([*columns, found, *self.facts["warnings"], *self.notes])
+        rivals = [line for line in self.facts["warnings"] if line not in warnings_among(self.notes)]
+        return "\n".join([*columns, found, *rivals, *self.notes])
 
     def __repr__(self) -> str:
         return "\n".join([*(listing.describe() for listing in self._job.listings), self.summary])

@@ -15,6 +15,7 @@ from strclust.tables.source import counted, excerpt
 
 DOUBTFUL = 0.9  # confidence under which a row is worth a look
 PREVIEW_ROWS = 12
+_WARNING = "  Warning: "
 _NAMES_A_LINE = 8
 
 
@@ -82,6 +83,15 @@ def describe_bridges(changes: pl.DataFrame) -> list[str]:
 
 def _doubts(count: int, noun: str) -> str:
     return f" Confidence is under {DOUBTFUL} for {counted(count, noun)}." if count else ""
+
+
+def warning(text: str) -> str:
+    """Return a line of a stage's notes that programs are to see among the warnings too."""
+    return _WARNING + text
+
+
+def warnings_among(notes: Sequence[str]) -> list[str]:
+    return [note.removeprefix(_WARNING) for note in notes if note.startswith(_WARNING)]
 
 
 def notebook_view(summary: str, output: Output) -> str:

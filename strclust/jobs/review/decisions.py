@@ -11,13 +11,14 @@ from strclust.jobs.content import exact_hashes
 from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.recognition.keys import spell_key
 from strclust.jobs.recognition.pairing import MOST_COPIES
-from strclust.jobs.review.file import ReviewFile, locked
+from strclust.jobs.review.file import ReviewFile
 from strclust.jobs.review.finder import Finder
 from strclust.jobs.review.reading import Choice, Contents, Pair
 from strclust.jobs.review.sheet import SIDES, Line
 from strclust.jobs.review.writing import lay_out, refresh, show
 from strclust.tables import Reading, Table
 from strclust.tables.atomic import AnyPath
+from strclust.tables.locking import locked
 
 type Rows = tuple[int, int]
 type Cell = tuple[int, str]  # a row and a column

@@ -2,12 +2,9 @@
 
 import csv
 import zipfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-lazy import filelock
 
 from strclust.errors import StrclustError
 from strclust.folding import fold
@@ -19,7 +16,6 @@ from strclust.tables.source import DELIMITERS, Dialect, Reading, excerpt
 lazy from strclust.jobs.review.as_workbook import WorkbookFile
 
 TITLE = "Review"
-PATIENCE = 60  # seconds to wait for another writer
 _SPELLINGS = {
     "yes": "yes,y,true,1,same,si,s,sim,oui,ja,j,wahr,vrai,verdadero,verdadeiro",
     "no": "no,n,false,0,different,non,nein,nee,nao,falsch,faux,falso",
@@ -97,27 +93,6 @@ class ReviewFile:
             data = (self.stored or WorkbookFile.start(self.sheet, folded)).edited(edited)
             with atomic_write(self.path) as file:
                 file.write(data)
-
-
-@contextmanager
-def locked(path: AnyPath) -> Iterator[None]:
-    """Keep every other strclust from changing a file between our reading and our writing."""
-    target = Path(path).expanduser().resolve()
-    lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), timeout=PATIENCE)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise StrclustError(
-            f"Another strclust is still writing {path}. Try again when it has ended."
-        ) from None
-    except OSError as error:
-        raise StrclustError(f"Cannot write {path}: {error.strerror}. It is left as it was.") from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # Whoever waits for the lock notices, and takes a new one.
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def _dialect(like: Source, suffix: str) -> Dialect:

@@ -5,12 +5,14 @@ from itertools import batched
 
 from strclust.engine.listing import Listing
 from strclust.jobs.recognition.hints import Hints
-from strclust.jobs.review.file import ReviewFile, locked
+from strclust.jobs.results.summary import warning
+from strclust.jobs.review.file import ReviewFile
 from strclust.jobs.review.finder import Finder
 from strclust.jobs.review.questions import Doubt
 from strclust.jobs.review.reading import Contents
 from strclust.jobs.review.writing import lay_out, refresh, show
 from strclust.tables.atomic import AnyPath
+from strclust.tables.locking import locked
 from strclust.tables.source import counted
 
 OPEN_PAIRS = 100  # unanswered pairs that the file is topped up to: about a quarter of an hour's work
@@ -102,8 +104,10 @@ class Review:
                 f"{file.where(elsewhere[0])} is the first."
             )
         lines += [
-            f"  Kept {counted(len(kept), noun)} without effect: a row has left the list, or cannot be told "
-            f"with certainty. {file.where(kept[0])} is the first."
+            warning(
+                f"Kept {counted(len(kept), noun)} without effect: a row has left the list, or cannot be told "
+                f"with certainty. {file.where(kept[0])} is the first."
+            )
             for kept, noun in ((dormant, "mark"), (unplaced, "chosen value"))
             if kept
         ]

@@ -15,6 +15,7 @@ from strclust.jobs.content import exact_hashes
 from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.recognition.pairing import Recognised, recognise
 from strclust.jobs.recognition.sides import Side, cell_columns
+from strclust.jobs.results.summary import warning
 from strclust.jobs.stable_ids import previous
 from strclust.jobs.stable_ids.earlier import Earlier
 from strclust.jobs.stable_ids.first_format import by_hashes
@@ -126,14 +127,11 @@ def _describe(known: KnownRows, rows: Shards, changes: Shards) -> list[str]:
         notes.append(f"  Rows were known despite changes in {', '.join(changed)}.")
     if unclear:
         notes.append(
-            f"  {counted(unclear, 'row')} could not be told with certainty from other rows, and count as new."
+            warning(f"{counted(unclear, 'row')} could not be told from others, and got no earlier id.")
         )
     if 2 * recognised < (earlier := known.earlier.size):
-        notes.append(
-            f"  Warning: few of the {counted(earlier, 'previous row')} were recognised, so most ids are "
-            "retired. Check that --previous names the last result of this list. If its rows get edited, "
-            "give --id."
-        )
+        advice = "Check that --previous names the last result of this list. If rows get edited, give --id."
+        notes.append(warning(f"Few of the {counted(earlier, 'previous row')} were recognised. {advice}"))
     return notes
 
 
