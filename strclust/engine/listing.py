@@ -76,7 +76,7 @@ class Listing:
 
     def describe(self) -> str:
         source = self.layout.empty.source
-        return "\n  ".join([f"Read {counted(self.size, 'row')} from {source.describe()}.", *source.notes])
+        return "\n  ".join([f"Read {counted(self.size, 'row')} from {source.describe()}.", *source.remarks])
 
 
 @dataclass(frozen=True, eq=False)

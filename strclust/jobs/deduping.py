@@ -9,6 +9,7 @@ from strclust.errors import StrclustError
 from strclust.jobs.choices import Kinds, Names, settings_for
 from strclust.jobs.content import compared_names
 from strclust.jobs.job import Job, engine_for, read
+from strclust.jobs.lining_up import line_up
 from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.results.duplicates import Duplicates, Outcome
 from strclust.jobs.results.summary import announced
@@ -97,6 +98,7 @@ def dedupe(
         settings = settings_for(
             [header], columns, ignore, kind, within, distinct, threshold=threshold, households=households
         )
+        listing, settings = line_up(listing, settings)
         hints = Hints.of([header], settings, id)
         known = KnownRows.find(earlier[0], listing, hints) if earlier else None
         rules = Rules.read(listing, prefer, combine, hints.id)

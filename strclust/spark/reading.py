@@ -2,9 +2,10 @@
 
 import pickle
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -18,20 +19,19 @@ from strclust.spark.tasks import collected, from_rows, in_tasks, stored
 from strclust.tables import Column, Reading, Table, load, stack
 from strclust.tables.frames import is_spark_frame
 from strclust.tables.loading import check_exists, paths_of
-from strclust.tables.source import counted
-from strclust.tables.spans import File, Part, Span, Survey
+from strclust.tables.spans import File, Span, Survey
 
 
 def read(session: Any, data: Any, reading: Reading, name: str) -> Pieces:
     """Read a table onto the executors."""
     if is_spark_frame(data):
         return read_frame(data, name)
-    if names := paths_of(data):
+    if (names := paths_of(data)) and (isinstance(data, str | PathLike) or len(names) == len(data)):
         return _read_files(session, names, reading)
     table = load(data, reading, name)  # It is in the driver's memory already.
     table = Table(tuple(Column(c.header, c.cells) for c in table.columns), replace(table.source, native=None))
     piece = from_rows(session, [(0, len(table), pickle.dumps(by_place(table)))], PIECES)
-    return Pieces(Layout(table.take(NO_ROWS)), piece, {0: len(table)})
+    return Pieces(Layout(table.take(NO_ROWS), tuple(table.source.paths)), piece, {0: len(table)})
 
 
 def _each(session: Any, work: Callable[[Any], tuple[Any, ...]], items: Sequence[Any], schema: str) -> Any:
@@ -66,7 +66,7 @@ def _surveyed(run: tuple[File, int, int]) -> tuple[bytes]:
 
 def _read_span(span: Span) -> tuple[int, bytes, bytes]:
     part = span.read()
-    return len(part.table), pickle.dumps(part.table), pickle.dumps(part._replace(table=_emptied(part.table)))
+    return len(part), pickle.dumps(part), pickle.dumps(_emptied(part))
 
 
 def _read_files(session: Any, names: Sequence[str], reading: Reading) -> Pieces:
@@ -87,11 +87,13 @@ def _read_files(session: Any, names: Sequence[str], reading: Reading) -> Pieces:
         for at, name in enumerate(names)
     ]
 
+    paths = tuple(str(Path(name).expanduser().absolute()) for name in names)
+
     def aligned(number: int, piece: bytes) -> pl.DataFrame:
         own = _like(heads[inputs[number]], pickle.loads(piece))
         return by_place(stack([own if at == inputs[number] else head for at, head in enumerate(heads)]))
 
-    return Pieces(Layout(stack(heads), tuple(names)), parts, {at: size for at, size, _ in shapes}, aligned)
+    return Pieces(Layout(stack(heads), paths), parts, {at: size for at, size, _ in shapes}, aligned)
 
 
 def _emptied(table: Table) -> Table:
@@ -104,18 +106,18 @@ def _types(table: Table) -> set[tuple[str, pl.DataType]]:
     return {(name, column.cells.dtype) for name, column in zip(table.names, table.columns, strict=True)}
 
 
-def _head(name: str, parts: Sequence[Part]) -> Table:
+def _head(name: str, parts: Sequence[Table]) -> Table:
     """Return the columns and the source that an input's parts share."""
-    widest = max((part.table for part in parts), key=lambda table: len(table.columns))
-    for table, _ in parts:
+    widest = max(parts, key=lambda table: len(table.columns))
+    for table in parts:
         if not _types(table) <= _types(widest):
             raise StrclustError(
                 f"{table.source.name} and {widest.source.name} have different columns. "
                 "The parts in a folder must be of one table."
             )
-    empty = sum(part.empty_rows for part in parts)
-    notes = (*widest.source.notes, *[f"Left out {counted(empty, 'empty row')}."] * bool(empty))
-    return replace(widest, source=replace(widest.source, name=name, notes=notes))
+    notes = tuple(dict.fromkeys(note for part in parts for note in part.source.notes))
+    left_out = sum((part.source.left_out for part in parts), Counter[str]())
+    return replace(widest, source=replace(widest.source, name=name, notes=notes, left_out=left_out))
 
 
 def _like(head: Table, table: Table) -> Table:

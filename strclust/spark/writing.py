@@ -1,6 +1,5 @@
 """Write a result whole or not at all: executors write parts in a draft folder, which then takes its place."""
 
-import gzip
 import os
 import shutil
 import sys
@@ -18,6 +17,8 @@ from strclust.errors import StrclustError
 from strclust.runtime import progress
 from strclust.tables import atomic_write, check_format, check_outputs, write
 from strclust.tables.atomic import AnyPath
+from strclust.tables.formats import WRITTEN, Format
+from strclust.tables.writing import packed
 
 DONE = "_SUCCESS"  # as Spark marks a finished folder
 
@@ -60,7 +61,7 @@ def write_output(session: Any, output: Output, path: AnyPath | None) -> None:
     with progress.task(f"Writing {path or 'the result'}"), _draft(session, target) as draft:
         empty = output.rows.first_shard(lambda frame: table_of(frame.clear()))
         suffix = check_format(target) if target else ""
-        if is_folder(path) and suffix not in (".csv", ".tsv", ".parquet"):
+        if is_folder(path) and suffix not in (".csv", ".tsv", ".parquet", ".arrow", ".jsonl"):
             suffix = ".csv" if empty.source.dialect else ".parquet"
 
         def write_part(shard: int, frame: Frame) -> Path:
@@ -74,10 +75,11 @@ def write_output(session: Any, output: Output, path: AnyPath | None) -> None:
         with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
             if suffix == ".parquet":
                 pl.scan_parquet(parts, glob=False).sink_parquet(file)
+            elif WRITTEN.get(suffix) == Format.ARROW:
+                pl.scan_ipc(parts, glob=False).sink_ipc(file, compat_level=pl.CompatLevel.oldest())
             else:
                 write(empty, header := draft / f"header{suffix}")
-                zipped = target and target.suffix.lower() == ".gz"
-                with gzip.GzipFile("", "wb", 3, file, 0) if zipped else nullcontext(file) as text:
+                with packed(file, target or "") as text:
                     _join(header.read_bytes(), parts, text)
 
 

@@ -42,15 +42,12 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
                 draft.unlink()
 
 
-def check_outputs(
-    outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None] = (), review: AnyPath | None = None
-) -> None:
-    """Refuse outputs that cannot be written, or that are an input or the `review` file under any name.
+def check_outputs(outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None] = ()) -> None:
+    """Refuse outputs that cannot be written, or that are an input under any name. A review file is an input.
 
     `-` stands for the file, if any, that the shell has put on standard input or output.
     """
     taken = [(_identity(path, sys.stdin), "an input") for path in inputs if path]
-    taken += [(_identity(review, sys.stdin), "the review file")] if review else []
     for output in outputs:
         if output is None or output == "":
             continue

@@ -1,5 +1,6 @@
 """From a grid of cells that starts at the table's top to a `Table`: shared by text files and workbooks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,14 +8,17 @@ import numpy as np
 import polars as pl
 
 from strclust.errors import StrclustError
-from strclust.tables.source import MAX_CELL_BYTES, MAX_COLUMNS, Source, counted, excerpt
+from strclust.tables.header import is_underline
+from strclust.tables.source import MAX_CELL_BYTES, MAX_COLUMNS, PlaceError, Source, counted, excerpt
 from strclust.tables.table import Column, Table
-from strclust.tables.text import as_text
+from strclust.tables.text import as_text, cells_of
 from strclust.tables.totals import totals_rows
+
+_PADDING = " \t\r\n\xa0\u3000\ufeff"
 
 
 def to_table(grid: Sequence[pl.Series], source: Source) -> Table:
-    """Split off the header, and leave out the empty rows and the empty, unnamed columns at the right."""
+    """Split off the header, and leave out the rows that are no records and the empty columns at the right."""
     grid = list(grid)
     while len(grid) > 1 and is_empty(grid[-1]):
         grid.pop()
@@ -23,19 +27,32 @@ def to_table(grid: Sequence[pl.Series], source: Source) -> Table:
     else:
         headers = ["value"] if len(grid) == 1 else [f"column_{at + 1}" for at in range(len(grid))]
 
-    empty = _blank(grid[0]).arg_true()
-    for cells in grid[1:]:
-        empty = empty.filter(_blank(cells.gather(empty))) if len(empty) else empty
-    table = Table(tuple(map(Column, headers, grid, strict=False)), replace(source, empty_rows=len(empty)))
-    return _without(table, empty.to_list())
+    left_out = {"empty row": _rows_of(grid, [""] * len(grid))}
+    if source.has_header and sum(map(bool, headers)) > 1:  # As where exports were pasted one under another.
+        left_out["repeated header"] = _rows_of(grid, headers)
+    if source.has_header and len(grid[0]) > 1 and is_underline(cells_of(grid, 0), cells_of(grid, 1)):
+        left_out["line under the header"] = [0]
+    source = replace(source, left_out=+Counter({what: len(rows) for what, rows in left_out.items()}))
+    table = Table(tuple(map(Column, headers, grid, strict=False)), source)
+    return _without(table, sorted({row for rows in left_out.values() for row in rows}))
+
+
+def _rows_of(grid: Sequence[pl.Series], wanted: Sequence[str]) -> list[int]:
+    """Return the rows that hold just these cells, but for padding."""
+    rows = None
+    for cells, cell in zip(grid, wanted, strict=True):
+        text = as_text(cells if rows is None else cells.gather(rows))
+        same = text.str.strip_chars(_PADDING) == cell.strip(_PADDING)
+        if not len(rows := same.arg_true() if rows is None else rows.filter(same)):
+            break
+    return [] if rows is None else rows.to_list()
 
 
 def without_totals(table: Table) -> Table:
     """Leave out the rows that add up others, and say so."""
     if not (rows := totals_rows([column.cells for column in table.columns])):
         return table
-    cells = (as_text(column.cells[rows[-1] : rows[-1] + 1]).item().strip() for column in table.columns)
-    quoted = excerpt(", ".join(filter(None, cells)))
+    quoted = excerpt(", ".join(filter(None, cells_of([column.cells for column in table.columns], rows[-1]))))
     note = f'Left out {counted(len(rows), "totals row")}{", such as" if len(rows) > 1 else ":"} "{quoted}".'
     return _without(replace(table, source=replace(table.source, notes=(*table.source.notes, note))), rows)
 
@@ -69,7 +86,7 @@ def check_cells(table: Table) -> Table:
     for name, column in zip(table.names, table.columns, strict=True):
         is_short = column.cells.dtype.is_numeric() or column.cells.dtype.is_temporal()
         if not is_short and (row := first_oversized(as_text(column.cells))) is not None:
-            raise oversized(f'Row {row + 1} of {table.source.name}, column "{name}",')
+            raise oversized("Row", row + 1, f'of {table.source.name}, column "{name}",')
     return table
 
 
@@ -78,12 +95,14 @@ def first_oversized(cells: pl.Series) -> int | None:
     return rows[0] if len(rows) else None
 
 
-def oversized(where: str) -> StrclustError:
-    return StrclustError(
+def oversized(unit: str, number: int, where: str) -> PlaceError:
+    return PlaceError(
+        unit,
+        number,
         f"{where} has a cell of more than {MAX_CELL_BYTES // 10**6} MB, which is the limit. "
-        "Shorten it, or look for a stray quote."
+        "Shorten it, or look for a stray quote.",
     )
 
 
 def _blank(cells: pl.Series) -> pl.Series:
-    return as_text(cells).str.strip_chars_start() == ""
+    return as_text(cells).str.strip_chars_start(_PADDING) == ""

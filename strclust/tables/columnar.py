@@ -13,6 +13,7 @@ from strclust.errors import StrclustError
 
 _LAST_NANOSECOND = 2**63 - 1  # in 2262; polars gives it for any of Spark's timestamps that it cannot hold
 _ANY_ZONE = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"
+_DAMAGED = "{} is a damaged {} file, or has a type that is not known"
 _IMPORTING = threading.RLock()
 
 
@@ -23,16 +24,22 @@ def read_parquet(source: bytes | os.PathLike[str], name: str, rows: slice = slic
         file = source if isinstance(source, bytes) else os.fspath(source)
         return pl.scan_parquet(file, glob=False, schema=schema)[rows].collect()
 
-    with importing(f"{name} is a damaged Parquet file, or has a type that is not known"):
+    with importing(_DAMAGED.format(name, "Parquet")):
         frame = read()
         if wider := {cells.name: _in_microseconds(cells.dtype) for cells in frame if _overflows(cells)}:
             frame = read(dict(frame.schema) | wider)
         return with_known_zones(frame)
 
 
+def parquet_rows(path: os.PathLike[str], name: str) -> int:
+    """Count the rows of a Parquet file without reading them."""
+    with importing(_DAMAGED.format(name, "Parquet")):
+        return int(pl.scan_parquet(os.fspath(path), glob=False).select(pl.len()).collect().item())
+
+
 def read_arrow(data: bytes, name: str) -> pl.DataFrame:
     """Read an Arrow file or stream."""
-    with importing(f"{name} is a damaged Arrow file, or has a type that is not known"):
+    with importing(_DAMAGED.format(name, "Arrow")):
         read = pl.read_ipc if data.startswith(b"ARROW1") else pl.read_ipc_stream
         return with_known_zones(read(io.BytesIO(data)))
 

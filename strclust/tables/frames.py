@@ -157,6 +157,9 @@ def restore(table: Table, same_rows: bool = True) -> Any:
             cells = typed(column)
             if backend.is_pyarrow():
                 series[name] = nw.from_native(cells.to_frame(name).to_arrow())[name]
+            elif backend.is_pandas_like() and cells.dtype.is_integer() and cells.has_nulls():  # Not floats.
+                gapped = backend.to_native_namespace().Series(cells.to_list(), dtype="Int64", name=name)
+                series[name] = nw.from_native(gapped, series_only=True)
             else:
                 values = cells.to_numpy() if cells.dtype.is_numeric() else cells.to_list()
                 series[name] = nw.new_series(name, values, backend=backend)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from strclust.tables.source import Reading, counted, excerpt
 MAX_TITLE_LINES = 25
 SAMPLE_ROWS = 100  # enough to see what each column holds
 SAMPLE_COLUMNS = 60
+_SURE_SIGNS = 3  # of a header, from which the user is not asked to check it
+_FEWEST_NUMBERED = 3  # cells that count up along a line; two may be chance
+_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
 class Line(NamedTuple):
@@ -64,6 +68,12 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
     lines = lines[:SAMPLE_ROWS]
     if _is_plain_header(lines):
         return Top(lines[0], is_header=True)
+    under = [
+        b
+        for a, b, c in zip(lines, lines[1:], lines[2:], strict=False)
+        if a.filled > 1 and is_underline(b.cells, c.cells)
+    ]
+    lines = [line for line in lines if line not in under]
     shapes = [[_shape(cell) for cell in line.cells[:SAMPLE_COLUMNS]] for line in lines]
     signs = [_signs(lines[place:], shapes[place:]) for place in range(min(len(lines), MAX_TITLE_LINES + 1))]
     place = _below_titles(lines, signs)
@@ -71,7 +81,7 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
     if sign.record > sign.header:
         note = f"Found no header: {line} looks like a record. If it is the header, pass --header-line."
         return Top(line, False, (note,))
-    if sign.record or sum(map(is_header_word, line.cells)) < min(2, line.filled):
+    if sign.record or (sign.header < _SURE_SIGNS and _named(line) < min(2, line.filled)):
         notes += (f"Took {line} for the header. If it is a record, pass --no-header.",)
     return Top(line, True, notes)
 
@@ -79,10 +89,45 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
 def _is_plain_header(lines: Sequence[Line]) -> bool:
     """Say whether the first line is as full as any, and is mostly of the words that name columns."""
     first = lines[0]
-    named = sum(map(is_header_word, first.cells))
-    if not 2 * named > first.filled > 1 or first.filled < max(line.filled for line in lines):
+    if not 2 * _named(first) > first.filled > 1 or first.filled < max(line.filled for line in lines):
         return False
-    return not any(_shape(cell) in ("digits", "mail") for cell in first.cells)
+    if len(lines) > 1 and _named(lines[1]) > _named(first):  # It groups the headers below it.
+        return False
+    return not any(_shape(cell) in ("number", "code", "mail") for cell in first.cells)
+
+
+def _named(line: Line) -> int:
+    return sum(map(is_header_word, line.cells))
+
+
+def is_underline(cells: Sequence[str], below: Sequence[str]) -> bool:
+    """Say whether a line under the header only rules it off, or numbers its columns as official forms do.
+
+    >>> is_underline(["----", "--"], ["Ann", "7"]), is_underline(["1", "2", "3"], ["Ann", "7", "Ely"])
+    (True, True)
+    """
+    marks = "".join("".join(cells).split())
+    return len(cells) > 1 and bool(marks) and (not marks.strip("-–—=_:+") or _counts_columns(cells, below))
+
+
+def _counts_columns(cells: Sequence[str], below: Sequence[str]) -> bool:
+    """Say whether a line is 1, 2, 3 and so on, above a record that is not all numbers."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    counts = len(filled) >= _FEWEST_NUMBERED and filled == [str(at + 1) for at in range(len(filled))]
+    return counts and any(map(_LETTERS.search, below))
+
+
+def _is_numbered(cells: Sequence[str]) -> bool:
+    """Say whether most cells are words with a number, and these count up.
+
+    >>> _is_numbered(["1. 姓名", "2. 电话", "3. 邮编"]), _is_numbered(["5 Elm St", "Unit 7", "02134"])
+    (True, False)
+    """
+    found = (re.search(r"\d{1,4}(?:\.\d\d?)*", cell) for cell in cells if any(map(str.isalpha, cell)))
+    numbers = [tuple(map(int, number[0].split("."))) for number in found if number]
+    steps = [b > a and b[0] - a[0] <= 1 for a, b in pairwise(numbers)]
+    enough = max(min(_FEWEST_NUMBERED, len(cells)), 2, len(cells) / 2)
+    return len(numbers) >= enough and 4 * sum(steps) >= 3 * len(steps)
 
 
 def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:
@@ -96,7 +141,8 @@ def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:
         return best if not prose and all(line.filled == 1 for line in above) else 0
     set_apart = best > 0 and header.number > above[-1].number + 1
     slight = all(line.filled < header.filled or line.cells[0].startswith("#") for line in above)
-    return best if slight or (set_apart and not signs[0].header) else 0
+    groups = best == 1 and _named(header) > max(_named(above[0]), header.filled / 2, 1)
+    return best if slight or groups or (set_apart and not signs[0].header) else 0
 
 
 def _signs(lines: Sequence[Line], shapes: Sequence[Sequence[str]]) -> _Signs:
@@ -104,18 +150,25 @@ def _signs(lines: Sequence[Line], shapes: Sequence[Sequence[str]]) -> _Signs:
     cells = [cell.strip() for cell in lines[0].cells[:SAMPLE_COLUMNS]]
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         return _Signs(len(cells), 0)
+    below_it = [line.cells[:SAMPLE_COLUMNS] for line in lines[1:4]]
+    if below_it and _is_numbered(cells) and not any(map(_is_numbered, below_it)):
+        return _Signs(2 * len(cells), 0)
+    if below_it and _counts_columns(cells, below_it[0]):
+        return _Signs(len(cells), 0)
     header = record = 0
     for at, (cell, shape) in enumerate(zip(cells, shapes[0], strict=True)):
         below = Counter(row[at] for row in shapes[1:] if at < len(row) and row[at])
         again = [line for line in lines[1:] if line.cells[at : at + 1] == lines[0].cells[at : at + 1]]
         if shape != "words":
             record += bool(shape) and 3 * below[shape] > below.total()
+            header += shape == "code" and below.total() > 2 and not below["code"] + below["words"]
         elif is_header_word(cell) and all(line.cells == lines[0].cells for line in again):
             header += 2  # "Home" may be a value, but then it recurs in lines that are not the header again.
         elif again:
             record += 1
         else:
-            header += 4 * below["words"] < below.total()
+            values = {line.cells[at] for line in lines[1:] if at < len(line.cells)}
+            header += 4 * below["words"] < below.total() or 10 * len(values) < below.total()
     return _Signs(header, record)
 
 
@@ -126,7 +179,7 @@ def _shape(cell: str) -> str:
     if re.search(r"\w@\w", cell):
         return "mail"
     if re.search(r"^[-+(]?\d+(?!\d|st|nd|rd|th)|\d{3}", cell):
-        return "digits"
+        return "code" if _LETTERS.search(cell) else "number"
     return "words" if cell else ""
 
 

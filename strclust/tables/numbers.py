@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from strclust.errors import StrclustError
 from strclust.tables.source import excerpt
 from strclust.tables.table import Table
-from strclust.tables.text import SHEET_CELL
+from strclust.tables.text import SHEET_CELL, as_text
 
+_SAMPLE_ROWS = 1000
 _CURRENCY = r"[$€£¥₹₽₩₺₪₫฿]"
 AMOUNT = (
     rf"[-+−(]?(?:R?{_CURRENCY} ?)?-?[.,]?\d[\d.,'’\s]*(?:{_CURRENCY}|%|[A-Z]{{3}}|zł|kr\.?|Kč|円|元)?[-)]?"
@@ -61,17 +62,27 @@ def numbers(table: Table, name: str) -> NDArray[np.float64]:
     if all(len(rows) for rows in unread):
         raise StrclustError(f"{quoted(min(unread, key=len)[0])}, which is not a number like the others.")
     values = with_commas if len(unread[0]) else with_points
-    if not any(len(rows) for rows in unread) and len(commas := text.str.contains(",").arg_true()):
-        # Every comma is followed by three digits. Only a file of semicolons shows what that means.
-        if not (table.source.dialect and table.source.dialect.delimiter == ";"):
+    if not any(len(rows) for rows in unread) and len(unclear := (with_points != with_commas).arg_true()):
+        # Each mark is followed by three digits. The other columns, or the delimiter, show what it means.
+        mark = "," if "," in text[unclear[0]] else "."
+        semicolons = table.source.dialect is not None and table.source.dialect.delimiter == ";"
+        usual = mark if semicolons == (mark == ",") else None
+        if (decimal := usual if usual == "." else _decimal_mark(table) or usual) is None:
             raise StrclustError(
-                f"{quoted(commas[0])}, where the comma may mark thousands or decimals. "
-                "Write the column without thousands separators, or with decimal points."
+                f'{quoted(unclear[0])}, where "{mark}" may mark thousands or decimals. '
+                "Write the column without thousands separators, or with another count of decimals."
             )
-        values = with_commas
+        values = with_commas if decimal == "," else with_points
     if cells.dtype == SHEET_CELL:
         values = stored.fill_null(values)
     return values.to_numpy(writable=True)
+
+
+def _decimal_mark(table: Table) -> str | None:
+    """Return the one decimal mark, if there is one, of the cells that can be read in only one way."""
+    cells = pl.concat(as_text(column.cells.head(_SAMPLE_ROWS)) for column in table.columns)
+    marks = cells.str.extract(r"^\s*[-+]?\d+([.,])(?:\d\d?|\d{4,})\s*$").drop_nulls().unique()
+    return marks[0] if len(marks) == 1 else None
 
 
 def _tidied(text: pl.Series) -> pl.Series:

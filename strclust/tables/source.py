@@ -1,7 +1,8 @@
 """What the user says about a file, and what reading it found out."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
@@ -12,6 +13,20 @@ MAX_COLUMNS = 5_000
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 NO_DELIMITER = "\0"  # text files hold no NUL, so this splits nothing
 READING_OPTIONS = ("encoding", "delimiter", "no_header", "header_line", "sheet")
+
+
+class PlaceError(StrclustError):
+    """A fault at a numbered "Line" or "Row", which whoever read only a part of the file can count on."""
+
+    def __init__(self, unit: str, number: int, rest: str) -> None:
+        super().__init__(unit, number, rest)
+
+    def __str__(self) -> str:
+        return "{} {} {}".format(*self.args)
+
+    def after(self, skipped: int) -> PlaceError:
+        unit, number, rest = self.args
+        return PlaceError(unit, number + skipped, rest)
 
 
 @dataclass(frozen=True)
@@ -90,7 +105,8 @@ class Source:
     native: Any = None  # the user's own frame or list, to give a result of the same type
     parts: tuple[Source, ...] = ()  # the files, where there are several
     path: str | None = None  # in full, since the working folder may change; "-" for standard input
-    empty_rows: int = 0  # that were left out
+    left_out: Counter[str] = field(default_factory=Counter)  # such as {"empty row": 2}
+    lacks: tuple[str, ...] = ()  # for one of several files: the columns that only others have
 
     @property
     def paths(self) -> list[str]:
@@ -99,9 +115,9 @@ class Source:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """The notes, and the count of empty rows."""
-        empty = f"Left out {counted(self.empty_rows, 'empty row')}."
-        return (*self.notes, empty) if self.empty_rows else self.notes
+        """The notes, and the counts of what was left out."""
+        counts = sorted((+self.left_out).items())
+        return (*self.notes, *(f"Left out {counted(count, what)}." for what, count in counts))
 
     def describe(self) -> str:
         """Return the name with how it was read, such as `list.csv (UTF-8, comma-separated)`."""

@@ -1,13 +1,13 @@
 """Put several tables one under another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from strclust.tables.source import Dialect, Source
-from strclust.tables.table import Column, Table, plain_name
+from strclust.tables.table import Column, Table, distinct_names, plain_name
 from strclust.tables.text import SHEET_CELL, as_sheet_cells, as_text
 
 SOURCE_COLUMN = "source_file"
@@ -34,14 +34,27 @@ def stack(tables: Sequence[Table]) -> Table:
         for key, header in headers.items()
     ]
     notes = [f"{table.source.name}: {note}" for table in tables for note in table.source.remarks]
+    names, parts = dict(zip(headers, distinct_names(headers.values()), strict=True)), []
     for table, columns in zip(tables, keyed, strict=True):
-        if lacking := ", ".join(f'"{header}"' for key, header in headers.items() if key not in columns):
-            notes.append(f"{table.source.name} lacks {lacking}: its rows are blank there.")
+        lacks = tuple(name for key, name in names.items() if key not in columns)
+        parts.append(replace(table.source, lacks=lacks))
+        if lacking := ", ".join(f'"{name}"' for name in lacks):
+            notes.append(f"{table.source.name} lacks {lacking}.")
     name = ", ".join(table.source.name for table in tables)
-    parts = tuple(table.source for table in tables)
-    source = Source(name, shared_dialect(tables), notes=tuple(notes), native=parts[0].native, parts=parts)
+    source = Source(
+        name, shared_dialect(tables), notes=tuple(notes), native=parts[0].native, parts=tuple(parts)
+    )
     files = pl.concat(pl.repeat(table.source.name, len(table), eager=True) for table in tables)
     return Table(tuple(stacked), source).with_columns({SOURCE_COLUMN: files})
+
+
+def continued(table: Table, copies: Mapping[str, str]) -> Table:
+    """Return a stack in which each key of `copies` also fills the blanks of the column that it maps to."""
+    columns = dict(zip(table.names, table.columns, strict=True))
+    for name, target in copies.items():
+        own, other = _alike([columns[target].cells, columns[name].cells])
+        columns[target] = Column(columns[target].header, own.zip_with(as_text(own) != "", other))
+    return replace(table, columns=tuple(columns.values()))
 
 
 def shared_dialect(tables: Sequence[Table]) -> Dialect | None:
@@ -61,16 +74,16 @@ def _keys(table: Table) -> list[tuple[str, int]]:
 
 
 def _concatenate(columns: Sequence[Column | None], tables: Sequence[Table]) -> pl.Series:
-    types = [column.cells.dtype for column in columns if column]
-    if all(dtype.is_integer() for dtype in types) and len(set(types)) > 1 and pl.UInt64 not in types:
-        types = [pl.Int64()]
-    dtype = types[0] if len(set(types)) == 1 else SHEET_CELL if SHEET_CELL in types else pl.String()
-    parts = []
-    for column, table in zip(columns, tables, strict=True):
-        cells = column.cells if column else pl.Series(dtype=dtype).extend_constant(None, len(table))
-        if dtype.is_integer():
-            cells = cells.cast(dtype)
-        elif cells.dtype != dtype:
-            cells = as_sheet_cells(cells) if dtype == SHEET_CELL else as_text(cells)
-        parts.append(cells)
-    return pl.concat(parts)
+    present = _alike([column.cells for column in columns if column])
+    parts, blank = iter(present), present[0]
+    return pl.concat(next(parts) if c else blank.clear(len(t)) for c, t in zip(columns, tables, strict=True))
+
+
+def _alike(columns: list[pl.Series]) -> list[pl.Series]:
+    """Return columns in a type that holds them all: their own if they share it, and at the last text."""
+    types = {cells.dtype for cells in columns} - {pl.Null()}
+    if len(types) <= 1:
+        return [cells.cast(*types) for cells in columns] if types else columns
+    if all(dtype.is_signed_integer() for dtype in types):
+        return [cells.cast(pl.Int128 if pl.Int128 in types else pl.Int64) for cells in columns]
+    return list(map(as_sheet_cells if SHEET_CELL in types else as_text, columns))

@@ -38,6 +38,11 @@ def as_text(cells: pl.Series) -> pl.Series:
     return text.fill_null("") if text.has_nulls() else text
 
 
+def cells_of(columns: Iterable[pl.Series], row: int) -> list[str]:
+    """Return one row as text, without padding."""
+    return [as_text(cells[row : row + 1]).item().strip() for cells in columns]
+
+
 def as_sheet_cells(cells: pl.Series) -> pl.Series:
     """Return a column as `SHEET_CELL`s, so that it can be joined to one that is."""
     if cells.dtype == SHEET_CELL:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.tables.numbers import AMOUNT, read_numbers
-from strclust.tables.text import as_text
+from strclust.tables.text import as_text, cells_of
 
 _WORDS = (
     "(?:sub-?|sous-)?tota(?:l|ls|le|les|li|is|ux|al|lt)|sum|summa|suma|soma|somme|"
@@ -62,12 +62,9 @@ class _Sums:
         self.columns = columns
         self._numbers: dict[int, NDArray[np.float64]] = {}
 
-    def row(self, row: int) -> list[str]:
-        return [as_text(cells[row : row + 1]).item().strip() for cells in self.columns]
-
     def added(self, row: int, addends: slice | NDArray[np.int64], fewest: int) -> int:
         """Count the cells of a row that are the sum of at least `fewest` numbers."""
-        cells = self.row(row)
+        cells = cells_of(self.columns, row)
         amounts = [at for at, cell in enumerate(cells) if re.fullmatch(AMOUNT, cell)]
         if len(_words(cells)) > _MOST_WORDS:
             return 0
@@ -91,7 +88,7 @@ def _words(cells: Sequence[str]) -> list[str]:
 
 def _ends_in_total(sums: _Sums, records: NDArray[np.int64], last_run: slice | None) -> bool:
     last = len(sums.columns[0]) - 1
-    cells = sums.row(last)
+    cells = cells_of(sums.columns, last)
     if len(words := _words(cells)) > _MOST_WORDS:
         return False
     # A record would not leave blank what nearly all the others fill.

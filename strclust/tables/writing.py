@@ -37,7 +37,7 @@ def write(table: Table, path: AnyPath | None = None) -> None:
         _write_out(table)
         return
     suffix, found = check_format(path, len(table)), format_for(os.fspath(path))
-    with progress.task(f"Writing {path}"), atomic_write(path) as plain, _packed(plain, path) as file:
+    with progress.task(f"Writing {path}"), atomic_write(path) as plain, packed(plain, path) as file:
         match found:
             case Format.TEXT:
                 _write_text(table, file, _dialect(table, suffix))
@@ -46,17 +46,17 @@ def write(table: Table, path: AnyPath | None = None) -> None:
             case Format.JSON_LINES:
                 each_into(file.write, _json_lines, list(_for_json(table).iter_slices(_ROWS_AT_ONCE)))
             case Format.PARQUET | Format.ARROW:  # Through memory, since polars rewords a full disk's error.
-                frame, packed = to_polars(table), io.BytesIO()
+                frame, buffer = to_polars(table), io.BytesIO()
                 try:
                     if found == Format.PARQUET:
-                        frame.write_parquet(packed)
+                        frame.write_parquet(buffer)
                     else:
-                        frame.write_ipc(packed, compression="lz4", compat_level=pl.CompatLevel.oldest())
+                        frame.write_ipc(buffer, compression="lz4", compat_level=pl.CompatLevel.oldest())
                 except pl.exceptions.PolarsError as error:
                     raise StrclustError(
                         f"Cannot write {path} as {found}: {error}. Write .csv instead."
                     ) from None
-                file.write(packed.getbuffer())
+                file.write(buffer.getbuffer())
 
 
 def check_format(path: AnyPath, rows: int = 0) -> str:
@@ -78,7 +78,7 @@ def _write_out(table: Table) -> None:
     sys.stdout.buffer.flush()
 
 
-def _packed(file: BinaryIO, path: AnyPath) -> AbstractContextManager[Any]:
+def packed(file: BinaryIO, path: AnyPath) -> AbstractContextManager[Any]:
     """Return `file` behind the compression that its name asks for."""
     if (module := PACKED.get(Path(path).suffix.lower())) is None:
         return nullcontext(file)

@@ -238,3 +238,28 @@ def test_anything_with_an_arrow_stream_is_a_table():
             "name": ["Ann", "Bo"],
             "cluster_id": [1, 2],
         }
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("x;y\n32.574;1,5\n", 32574),
+        ("x;y\n32.574;1.5\n", 32.574),
+        ("x;y\n32,574;1\n", 32.574),
+        ('x,y\n"32,574",1.5\n', 32574),
+        ("x,y\n32.574,1\n", 32.574),
+        ("x;y\n32.574;1\n", None),
+    ],
+)
+def test_the_other_columns_show_what_a_mark_before_three_digits_is(tmp_path, text, value):
+    (path := tmp_path / "list.csv").write_text(text)
+    if value is None:
+        with pytest.raises(StrclustError, match="thousands or decimals"):
+            numbers(load(path), "x")
+    else:
+        assert numbers(load(path), "x").tolist() == [value]
+
+
+def test_our_whole_numbers_with_gaps_do_not_become_floats_in_pandas():
+    table = load(pd.DataFrame({"name": ["Ann", "Bo"]})).with_columns({"match_row": [7, None]})
+    assert restore(table)["match_row"].equals(pd.Series([7, None], dtype="Int64"))

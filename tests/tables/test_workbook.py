@@ -15,7 +15,7 @@ from odf import number, opendocument, text
 from odf import table as odf_table
 
 from strclust import StrclustError
-from strclust.tables import Reading, Table, load, numbers, write
+from strclust.tables import Column, Reading, Table, load, numbers, write
 from strclust.tables.workbooks.number_formats import show_number
 
 FILES = Path(__file__).with_name("files")
@@ -306,3 +306,10 @@ def test_xlsb(tmp_path):
             "xl/worksheets/sheet1.bin", record(129) + extent + record(145) + rows + record(146) + record(130)
         )
     assert load(path).text.to_dicts() == [{"name": "Zoë", "zip": "45402"}]
+
+
+def test_a_missing_side_is_written_blank(export, tmp_path):
+    table = load(export)
+    gapped = tuple(Column(column.header, column.cells.gather([0, None])) for column in table.columns)
+    write(Table(gapped).with_columns({"row": [None, 7]}), tmp_path / "out.xlsx")
+    assert load(tmp_path / "out.xlsx").text.rows() == [(*table.text.row(0), ""), ("", "", "", "", "7")]

@@ -135,8 +135,8 @@ def test_no_route_leads_an_output_onto_an_input_or_the_review_file(tmp_path, mon
             for read in (inputs, ["-"], [f"/dev/fd/{given.fileno()}"]):
                 with pytest.raises(StrclustError, match="also an input"):
                     check_outputs([output], read)
-    with pytest.raises(StrclustError, match="also the review file"):
-        check_outputs(["ahead.csv"], review="folder/review.csv")
+    with pytest.raises(StrclustError, match="also an input"):
+        check_outputs(["ahead.csv"], ["folder/review.csv"])
     monkeypatch.chdir(tmp_path.parent)
     with pytest.raises(StrclustError, match="also an input"):
         check_outputs([tmp_path / "in.csv"], inputs)

@@ -76,7 +76,7 @@ class Assignments:
 
     def write(self, path: AnyPath | None = None) -> None:
         """Write the file that the command would, in the format of its extension."""
-        self._job.check_outputs(path)
+        self._job.check_outputs(path or "-")
         self._job.engine.write(self.output(), path)
 
     def explain(self, row: int, *, first_row: int = 0) -> Account:

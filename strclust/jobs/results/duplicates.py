@@ -113,7 +113,7 @@ class Duplicates:
 
     def write(self, path: AnyPath | None = None) -> None:
         """Write the file that the command would, in the format of its extension."""
-        self._job.check_outputs(path)
+        self._job.check_outputs(path or "-")
         self._job.engine.write(self.output(), path)
 
     def write_report(self, path: AnyPath) -> None:

@@ -88,7 +88,7 @@ class Links:
     ) -> None:
         """Write the files that the command would: the pairs, and either side's rows that have no partner."""
         job = self._job
-        job.check_outputs(path, unmatched_left, unmatched_right)
+        job.check_outputs(path or "-", unmatched_left, unmatched_right)
         for at, target in enumerate((unmatched_left, unmatched_right)):
             if target is not None:
                 alone = partial(Frame.join, on="row", how="semi", maintain_order="left")

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from strclust.errors import StrclustError
-from strclust.tables.source import Reading, excerpt
+from strclust.tables.source import PlaceError, Reading, excerpt
 
 SAMPLE_BYTES = 130_000  # under the csv module's limit for one cell
 _SURE = 0.5  # chardet gives Unicode more than this, and seldom a code page, since names are not prose
@@ -41,8 +41,8 @@ def to_utf8(data: bytes, reading: Reading, name: str) -> Decoded:
         raise StrclustError(f'There is no encoding "{encoding}". Try utf-8, utf-16 or cp1252.') from None
     except UnicodeError as error:
         line = data[: getattr(error, "start", 0)].decode(encoding, "replace").count("\n") + 1
-        raise StrclustError(
-            f"Line {line} of {name} is not {encoding} text. Name the file's encoding with --encoding."
+        raise PlaceError(
+            "Line", line, f"of {name} is not {encoding} text. Name the file's encoding with --encoding."
         ) from None
     _check_is_text(data, name)
     notes = () if sure else _guessed(data)
@@ -107,9 +107,11 @@ def _check_is_text(utf8: bytes, name: str) -> None:
         raise _binary(name)
     if (nul := utf8.find(0)) >= 0:
         line = utf8.count(b"\n", 0, nul) + 1
-        raise StrclustError(
-            f"Line {line} of {name} holds a NUL byte, so the file is binary or damaged. Export it again, "
-            "or name its encoding with --encoding."
+        raise PlaceError(
+            "Line",
+            line,
+            f"of {name} holds a NUL byte, so the file is binary or damaged. Export it again, "
+            "or name its encoding with --encoding.",
         )
 
 

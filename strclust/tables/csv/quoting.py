@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from strclust.errors import StrclustError
+from strclust.tables.source import PlaceError
 
 QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
 _STEP = 1 << 20  # bytes scanned at a time: stays in the processor's cache
@@ -40,9 +40,11 @@ def regularise(data: bytes, delimiter: str, name: str) -> bytes:
         elif cell := literal.match(data, at):
             pieces.append(b'"%b"' % cell[0].replace(b'"', b'""') if b'"' in cell[0] else cell[0])
         else:
-            raise StrclustError(
-                f"Line {line_at(data, at)} of {name} opens a quote that is not closed at the end of a cell. "
-                'Close it, or write a quote that is part of the text twice, inside quotes: "5"" disk".'
+            raise PlaceError(
+                "Line",
+                line_at(data, at),
+                f"of {name} opens a quote that is not closed at the end of a cell. "
+                'Close it, or write a quote that is part of the text twice, inside quotes: "5"" disk".',
             )
         at = cell.end()
         ending = b"\r\n" if data.startswith(b"\r\n", at) else data[at : at + 1]

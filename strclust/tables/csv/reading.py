@@ -11,10 +11,11 @@ from strclust.tables.csv.dialect import find_delimiter, is_delimited, top_lines
 from strclust.tables.csv.encoding import SAMPLE_BYTES, to_utf8
 from strclust.tables.csv.quoting import QUOTED, line_at, regularise
 from strclust.tables.header import SAMPLE_ROWS, Top, find_top
-from strclust.tables.source import NO_DELIMITER, Dialect, Reading, Source, counted, excerpt
+from strclust.tables.source import NO_DELIMITER, Dialect, PlaceError, Reading, Source, counted, excerpt
 from strclust.tables.table import Table
 
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
+_FENCE = re.compile(rb"```\w*(?=[\r\n])")
 
 
 def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Table:
@@ -23,6 +24,8 @@ def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Tab
     if re.fullmatch(rb"[\s,;|]*+", data):
         raise StrclustError(f"{name} is empty: it has no header and no rows.")
     data = data.removesuffix(b"\x1a")  # DOS's end of file
+    if fence := _FENCE.match(data):  # Text copied from a chat or a README. The lines keep their numbers.
+        data = data[fence.end() :].rstrip().removesuffix(b"```")
     newline = re.search(rb"\r\n?|\n", data)
     delimiter = reading.separator
     if sep_line := _SEP_LINE.match(data):  # Its line end stays, so that lines keep their numbers.
@@ -88,17 +91,19 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
         stop = _match(rb"(?:%b\r?(?:\n|\Z))*+" % fitting, data, start)
         if stop < len(data):
             extra = data[_match(fitting, data, stop) :][:200].splitlines()[0].decode(errors="ignore")
-            raise StrclustError(
-                f"Line {line_at(data, stop)} of {name} has text beyond the {counted(width, 'column')} of "
+            raise PlaceError(
+                "Line",
+                line_at(data, stop),
+                f"of {name} has text beyond the {counted(width, 'column')} of "
                 f'line {top.line.number}: "{excerpt(extra)}". Put quotes around a cell that holds the '
-                "delimiter, or name the extra column; --delimiter and --header-line correct a misread file."
+                "delimiter, or name the extra column; --delimiter and --header-line correct a misread file.",
             ) from None
         grid = read(truncate=True)
 
     for cells in grid:
         if (row := body.first_oversized(cells)) is not None:
             offset = _match(rb'(?:(?:[^"\n]++|%b)*+\n){%d}' % (QUOTED, row), data, start)
-            raise body.oversized(f"Line {line_at(data, offset)} of {name}")
+            raise body.oversized("Line", line_at(data, offset), f"of {name}")
     return grid
 
 
