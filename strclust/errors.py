@@ -1,10 +1,23 @@
 """The one error that a user can cause, and help in wording it."""
 
 from collections.abc import Iterable
+from reprlib import repr as brief
+from typing import Any
 
 
 class StrclustError(ValueError):
     """A bad call or bad input. The message names the cause and, where there is one, the fix."""
+
+
+def check_type(name: str, value: object, kind: Any, wanted: str) -> None:
+    """Raise unless an argument is an instance of `kind`, which `wanted` puts in words.
+
+    >>> check_type("names", 3, list | None, "a list")
+    Traceback (most recent call last):
+    strclust.errors.StrclustError: names must be a list, not 3.
+    """
+    if not isinstance(value, kind):
+        raise StrclustError(f"{name} must be {wanted}, not {brief(value)}.")
 
 
 def suggest(given: str, choices: Iterable[str]) -> str:

@@ -4,6 +4,8 @@ import unicodedata
 
 from anyascii import anyascii
 
+from strclust.errors import check_type
+
 _APOSTROPHES = "'`´‘’ʼʻ"
 # Marks that writers add or leave off at will. Indic and Thai vowel signs spell the word, and stay.
 _OPTIONAL_MARKS = ("COMBINING", "ARABIC", "HEBREW", "VARIATION")
@@ -45,5 +47,6 @@ def fold(text: str) -> str:
     >>> fold("  Siobhán O’Dwyer-Süß, ПЁТР ")
     'siobhan odwyer suss петр'
     """
+    check_type("text", text, str, "a string")
     folded = " ".join(text.translate(_FOLDS).split())
     return folded if folded.isascii() else unicodedata.normalize("NFC", folded)

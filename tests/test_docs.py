@@ -44,6 +44,7 @@ def _with_the_users_files():
     for name in ("list", "people", "march", "april"):
         table.write_csv(f"{name}.csv")
         table.write_excel(f"{name}.xlsx")
+    Path("true-pairs.csv").write_text("left_row,right_row\n1,1\n2,2\n")
     table.with_row_index("cluster_id", offset=1).write_csv("march-result.csv")
 
 

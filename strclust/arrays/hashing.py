@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from strclust.runtime.jit import kernel
 
-Hashes = NDArray[np.uint64]
-Ids = NDArray[np.int32]
+type Hashes = NDArray[np.uint64]
+type Ids = NDArray[np.int32]
 
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # odd, with no pattern in its bits
 

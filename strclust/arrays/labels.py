@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy import sparse
 
 from strclust.errors import StrclustError
 
-Indices = NDArray[np.intp]
+type Indices = NDArray[np.intp]
 
 DENSE_RANGE = 8  # Integers that span less than this many times their number are tabled, not hashed.
+_MISSING = -1
 
 
 def number_clusters(labels: Iterable[Any]) -> Indices:
@@ -20,6 +22,11 @@ def number_clusters(labels: Iterable[Any]) -> Indices:
     >>> number_clusters(["b", "a", None, "b", None]).tolist()
     [0, 1, 2, 0, 3]
     """
+    return number_known(labels)[0]
+
+
+def number_known(labels: Iterable[Any]) -> tuple[Indices, NDArray[np.bool_]]:
+    """Return `number_clusters`, and which of the labels are not missing."""
     if (
         isinstance(labels, str | bytes | Mapping | Set)
         or not isinstance(labels, Iterable)
@@ -29,8 +36,10 @@ def number_clusters(labels: Iterable[Any]) -> Indices:
             f"Labels must be a flat list with one for each item, not this {type(labels).__name__}."
         )
     leaders = _first_with_same_label(labels)
-    numbers: Indices = np.cumsum(leaders == np.arange(len(leaders))) - 1
-    return numbers[leaders]
+    known, places = leaders != _MISSING, np.arange(len(leaders))
+    leaders = np.where(known, leaders, places)
+    numbers: Indices = np.cumsum(leaders == places) - 1
+    return numbers[leaders], known
 
 
 def first_members(labels: Indices) -> Indices:
@@ -53,8 +62,6 @@ def members(labels: Indices) -> list[Indices]:
 
 def membership(labels: Indices, weights: NDArray[Any] | None = None) -> Any:
     """Return the sparse items x clusters table that has a 1, or its weight, in each item's cluster."""
-    from scipy import sparse
-
     size = len(labels)
     values = np.ones(size, np.int64) if weights is None else weights
     return sparse.csr_array(
@@ -82,7 +89,7 @@ def _first_with_same_label(labels: Iterable[Any]) -> Indices:
             f"Each label must be a single value, such as a number or a string ({error})."
         ) from None
     alone = np.isin(leaders, [first for label, first in seen.items() if _is_missing(label)])
-    return np.where(alone, np.arange(len(leaders)), leaders)
+    return np.where(alone, _MISSING, leaders)
 
 
 def _is_missing(label: Any) -> bool:

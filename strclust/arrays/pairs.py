@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from strclust.runtime.threads import each
 
-Pairs = NDArray[np.int64]  # each is left << 32 | right, with left <= right
+type Pairs = NDArray[np.int64]  # each is left << 32 | right, with left <= right
 NO_PAIRS: Pairs = np.zeros(0, np.int64)
 _SORTED_AT_ONCE = 1 << 18
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.int64]
+type Indices = NDArray[np.int64]
 
 
 def positions(sizes: Indices) -> Indices:

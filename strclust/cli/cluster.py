@@ -1,6 +1,6 @@
 """`strclust cluster`: group strings or points by a method of the user's choice."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,10 +10,21 @@ from strclust.cli.metric_options import chosen_metric, metric_options
 from strclust.cli.options import INPUT_FILE, OUTPUT_FILE, output_option, reading_options, run_options
 from strclust.errors import StrclustError, suggest
 from strclust.runtime import progress
-
-if TYPE_CHECKING:
-    from strclust.clustering import Partition
-    from strclust.tables import Reading
+lazy from strclust import tabu
+lazy from strclust.cli.cluster_files import (
+    check_files,
+    chosen_columns,
+    draw_clusters,
+    draw_tree,
+    read_data,
+    tags_column,
+)
+lazy from strclust.cli.matrix_files import require_square, write_matrix
+lazy from strclust.clustering import Hierarchy, Partition, hierarchy, partition
+lazy from strclust.clustering.methods import HIERARCHIES, PARTITIONS
+lazy from strclust.evaluation.checks import check_k
+lazy from strclust.tables import Reading, write
+lazy from strclust.tables.source import counted
 
 AMOUNT, COUNT = click.FloatRange(min=0), click.IntRange(min=1)
 
@@ -44,6 +55,7 @@ AMOUNT, COUNT = click.FloatRange(min=0), click.IntRange(min=1)
 @click.option(
     "--dendrogram", type=OUTPUT_FILE, metavar="FILE", help="Draw the tree: .svg, .png, .pdf, .txt or -."
 )
+@click.option("--plot", type=OUTPUT_FILE, metavar="FILE", help="Draw the clusters: .png, .svg or .pdf.")
 @output_option
 @reading_options
 @run_options
@@ -57,6 +69,7 @@ def cluster(
     seed: int,
     tags: bool,
     relation: str | None,
+    plot: str | None,
     output: str | None,
     reading: Reading,
     **options: Any,
@@ -72,19 +85,11 @@ def cluster(
     \b
     Example: strclust cluster names.csv --column name --method average --dendrogram tree.svg
     """
-    from strclust.cli.cluster_files import check_files, draw_tree, read_data, tags_column
-    from strclust.cli.matrix_files import require_square, write_matrix
-    from strclust.clustering import Hierarchy, Partition, hierarchy, partition
-    from strclust.clustering.methods import HIERARCHIES
-    from strclust.evaluation.checks import check_k
-    from strclust.tables import write
-    from strclust.tables.source import counted
-
     method, given = method.lower(), {name: value for name, value in options.items() if value is not None}
     _check_options(method, given)
     dendrogram, front, choose = (given.pop(name, None) for name in ("dendrogram", "front", "choose"))
     check_front_options(front, choose, given.get("seconds"), output)
-    check_files(relation, dendrogram, output)
+    check_files(relation, dendrogram, plot, output)
     table = read_table(file, reading)
     items, names = read_data(table, column, chosen_metric(metric, raw), bool(metric or raw), numeric)
     if "k" in given and len(items):
@@ -97,8 +102,6 @@ def cluster(
         result = hierarchy(items, method)
         labels, setting = result.cut(**given), "" if given else ", with k chosen from the data"
     elif method == "tabu":
-        from strclust import tabu
-
         if "objectives" in given:
             given["objectives"] = [name.strip().lower() for name in given["objectives"].split(",")]
         found = tabu.cluster(items, seed=seed, **given)
@@ -114,13 +117,13 @@ def cluster(
         write_matrix(result.relation_matrix(), names, relation, table.source)
     if dendrogram and isinstance(result, Hierarchy):
         draw_tree(result, labels, names, dendrogram, beside_rows=output in (None, "-"))
+    if plot:
+        draw_clusters(items, labels, chosen_columns(table, column), plot, seed)
     count = int(labels.max(initial=-1)) + 1
     progress.note(f"{counted(count, 'cluster')} of {counted(len(labels), 'row')} by {method}{setting}.")
 
 
 def _check_options(method: str, given: dict[str, Any]) -> None:
-    from strclust.clustering.methods import HIERARCHIES, PARTITIONS
-
     if method not in (methods := (*PARTITIONS, "tabu", *HIERARCHIES)):
         raise StrclustError(f'There is no method "{method}". {suggest(method, methods)}')
     takers = {

@@ -17,13 +17,17 @@ from strclust.evaluation.items import Indices, Items
 from strclust.metrics import Metric
 from strclust.runtime import memory, progress
 from strclust.tables import Table, atomic_write, numbers
+lazy from strclust.clustering.hierarchical.dendrogram_figure import draw
+lazy from strclust.report.clusters import plot_clusters
 
 PADDED, LONG_NUMBER = r"^(?:\+|0\d)", r"^\d{5,}$|\d\s\d"  # marks of postcodes, phones and ids
 BYTES_A_TAG = 24
 
 
-def check_files(relation: str | None, dendrogram: str | None, output: str | None) -> None:
+def check_files(relation: str | None, dendrogram: str | None, plot: str | None, output: str | None) -> None:
     """Refuse, before any work, names that ask for what cannot be written."""
+    if plot:
+        picture_format(plot)
     if relation:
         check_matrix_format(relation)
     if relation == "-" and (output in (None, "-") or dendrogram == "-"):
@@ -35,11 +39,15 @@ def check_files(relation: str | None, dendrogram: str | None, output: str | None
         )
 
 
+def chosen_columns(table: Table, columns: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys(map(table.find, columns or [chosen_column(table, None).name])))
+
+
 def read_data(
     table: Table, columns: tuple[str, ...], metric: Metric, textual: bool, numeric: bool
 ) -> tuple[Items, list[str]]:
     """Return the rows as items, and their names: the strings, or the row numbers of points."""
-    chosen = list(dict.fromkeys(map(table.find, columns or [chosen_column(table, None).name])))
+    chosen = chosen_columns(table, columns)
     if len(chosen) == 1 and not numeric and (textual or not _holds_amounts(table, chosen[0])):
         strings = table.column(chosen[0]).to_list()
         return as_items(strings, metric), strings
@@ -98,6 +106,9 @@ def draw_tree(tree: Hierarchy, labels: Indices, names: list[str], path: str, bes
         if path.lower().endswith(".txt"):
             file.write(f"{tree.text(labels=labels, names=names)}\n".encode())
         else:
-            from strclust.clustering.hierarchical.dendrogram_figure import draw
-
             save(draw(tree.dendrogram(labels=labels, names=names)), file, picture_format(path))
+
+
+def draw_clusters(items: Items, labels: Indices, columns: list[str], path: str, seed: int) -> None:
+    with progress.task("Drawing"), atomic_write(path) as file:
+        save(plot_clusters(items, labels, columns, seed), file, picture_format(path))

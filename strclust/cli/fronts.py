@@ -1,16 +1,12 @@
 """What the commands that run a tabu search share: its options, and the user's choice from its front."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from strclust.cli.options import OUTPUT_TABLE, with_options
 from strclust.errors import StrclustError
 from strclust.runtime import progress
-
-if TYPE_CHECKING:
-    from strclust.tables import Source
-    from strclust.tabu import Front
+lazy from strclust.tables import Source, Table, write
+lazy from strclust.tabu import Front
 
 front_options = with_options(
     click.option(
@@ -41,8 +37,6 @@ def check_front_options(
 
 def chosen_solution(found: Front, choose: int | None, path: str | None, source: Source) -> int:
     """Return the row of the solution to use, say what it is, and write the front to `path` if given."""
-    from strclust.tables import Table, write
-
     if choose and choose > len(found):
         raise StrclustError(
             f"The front has no solution {choose}: its last is {len(found)}. See --front FILE."

@@ -1,16 +1,15 @@
 """`strclust matrix`: the distance between every two values of a column."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from strclust.cli.display import read_table
 from strclust.cli.metric_options import chosen_column, chosen_metric, column_option, metric_options
 from strclust.cli.options import INPUT_FILE, OUTPUT_FILE, reading_options, run_options
 from strclust.errors import StrclustError
-
-if TYPE_CHECKING:
-    from strclust.tables import Reading
+lazy from strclust.cli.matrix_files import check_matrix_format, is_npy, require_square, write_matrix
+lazy from strclust.matrix import distance_matrix
+lazy from strclust.matrix.dense import square_form
+lazy from strclust.tables import Reading
 
 
 @click.command()
@@ -42,10 +41,6 @@ def matrix(
 
     Example: strclust matrix people.csv --column name -o distances.csv
     """
-    from strclust.cli.matrix_files import check_matrix_format, is_npy, require_square, write_matrix
-    from strclust.matrix import distance_matrix
-    from strclust.matrix.dense import square_form
-
     check_matrix_format(output)
     if condensed and not is_npy(output):
         raise StrclustError("A condensed matrix has no labels, so it goes in a .npy file. Add -o FILE.npy.")

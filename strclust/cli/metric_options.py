@@ -1,17 +1,13 @@
 """`--column`, `--metric` and `--raw`, for the commands that compare strings."""
 
-from typing import TYPE_CHECKING
-
 import click
+lazy import polars as pl
 
 from strclust.cli.options import with_options
 from strclust.errors import StrclustError, suggest
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from strclust.metrics import Metric
-    from strclust.tables import Table
+lazy from strclust.folding import fold
+lazy from strclust.metrics import Metric, as_metric
+lazy from strclust.tables import Table
 
 column_option = click.option(
     "--column", metavar="NAME", help="The column of strings, if the file has several."
@@ -29,9 +25,6 @@ metric_options = with_options(
 
 def chosen_metric(metric: str | None, raw: bool) -> Metric:
     """Return the metric that the two options ask for."""
-    from strclust.folding import fold
-    from strclust.metrics import as_metric
-
     return as_metric(metric, None if raw else fold)
 
 

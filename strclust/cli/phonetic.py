@@ -1,15 +1,13 @@
 """`strclust phonetic`: the rows, plus the phonetic signature of a column."""
 
-from typing import TYPE_CHECKING
-
 import click
+lazy import polars as pl
 
 from strclust.cli.display import read_table
 from strclust.cli.metric_options import chosen_column, column_option
 from strclust.cli.options import INPUT_FILE, output_option, reading_options, run_options
-
-if TYPE_CHECKING:
-    from strclust.tables import Reading
+lazy from strclust.phonetic import signatures
+lazy from strclust.tables import Reading, write
 
 
 @click.command()
@@ -33,11 +31,6 @@ def phonetic(
 
     Example: strclust phonetic people.csv --column surname --code soundex
     """
-    import polars as pl
-
-    from strclust.phonetic import signatures
-    from strclust.tables import write
-
     table = read_table(file, reading)
     codes = pl.Series(signatures(chosen_column(table, column).to_list(), code, length), dtype=pl.String)
     write(table.with_columns({code: codes}), output)

@@ -1,17 +1,21 @@
 """`strclust zone`: cut a map into compact zones of equal load."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy import numpy as np
+lazy from scipy.sparse import coo_array
 
 from strclust.cli.display import read_table
 from strclust.cli.fronts import check_front_options, chosen_solution, front_options
 from strclust.cli.options import INPUT_FILE, OUTPUT_FILE, output_option, reading_options, run_options
 from strclust.errors import StrclustError
 from strclust.runtime import progress
-
-if TYPE_CHECKING:
-    from strclust.tables import Reading
+lazy from strclust import tabu
+lazy from strclust.clustering.pictures import picture_format, save
+lazy from strclust.report.zones import plot_zones
+lazy from strclust.tables import Reading, atomic_write, load, numbers, write
+lazy from strclust.tabu.maps import UnitsError, degree_columns
 
 
 @click.command()
@@ -62,15 +66,8 @@ def zone(
     \b
     Example: strclust zone stops.csv -k 8 --x lon --y lat --balance parcels --plot zones.png
     """
-    from strclust import tabu
-    from strclust.tables import atomic_write, numbers, write
-    from strclust.tabu.maps import UnitsError, degree_columns
-
     check_front_options(front, choose, search["seconds"], output)
     if plot:
-        from strclust.clustering.pictures import picture_format, save
-        from strclust.report.zones import plot_zones
-
         picture_format(plot)
     table = read_table(file, reading)
 
@@ -100,18 +97,28 @@ def zone(
         else "Took the map for flat. If its coordinates are longitude and latitude, add --geographic."
     )
     row = chosen_solution(found, choose, front, table.source)
+    progress.note(_loads(found.labels[row], columns(balance)))
     write(table.with_columns({"zone": found.labels[row] + 1}), output)
     if plot:
         with progress.task("Drawing"), atomic_write(plot) as picture:
             save(plot_zones(points, found, row, geographic=geographic), picture, picture_format(plot))
 
 
+def _loads(labels: Any, balanced: dict[str, Any]) -> str:
+    """Return a table of each zone's rows and loads, and how far each load is from an equal share."""
+    counts = np.bincount(labels)
+    columns = [["Zone", *map(str, range(1, len(counts) + 1))]]
+    if balanced:
+        columns.append(["Rows", *(f"{count:,}" for count in counts)])
+    for name, weights in (balanced or {"Rows": None}).items():
+        loads = np.bincount(labels, weights)
+        columns.append([name, *(f"{load:,.10g}" for load in loads)])
+        columns.append(["", *(f"{load / loads.mean() - 1:+z.1%}" for load in loads)])
+    aligned = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
+    return "\n".join("  ".join(line).rstrip() for line in zip(*aligned, strict=True))
+
+
 def _read_adjacency(path: str, size: int) -> Any:
-    import numpy as np
-    from scipy.sparse import coo_array
-
-    from strclust.tables import Reading, load, numbers
-
     table = load(path)
     if all(str(column.header).strip().isdigit() for column in table.columns[:2]) and path != "-":
         table = load(path, Reading(no_header=True))

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from strclust.errors import StrclustError, suggest
+from strclust.errors import StrclustError, check_type, suggest
 
-Coefficients = Sequence[float] | Callable[[int, int, int], Sequence[float]]  # of Lance and Williams
+type Coefficients = Sequence[float] | Callable[[int, int, int], Sequence[float]]  # of Lance and Williams
 
 PARTITIONS = ("kmeans", "kmedoids", "mixture", "density", "grid", "threshold")
 HIERARCHIES = ("single", "complete", "average", "weighted", "centroid", "median", "ward", "diana")
@@ -12,6 +12,7 @@ HIERARCHIES = ("single", "complete", "average", "weighted", "centroid", "median"
 
 def check_method(method: object, choices: tuple[str, ...]) -> None:
     """Raise unless `method` is among `choices`, pointing to the function that has it."""
+    check_type("method", method, str, "a name")
     if method in choices:
         return
     for names, function in (

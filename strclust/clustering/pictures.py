@@ -3,13 +3,13 @@
 import warnings
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from strclust.errors import StrclustError
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
+
+from strclust.errors import StrclustError, check_type
 from strclust.runtime import progress
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # With no date inside, one figure gives one file.
 FORMATS: dict[str, dict[str, None]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
@@ -22,6 +22,7 @@ def picture_format(path: str | PathLike[str]) -> str:
     >>> picture_format("tree.SVG")
     'svg'
     """
+    check_type("path", path, str | PathLike, "a file's name")
     if (suffix := Path(path).suffix.lower()[1:]) not in FORMATS:
         raise StrclustError(f"Cannot draw a picture as {path}. End the name in .svg, .png or .pdf.")
     return suffix
@@ -29,8 +30,6 @@ def picture_format(path: str | PathLike[str]) -> str:
 
 def save(figure: Figure, file: str | PathLike[str] | BinaryIO, kind: str) -> None:
     """Write a figure in one of the `FORMATS`."""
-    import matplotlib
-
     dpi = min(DPI, MOST_PIXELS / figure.get_figheight())
     # In an SVG the names stay text: they can be searched, and the viewer finds a font for any script.
     with (

@@ -10,7 +10,7 @@ from strclust.evaluation.clades import Clades
 from strclust.evaluation.items import Floats
 from strclust.runtime import memory
 
-SetMeasure = Callable[[Set[Hashable], Set[Hashable]], float]
+type SetMeasure = Callable[[Set[Hashable], Set[Hashable]], float]
 
 # Each takes the number of shared tags and the sizes of the two sets, as numbers or arrays.
 MEASURES: dict[str, Callable[[Any, Any, Any], Any]] = {
@@ -89,11 +89,16 @@ def require_relations(size: int) -> None:
 
 
 def _formula(measure: str) -> Callable[[Any, Any, Any], Any]:
-    if measure not in MEASURES:
+    if str(measure) not in MEASURES:
         raise StrclustError(f'There is no set measure "{measure}". {suggest(str(measure), MEASURES)}')
     return MEASURES[measure]
 
 
 def _as_set(tags: Any) -> Set[Hashable]:
     """A bare label is one tag."""
-    return frozenset(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])
+    try:
+        return frozenset(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])
+    except TypeError as error:
+        raise StrclustError(
+            f"Each tag must be a single value, such as a number or a string ({error})."
+        ) from None

@@ -1,6 +1,6 @@
 """Judge a clustering: against the truth (external measures), or by its distances alone (internal)."""
 
-from strclust.evaluation.external import Scores, evaluate
+from strclust.evaluation.external import Evaluation, LinkEvaluation, evaluate, evaluate_links
 from strclust.evaluation.internal import (
     connectivity,
     cophenetic_correlation,
@@ -12,11 +12,13 @@ from strclust.evaluation.internal import (
 )
 
 __all__ = [
-    "Scores",
+    "Evaluation",
+    "LinkEvaluation",
     "connectivity",
     "cophenetic_correlation",
     "diameter",
     "evaluate",
+    "evaluate_links",
     "inter",
     "intra",
     "radius",

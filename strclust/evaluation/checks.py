@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+lazy from scipy.spatial.distance import squareform
 
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Distances, Floats, Items, Points, Strings
@@ -30,7 +31,7 @@ def as_items(data: Any, metric: Any = None) -> Items:
     values = as_values(data)
     if isinstance(values, list):
         return Strings(values, as_metric(metric))
-    if metric not in (None, "precomputed", "euclidean"):
+    if metric is not None and str(metric) not in ("precomputed", "euclidean"):
         raise StrclustError(
             "A metric compares strings, but the data are numbers. Leave the metric out; "
             "for another distance between points, pass scipy.spatial.distance.pdist(points, ...)."
@@ -114,8 +115,6 @@ def check_k(k: Any, size: int) -> int:
 
 
 def _square(table: Floats) -> Distances:
-    from scipy.spatial.distance import squareform
-
     check_table(table)
     if not _is_distance_table(table):
         raise StrclustError("Precomputed distances must be square and symmetric, with zeros on the diagonal.")

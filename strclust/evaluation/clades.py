@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.cluster.hierarchy import is_valid_linkage
 
 from strclust.arrays.labels import number_clusters
 from strclust.errors import StrclustError
@@ -44,9 +45,10 @@ class Clades:
     @classmethod
     def checked(cls, linkage: Any, size: int) -> Clades:
         """Return the clades of a linkage that may have come from anywhere."""
-        from scipy.cluster.hierarchy import is_valid_linkage
-
-        table = np.asarray(linkage, np.float64)
+        try:
+            table = np.asarray(linkage, np.float64)
+        except TypeError, ValueError:
+            table = np.empty(0)
         if table.shape != (max(size - 1, 0), 4) or (size > 1 and not is_valid_linkage(table)):
             raise StrclustError(f"This is not a linkage of {size:,} items, in SciPy's format.")
         return cls(table, size)

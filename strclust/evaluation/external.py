@@ -1,4 +1,4 @@
-"""Score a clustering against the truth, by counting pairs from the table of overlaps."""
+"""Score a clustering against the truth, by counting pairs from the table of overlaps; and links."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from strclust.arrays.labels import Indices, membership, number_clusters
+from strclust.arrays.labels import Indices, membership, number_clusters, number_known
 from strclust.errors import StrclustError
 
 
 @dataclass(frozen=True)
-class Scores:
+class Evaluation:
     """How far a clustering agrees with the truth. Every score is 1 when they are the same.
 
     Of all pairs of items, `a` are together in both, `b` in the clustering only, `c` in the truth
@@ -34,10 +34,11 @@ class Scores:
     d: int
 
 
-def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Scores:
+def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Evaluation:
     """Score `labels` against `truth`, in time linear in the number of items.
 
-    Labels may be of any type. An item whose label is missing (None, NaN or blank) is alone.
+    Labels may be of any type. An item whose label is missing (None, NaN or blank) is alone, and one
+    whose truth is missing is left out.
 
     >>> scores = evaluate([1, 2, 1, 1, 2, 3, 3], list("xyxyyxy"))
     >>> scores.a, scores.b, scores.c, scores.d
@@ -45,12 +46,15 @@ def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Scores:
     >>> scores.rand == 11 / 21, scores.jaccard == 2 / 12
     (True, True)
     """
-    found, true = number_clusters(labels), number_clusters(truth)
+    found, (true, known) = number_clusters(labels), number_known(truth)
     size = len(found)
     if size != len(true):
         raise StrclustError(
             f"There are {size:,} labels but {len(true):,} true ones. Give one of each for every item."
         )
+    if size and not known.any():
+        raise StrclustError("Every true label is missing, so there is nothing to score.")
+    found, true, size = found[known], true[known], int(known.sum())
     found_sizes, true_sizes = np.bincount(found), np.bincount(true)
     overlaps = (membership(found).T @ membership(true)).tocoo()
 
@@ -60,7 +64,7 @@ def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Scores:
     squares = overlaps.data.astype(float) ** 2
     bcubed_precision = _share(float(np.sum(squares / found_sizes[overlaps.row])), size)
     bcubed_recall = _share(float(np.sum(squares / true_sizes[overlaps.col])), size)
-    return Scores(
+    return Evaluation(
         rand=_share(a + d, a + b + c + d),
         jaccard=_share(a, a + b + c),
         adjusted_rand=_share(2 * (a * d - b * c), (a + b) * (b + d) + (a + c) * (c + d)),
@@ -75,6 +79,39 @@ def evaluate(labels: Iterable[Any], truth: Iterable[Any]) -> Scores:
         c=c,
         d=d,
     )
+
+
+@dataclass(frozen=True)
+class LinkEvaluation:
+    """How far links agree with the true ones: `a` are in both, `b` were only found and `c` were missed."""
+
+    precision: float
+    recall: float
+    f1: float
+    a: int
+    b: int
+    c: int
+
+
+def evaluate_links(pairs: Iterable[Any], true_pairs: Iterable[Any]) -> LinkEvaluation:
+    """Score pairs of a left and a right item, such as a `link` result's `pairs`. Each counts once.
+
+    >>> evaluate_links([(0, 0), (1, 2)], [(0, 0), (2, 1), (3, 3)]).f1
+    0.4
+    """
+    found, true = _distinct(pairs), _distinct(true_pairs)
+    a, b, c = len(found & true), len(found - true), len(true - found)
+    return LinkEvaluation(_share(a, a + b), _share(a, a + c), _share(2 * a, 2 * a + b + c), a, b, c)
+
+
+def _distinct(pairs: Any) -> set[tuple[Any, Any]]:
+    try:
+        rows = np.asarray(pairs).tolist() if hasattr(pairs, "__array__") else list(pairs)
+        if not any(isinstance(row, str) for row in rows):
+            return {(left, right) for left, right in rows}
+    except TypeError, ValueError:
+        pass
+    raise StrclustError("Give the links as pairs, each of a left item and a right one.")
 
 
 def _pairs(sizes: Indices) -> int:

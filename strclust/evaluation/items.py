@@ -4,25 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.spatial import KDTree
+lazy from scipy.spatial.distance import cdist
 
 from strclust.arrays.labels import first_members, number_clusters
 from strclust.matrix import distance_matrix, require_matrix
 from strclust.matrix.checks import row_starts
 from strclust.matrix.dense import refuse_one_way, threads_for
-from strclust.matrix.search.close_pairs import Pairs, Search, smallest
+from strclust.matrix.search.close_pairs import ClosePairs, Search, smallest
 from strclust.matrix.sparse import answer
 from strclust.metrics import Metric, SameSignature, Scorer
 from strclust.metrics.base import ROUNDING
 from strclust.runtime import memory
 from strclust.runtime.threads import each_span, one_blas_thread
+lazy from strclust.matrix.condensed import gather
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Result = TypeVar("Result")
+type Floats = NDArray[np.float64]
+type Indices = NDArray[np.intp]
 
 BLOCK_CELLS = 1 << 21  # distances held at once by a thread: memory against the cost of each call
 STRIP = 32  # rows of a condensed matrix at a time
@@ -62,7 +64,7 @@ class Items(ABC):
         """Return the same items with all their distances in memory, for work that reads them often."""
         return self if isinstance(self, Distances) else Distances(self.condensed(), len(self))
 
-    def scan(
+    def scan[Result](
         self,
         work: Callable[[Indices, Floats], Result],
         rows: Indices | None = None,
@@ -79,6 +81,10 @@ class Items(ABC):
 
         with self.threads():
             return each_span(run, len(these), step, label if len(these) > step else None)
+
+    def tree(self, rows: Indices | None = None) -> KDTree | None:
+        """Return a k-d tree of the items, or of these `rows`, where one beats a scan."""
+        return None
 
     def prepare(self) -> None:
         """Do now whatever the first distances would wait for."""
@@ -102,7 +108,7 @@ class Items(ABC):
 
     def _pick(self, count: int, rows: Indices, block: Floats) -> Indices:
         block[np.arange(len(rows)), rows] = np.inf
-        found = Pairs.marked(smallest(block, count), block, rows, np.arange(len(self)))
+        found = ClosePairs.marked(smallest(block, count), block, rows, np.arange(len(self)))
         return found.nearest(count).columns.reshape(len(rows), count)
 
     def require_matrices(self, copies: float = 1) -> None:
@@ -120,8 +126,6 @@ class Points(Items):
         return len(self.points)
 
     def condensed(self) -> Floats:
-        from scipy.spatial.distance import cdist
-
         self.require_matrices()
         starts, points = np.append(row_starts(len(self)), len(self) * (len(self) - 1) // 2), self.points
         distances = np.empty(starts[-1])
@@ -135,8 +139,6 @@ class Points(Items):
         return distances
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
-        from scipy.spatial.distance import cdist
-
         return np.asarray(cdist(self.points[rows], self.points[columns]))
 
     def paired(self, left: Indices, right: Indices) -> Floats:
@@ -153,14 +155,17 @@ class Points(Items):
     def take(self, rows: Indices) -> Points:
         return Points(self.points[rows])
 
+    def tree(self, rows: Indices | None = None) -> KDTree | None:
+        if self.points.shape[1] > TREE_DIMENSIONS:
+            return None
+        return KDTree(self.points if rows is None else self.points[rows])
+
     def _nearest(self, count: int) -> Indices:
         if len(self) <= max(TREE_FROM, count):
             return super()._nearest(count)
-        if self.points.shape[1] > TREE_DIMENSIONS:
+        if (tree := self.tree()) is None:
             return self._nearest_by_products(count)
-        from scipy.spatial import KDTree
 
-        tree = KDTree(self.points)
         found = np.concatenate(
             each_span(
                 lambda start, stop: tree.query(self.points[start:stop], count + 1)[1], len(self), 1 << 14
@@ -184,8 +189,8 @@ class Points(Items):
             marks = scores <= (kth + PRODUCT_ROUNDING * (norms[rows] + np.abs(kth)))[:, None]
             if np.count_nonzero(marks) * self.points.shape[1] > 4 * marks.size:  # Too many tie.
                 return self._pick(count, rows, self.between(rows, everyone))
-            left, right, _ = Pairs.marked(marks, scores, rows, everyone)
-            found = Pairs(left, right, self.paired(left, right))
+            left, right, _ = ClosePairs.marked(marks, scores, rows, everyone)
+            found = ClosePairs(left, right, self.paired(left, right))
             return found.nearest(count).columns.reshape(len(rows), count)
 
         with one_blas_thread():
@@ -208,8 +213,6 @@ class Distances(Items):
         return self.distances.copy()
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
-        from strclust.matrix.condensed import gather
-
         return gather(self.distances, len(self), rows, columns)
 
     def paired(self, left: Indices, right: Indices) -> Floats:
@@ -261,7 +264,7 @@ class Strings(Items):
             taken._distinct = [texts[text] for text in ids[rows[first_members(numbers)]].tolist()], numbers
         return taken
 
-    def pairs_within(self, radius: float, seed: int) -> Pairs:
+    def pairs_within(self, radius: float, seed: int) -> ClosePairs:
         """Return, once each, the pairs that `neighbours` would find, without preparing the strings again."""
         (scorer, ids), texts, everyone = self._scoring, self._distinct[0], np.arange(len(self))
         if len(texts) < len(self):

@@ -40,7 +40,13 @@ def distance_matrix(
            [1.  ]])
     """
     chosen, texts = as_metric(metric, processor), checked_strings(strings)
-    if dtype not in (float, "float32", "float64", np.float32, np.float64):
+    if not isinstance(dtype, str | type | np.dtype) or dtype not in (
+        float,
+        "float32",
+        "float64",
+        np.float32,
+        np.float64,
+    ):
         raise StrclustError(f"dtype must be float32 or float64, not {dtype!r}.")
     with limited_to(jobs):
         if others is None:

@@ -15,6 +15,7 @@ from strclust.metrics import Metric, MetricLike, as_metric
 from strclust.metrics.base import Floats, Indices
 from strclust.runtime import memory
 from strclust.runtime.threads import each_span, one_blas_thread
+lazy from strclust.matrix.condensed import gather
 
 LANDMARKS = 1000  # more follow the distances better; each costs one distance an item
 MOST_DIMENSIONS = 64  # unless asked for: more keep finer detail, and slow whatever uses the points
@@ -78,8 +79,6 @@ def embed(
     """
     items = data if hasattr(data, "__len__") or not hasattr(data, "__iter__") else list(data)
     if not isinstance(items, Iterable) or isinstance(next(iter(items), ""), float | int | np.number):
-        from strclust.matrix.condensed import gather
-
         distances, count = checked_distances(items)
         return embed_with(count, partial(gather, distances, count), dimensions, seed, landmarks)
     chosen, texts = as_metric(metric), checked_strings(items)
@@ -105,6 +104,8 @@ def embed_with(
     for name, value in (("dimensions", 1 if dimensions is None else dimensions), ("landmarks", landmarks)):
         if not isinstance(value, Integral) or value < 1:
             raise StrclustError(f"{name} must be a whole number, 1 or more, not {value!r}.")
+    if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+        raise StrclustError(f"seed must be a whole number, 0 or more, not {seed!r}.")
     size = min(count, landmarks)
     _require(count, min(dimensions or MOST_DIMENSIONS, size), size)
     marks = np.sort(np.random.default_rng(seed).choice(count, size, replace=False))

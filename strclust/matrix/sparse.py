@@ -2,21 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from strclust.errors import StrclustError
 from strclust.matrix.checks import checked_strings
 from strclust.matrix.dense import refuse_one_way, threads_for
-from strclust.matrix.search.close_pairs import BYTES_A_PAIR, Pairs, Search, ranks, require_pairs
+from strclust.matrix.search.close_pairs import BYTES_A_PAIR, ClosePairs, Search, ranks, require_pairs
 from strclust.metrics import MetricLike, as_metric
 from strclust.metrics.base import ROUNDING, Indices, Processor, is_number
 from strclust.metrics.tokens import offsets_of, ranges
 from strclust.runtime.threads import limited_to
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+lazy from strclust.matrix.search.approximate import approximately
 
 RECALL = 0.95
 EXACT_PAIRS = 30_000**2  # of distinct texts; beyond this, scoring them all is much the slower way
@@ -69,13 +67,12 @@ def neighbours(
     return _with_copies(found, row_ids, column_ids, kept, within)
 
 
-def answer(search: Search, texts: Sequence[str], recall: float = RECALL, seed: int | None = 0) -> Pairs:
+def answer(search: Search, texts: Sequence[str], recall: float = RECALL, seed: int | None = 0) -> ClosePairs:
     """Search the texts: exactly if they are few, and otherwise to about `recall`."""
     rows, columns = len(search.rows), len(search.columns)
     with threads_for(search.scorer):
         if min(rows, columns) <= EXACT_SIDE or rows * columns <= EXACT_PAIRS or recall == 1:
             return search.exactly()
-        from strclust.matrix.search.approximate import approximately
 
         return approximately(search, texts, recall, seed)
 
@@ -92,17 +89,15 @@ def _check(max_distance: float | None, k: int | None, recall: float) -> None:
 
 
 def _with_copies(
-    found: Pairs, row_ids: Indices, column_ids: Indices, kept: int | None, within: bool
+    found: ClosePairs, row_ids: Indices, column_ids: Indices, kept: int | None, within: bool
 ) -> csr_array:
     """Turn the pairs of distinct texts into those of the strings."""
-    from scipy.sparse import csr_array
-
     row_copies, column_copies = np.bincount(row_ids), np.bincount(column_ids)
     sizes = np.minimum(column_copies[found.columns], kept or len(column_ids))
     each_row = np.minimum(np.bincount(found.rows, sizes, len(row_copies)), kept or np.inf)
     require_pairs(float(row_copies @ each_row), BYTES_A_PAIR if kept else 32)
     copies = np.argsort(column_ids, kind="stable")[ranges(offsets_of(column_copies)[found.columns], sizes)]
-    found = Pairs(found.rows.repeat(sizes), copies, found.distances.repeat(sizes))
+    found = ClosePairs(found.rows.repeat(sizes), copies, found.distances.repeat(sizes))
     if kept:
         found = found.nearest(kept)
         sizes = np.bincount(found.rows, minlength=len(row_copies))

@@ -9,6 +9,20 @@ from strclust.metrics.lookup import DEFAULT_METRIC, METRICS, MetricLike, as_metr
 from strclust.metrics.monge_elkan.metric import MongeElkan
 from strclust.metrics.sets import Dice, Jaccard, bigrams, dice, jaccard
 
+METRICS.update(
+    {
+        "levenshtein": Levenshtein,
+        "gotoh": Gotoh,
+        "monge-elkan": MongeElkan,
+        "monge-elkan-levenshtein": lambda: MongeElkan(Levenshtein()),
+        "jaro-winkler": JaroWinkler,
+        "dice": Dice,
+        "jaccard": Jaccard,
+        "soundex": Soundex,
+        "phonix": Phonix,
+    }
+)
+
 __all__ = [
     "DEFAULT_METRIC",
     "METRICS",

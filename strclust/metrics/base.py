@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.errors import StrclustError
+from strclust.errors import StrclustError, check_type
 from strclust.metrics.tokens import Indices as Indices
 from strclust.metrics.tokens import intern
 from strclust.metrics.workers import Caller
 
-Floats = NDArray[np.float64]
-Processor = Callable[[str], str]
+type Floats = NDArray[np.float64]
+type Processor = Callable[[str], str]
 
 ROUNDING = 1e-12  # allowed at a threshold, so that a similarity of 0.7 is within a distance of 0.3
 
@@ -49,6 +49,9 @@ class Metric(ABC):
     """
 
     processor: Processor | None = field(default=None, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        check_type("processor", self.processor, Callable | None, "a function of a string")
 
     def similarity(self, left: str, right: str) -> float:
         """Return a number from 0, for nothing in common, to 1."""

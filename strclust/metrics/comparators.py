@@ -8,6 +8,7 @@ import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.metrics.base import ROUNDING, Floats, Indices, Metric, Scorer, check_threshold
+from strclust.metrics.lookup import as_metric
 from strclust.metrics.tokens import intern
 from strclust.phonetic import phonix, signatures, soundex
 
@@ -26,8 +27,7 @@ class Comparator(Metric):
     threshold: float = 0.8
 
     def __post_init__(self) -> None:
-        from strclust.metrics.lookup import as_metric
-
+        super().__post_init__()
         check_threshold(self.threshold)
         metric = as_metric(self.metric)
         if self.processor and metric.processor:

@@ -6,6 +6,8 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+lazy from rapidfuzz import distance as edits
+lazy from rapidfuzz.process import cdist, cpdist
 
 from strclust.errors import StrclustError
 from strclust.metrics.base import Floats, Indices, Metric, Scorer, is_number
@@ -22,21 +24,15 @@ class Levenshtein(Metric):
     """
 
     @cached_property
-    def _library(self) -> Any:
-        from rapidfuzz.distance import Levenshtein
-
-        return Levenshtein
-
-    @cached_property
     def _similarity(self) -> Callable[[str, str], float]:
-        return self._library.normalized_similarity  # type: ignore[no-any-return]
+        return edits.Levenshtein.normalized_similarity
 
     def score(self, left: str, right: str) -> int:
         """Return the number of edits."""
-        return int(self._library.distance(self.processed(left), self.processed(right)))
+        return int(edits.Levenshtein.distance(self.processed(left), self.processed(right)))
 
     def scorer(self, texts: Sequence[str]) -> Scorer:
-        return _RapidFuzz(texts, self._library.normalized_distance)
+        return _RapidFuzz(texts, edits.Levenshtein.normalized_distance)
 
 
 @dataclass(frozen=True)
@@ -50,26 +46,22 @@ class JaroWinkler(Metric):
     prefix_weight: float = USUAL_PREFIX_WEIGHT
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not (is_number(self.prefix_weight) and 0 <= self.prefix_weight <= 0.25):
             raise StrclustError(f"prefix_weight must be from 0 to 0.25, not {self.prefix_weight!r}.")
 
     @cached_property
     def _similarity(self) -> Callable[[str, str], float]:
-        from rapidfuzz.distance.JaroWinkler import similarity
-
         usual = self.prefix_weight == USUAL_PREFIX_WEIGHT  # A keyword costs as much as the work.
+        similarity = edits.JaroWinkler.similarity
         return similarity if usual else partial(similarity, prefix_weight=self.prefix_weight)
 
     def scorer(self, texts: Sequence[str]) -> Scorer:
-        from rapidfuzz.distance.JaroWinkler import distance
-
-        return _RapidFuzz(texts, distance, prefix_weight=self.prefix_weight)
+        return _RapidFuzz(texts, edits.JaroWinkler.distance, prefix_weight=self.prefix_weight)
 
 
 class _RapidFuzz(Scorer):
     def __init__(self, texts: Sequence[str], distance: Any, **settings: float) -> None:
-        from rapidfuzz.process import cdist, cpdist
-
         self._texts = np.array(texts, object)
         options: dict[str, Any] = {"scorer": distance, "scorer_kwargs": settings, "dtype": np.float64}
         self._block, self._pairs = partial(cdist, **options), partial(cpdist, **options)

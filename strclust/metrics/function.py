@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from strclust.errors import StrclustError
+from strclust.errors import StrclustError, check_type
 from strclust.metrics.base import Metric, PairByPair, Scorer
 
 _SIMILARITY_SCALES = (1.0, 100.0)
@@ -28,6 +28,9 @@ class Function(Metric):
     returns: Literal["distance", "similarity"] | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        check_type("function", self.function, Callable, "a function of two strings")
+        check_type("returns", self.returns, str | None, "a string")
         if self.returns not in (None, "distance", "similarity"):
             raise StrclustError(f'returns must be "distance" or "similarity", not {self.returns!r}.')
 

@@ -5,27 +5,12 @@ from dataclasses import replace
 
 from strclust.errors import StrclustError, suggest
 from strclust.metrics.base import Metric, Processor
-from strclust.metrics.comparators import Phonix, Soundex
-from strclust.metrics.edit import JaroWinkler, Levenshtein
 from strclust.metrics.function import Function
-from strclust.metrics.gotoh.metric import Gotoh
-from strclust.metrics.monge_elkan.metric import MongeElkan
-from strclust.metrics.sets import Dice, Jaccard
 
-MetricLike = Metric | str | Callable[[str, str], float] | None
+type MetricLike = Metric | str | Callable[[str, str], float] | None
 
 DEFAULT_METRIC = "monge-elkan"
-METRICS: dict[str, Callable[[], Metric]] = {
-    "levenshtein": Levenshtein,
-    "gotoh": Gotoh,
-    "monge-elkan": MongeElkan,
-    "monge-elkan-levenshtein": lambda: MongeElkan(Levenshtein()),
-    "jaro-winkler": JaroWinkler,
-    "dice": Dice,
-    "jaccard": Jaccard,
-    "soundex": Soundex,
-    "phonix": Phonix,
-}
+METRICS: dict[str, Callable[[], Metric]] = {}  # The package fills it, since some metrics look up others.
 
 
 def as_metric(metric: MetricLike = None, processor: Processor | None = None) -> Metric:
@@ -37,7 +22,7 @@ def as_metric(metric: MetricLike = None, processor: Processor | None = None) -> 
     1.0
     """
     found = _find(DEFAULT_METRIC if metric is None else metric)
-    return replace(found, processor=processor) if processor else found
+    return found if processor is None else replace(found, processor=processor)
 
 
 def _find(metric: object) -> Metric:

@@ -6,9 +6,11 @@ from operator import add
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
+from strclust.errors import check_type
 from strclust.metrics.base import Floats, Indices, Metric, Scorer
-from strclust.metrics.tokens import Tokenizer, Tokens
+from strclust.metrics.tokens import TokenIds, Tokenizer
 
 
 def _dice(shared: Any, total: Any) -> Any:
@@ -19,13 +21,20 @@ def _jaccard(shared: Any, total: Any) -> Any:
     return shared / (total - shared)
 
 
+def _of_sets(measure: Callable[[int, int], float], left: Set[Hashable], right: Set[Hashable]) -> float:
+    if not (type(left) is type(right) is set):
+        check_type("left", left, Set, "a set")
+        check_type("right", right, Set, "a set")
+    return measure(len(left & right), len(left) + len(right)) if left or right else 1.0
+
+
 def dice(left: Set[Hashable], right: Set[Hashable]) -> float:
     """Return twice the members in common over the sum of the sizes; 1 for two empty sets.
 
     >>> dice({"a", "b"}, {"b", "c"})
     0.5
     """
-    return _dice(len(left & right), len(left) + len(right)) if left or right else 1.0
+    return _of_sets(_dice, left, right)
 
 
 def jaccard(left: Set[Hashable], right: Set[Hashable]) -> float:
@@ -34,7 +43,7 @@ def jaccard(left: Set[Hashable], right: Set[Hashable]) -> float:
     >>> jaccard({"a", "b", "c"}, {"b", "c", "d"})
     0.5
     """
-    return _jaccard(len(left & right), len(left) + len(right)) if left or right else 1.0
+    return _of_sets(_jaccard, left, right)
 
 
 def bigrams(text: str) -> list[str]:
@@ -43,6 +52,7 @@ def bigrams(text: str) -> list[str]:
     >>> bigrams("anna")
     ['an', 'nn', 'na']
     """
+    check_type("text", text, str, "a string")
     return list(map(add, text, text[1:], strict=False)) or list(text)
 
 
@@ -56,11 +66,15 @@ class Dice(Metric):
 
     tokenizer: Tokenizer = bigrams
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_type("tokenizer", self.tokenizer, Callable, "a function of a string")
+
     def _similarity(self, left: str, right: str) -> float:
         return dice(set(self.tokenizer(left)), set(self.tokenizer(right)))
 
     def scorer(self, texts: Sequence[str]) -> Scorer:
-        return _Overlap(Tokens.of(texts, self.tokenizer), _dice)
+        return _Overlap(TokenIds.of(texts, self.tokenizer), _dice)
 
 
 @dataclass(frozen=True)
@@ -73,17 +87,19 @@ class Jaccard(Metric):
 
     tokenizer: Tokenizer = bigrams
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_type("tokenizer", self.tokenizer, Callable, "a function of a string")
+
     def _similarity(self, left: str, right: str) -> float:
         return jaccard(set(self.tokenizer(left)), set(self.tokenizer(right)))
 
     def scorer(self, texts: Sequence[str]) -> Scorer:
-        return _Overlap(Tokens.of(texts, self.tokenizer), _jaccard)
+        return _Overlap(TokenIds.of(texts, self.tokenizer), _jaccard)
 
 
 class _Overlap(Scorer):
-    def __init__(self, tokens: Tokens, measure: Callable[[Any, Any], Any]) -> None:
-        from scipy.sparse import csr_array
-
+    def __init__(self, tokens: TokenIds, measure: Callable[[Any, Any], Any]) -> None:
         # An empty text gets a token of its own, which makes it equal to the other empty ones only.
         empty = np.diff(tokens.offsets) == 0
         ids = np.insert(tokens.ids, tokens.offsets[:-1][empty], len(tokens.vocabulary))

@@ -7,8 +7,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.int64]
-Tokenizer = Callable[[str], Iterable[str]]
+type Indices = NDArray[np.int64]
+type Tokenizer = Callable[[str], Iterable[str]]
 
 
 def intern(values: Sequence[str]) -> tuple[list[str], Indices]:
@@ -45,7 +45,7 @@ def ranges(starts: Indices, sizes: Indices) -> Indices:
 
 
 @dataclass(frozen=True)
-class Tokens:
+class TokenIds:
     """Text i has the tokens `ids[offsets[i] : offsets[i + 1]]`, which are places in `vocabulary`.
 
     That comes shortest first, the order in which metrics score fastest.
@@ -56,7 +56,7 @@ class Tokens:
     offsets: Indices
 
     @classmethod
-    def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> Tokens:
+    def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> TokenIds:
         tokens, ends = list[str](), [0]
         for text in texts:  # A list for each text would keep the garbage collector busy.
             tokens += tokenizer(text)

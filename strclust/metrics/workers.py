@@ -4,10 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from itertools import chain
 
+lazy import cloudpickle
+lazy from joblib.externals.loky import get_reusable_executor
+
 from strclust.runtime.forks import is_forked
 from strclust.runtime.threads import thread_count
 
-Distance = Callable[[str, str], float]
+type Distance = Callable[[str, str], float]
 
 PATIENCE = 2.0  # seconds of calls before workers start, which itself takes about one
 WORTH_SENDING = 0.01  # seconds that a batch must take to repay its journey
@@ -40,8 +43,6 @@ class Caller:
         return distances
 
     def _travels(self, left: Sequence[str], right: Sequence[str]) -> bool:
-        import cloudpickle
-
         expected = _call(self._distance, left, right)
         try:
             small = len(cloudpickle.dumps(self._distance)) <= LARGEST_FUNCTION
@@ -50,8 +51,6 @@ class Caller:
             return False
 
     def _send(self, left: Sequence[str], right: Sequence[str]) -> list[float]:
-        from joblib.externals.loky import get_reusable_executor
-
         pool, step = get_reusable_executor(self._workers), len(left) // self._workers + 1
         parts = [slice(start, start + step) for start in range(0, len(left), step)]
         futures = [pool.submit(_call, self._distance, left[part], right[part]) for part in parts]

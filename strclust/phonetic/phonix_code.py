@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+lazy import numpy as np
 
 from strclust.errors import StrclustError
 from strclust.phonetic.letters import latin_letters
+lazy from strclust.phonetic import phonix_kernels
+lazy from strclust.phonetic.phonix_rules import DIGIT_OF, VOWELS
 
 LONGEST_CODE = 64
 
@@ -28,13 +31,6 @@ class Likeness(IntEnum):
     LIKELY = 3
 
 
-@cache
-def _kernels() -> Any:
-    from strclust.phonetic import phonix_kernels
-
-    return phonix_kernels
-
-
 def _refuse_length(length: object) -> StrclustError:
     return StrclustError(
         f"A Phonix code's length is a whole number from 1 to {LONGEST_CODE}, not {length!r}."
@@ -52,19 +48,17 @@ def phonix(name: str, length: int = 4) -> str:
     if type(name) is not str or not name.isascii():
         name = latin_letters(name)
     code = bytearray(length)
-    return code.decode() if _kernels().fill_code(name.encode(), code) else ""
+    return code.decode() if phonix_kernels.fill_code(name.encode(), code) else ""
 
 
 def phonix_of_each(names: Sequence[str], length: int = 4) -> list[str]:
     """Return `phonix` of every name, from one pass over their bytes."""
-    import numpy as np
-
     if type(length) is not int or not 1 <= length <= LONGEST_CODE:
         raise _refuse_length(length)
     plain = [name if type(name) is str and name.isascii() else latin_letters(name) for name in names]
     sizes = np.fromiter(map(len, plain), np.int64, len(plain))
     text, stops = np.frombuffer("".join(plain).encode(), np.uint8), sizes.cumsum()
-    codes = _kernels().phonix_codes(text, stops - sizes, stops, length, length)
+    codes = phonix_kernels.phonix_codes(text, stops - sizes, stops, length, length)
     return list(codes.astype(np.uint32).view(f"U{length}").reshape(-1).tolist())
 
 
@@ -74,7 +68,7 @@ def respelled(name: str) -> str:
     >>> respelled("Christopher")
     'KRISTOFEAH'
     """
-    return str(_kernels().respelled(latin_letters(name).encode()))
+    return str(phonix_kernels.respelled(latin_letters(name).encode()))
 
 
 def phonix_parts(name: str) -> TwoPartCode:
@@ -83,7 +77,6 @@ def phonix_parts(name: str) -> TwoPartCode:
     >>> phonix_parts("Knight")
     TwoPartCode(retrieval='N5', ending='3')
     """
-    from strclust.phonetic.phonix_rules import DIGIT_OF, VOWELS
 
     def digits(part: str) -> str:
         return "".join(DIGIT_OF[letter] for letter, _ in groupby(filter(DIGIT_OF.__contains__, part)))

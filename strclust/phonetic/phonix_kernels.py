@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from strclust.phonetic.phonix_rules import AFTER, BEFORE, DIGITS, IS_VOWEL, NEEDS, PATTERNS, REPLACEMENTS
 from strclust.runtime.jit import kernel, subkernel
 
-Bytes = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 
 KEY_LENGTH = 8  # the characters of a code that fit in a 64-bit key
 _VOWEL_MARK, _PADDING, _UPPER_CASE = ord("v"), ord("0"), ord("A") - 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from strclust.errors import StrclustError, suggest
+from strclust.errors import StrclustError, check_type, suggest
 from strclust.phonetic.phonix_code import phonix_of_each
 from strclust.phonetic.soundex_code import soundex
 
@@ -17,7 +17,8 @@ def signatures(names: Iterable[str], code: str = "phonix", length: int = 4) -> l
     """
     if isinstance(names, str):
         raise StrclustError("Give a list of names. For one name, call soundex() or phonix().")
-    if code not in CODES:
+    check_type("names", names, Iterable, "a list of strings")
+    if str(code) not in CODES:
         raise StrclustError(f'There is no phonetic code "{code}". {suggest(str(code), CODES)}')
     names = names.tolist() if hasattr(names, "tolist") else names  # A column is slow to step through.
     if code == "phonix":

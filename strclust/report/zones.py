@@ -6,21 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from strclust.arrays.labels import Indices, members
+from strclust.arrays.labels import Indices
 from strclust.errors import StrclustError
-from strclust.evaluation.internal import centroids
 from strclust.evaluation.items import Floats
 from strclust.report.fronts import plot_front
+from strclust.report.scatter import scatter
 from strclust.tabu import Front
 from strclust.tabu.maps import as_columns, degree_columns
-
-COLOURS = np.array([
-    "#4e79a7", "#f28e2b", "#59a14f", "#e15759", "#b07aa1", "#edc948",
-    "#76b7b2", "#9c755f", "#ff9da7", "#2f3b73", "#a5c93d", "#8c8c8c",
-])  # fmt: skip
-INK = 60_000  # square points, shared among the dots
-MOST_NUMBERED = 120  # zones; more numbers would hide the map
-MOST_SHAPES = 5_000  # dots; more are drawn as one image, to keep an SVG or PDF small
 
 
 def plot_zones(
@@ -57,24 +49,5 @@ def _draw_map(panel: Axes, points: Floats, labels: Indices, geographic: bool) ->
         if np.ptp(points[:, 0] % 360) < np.ptp(points[:, 0]) - 1:  # The map spans the date line.
             points[:, 0] %= 360
         stretch = 1 / max(0.1, np.cos(np.radians(points[:, 1].mean())))
-    centres = centroids(points, labels)
-    dot, many = float(np.clip(INK / len(points), 1.5, 120)) ** 0.5, len(points) > MOST_SHAPES
-    shades = _shades(centres * (1, stretch))
-    for shade, colour in enumerate(COLOURS):
-        panel.plot(*points[shades[labels] == shade].T, "o", color=colour, ms=dot, mew=0, rasterized=many)
-    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
-    for zone, units in enumerate(members(labels) if len(centres) <= MOST_NUMBERED else []):
-        x, y = points[units[np.argmin(np.sum((points[units] - centres[zone]) ** 2, axis=1))]]
-        panel.text(x, y, str(zone + 1), ha="center", va="center", size=8, weight="bold", bbox=box)
-    panel.set_aspect(stretch, adjustable="datalim")
-    panel.ticklabel_format(useOffset=False)
-    panel.set_title(f"{len(points):,} units in {len(centres):,} zones", loc="left", size=11)
-
-
-def _shades(centres: Floats) -> Indices:
-    """Give each zone the colour whose nearest use so far is farthest away."""
-    shades, room = np.empty(len(centres), np.intp), np.full((len(centres), len(COLOURS)), np.inf)
-    for zone, centre in enumerate(centres):
-        shades[zone] = shade = room[zone].argmax()
-        room[:, shade] = np.minimum(room[:, shade], np.hypot(*(centres - centre).T))
-    return shades
+    scatter(panel, points, labels, stretch)
+    panel.set_title(f"{len(points):,} units in {labels.max() + 1:,} zones", loc="left", size=11)

@@ -1,4 +1,4 @@
-"""The two decorators through which all code reaches Numba."""
+"""The decorators through which all code reaches Numba."""
 
 from collections.abc import Callable
 from functools import partial, wraps
@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from strclust.runtime.kernels.call_graph import OPTIONS
+from strclust.runtime.kernels.call_graph import INTRINSICS, OPTIONS
 from strclust.runtime.kernels.tiers import CACHE_FAULTS, Kernel
 from strclust.runtime.threads import both
 
@@ -49,8 +49,18 @@ def kernel(function: Any = None, /, *, interpretable: bool = True, **options: An
         except CACHE_FAULTS as fault:
             return state.recover(fault, arguments)
 
-    vars(call)["kernel"], function.called_as = state, call
+    vars(call)["kernel"] = state
     return call
+
+
+def intrinsic[Function: Callable[..., Any]](builder: str) -> Callable[[Function], Function]:
+    """Mark a function whose machine code the module `builder`, in `kernels/`, writes by hand."""
+
+    def mark(function: Function) -> Function:
+        INTRINSICS[function] = builder
+        return function
+
+    return mark
 
 
 @kernel(interpretable=False)

@@ -13,6 +13,8 @@ from numbers import Integral
 from threading import Event
 from typing import Any, cast
 
+lazy from threadpoolctl import ThreadpoolController
+
 from strclust.errors import StrclustError
 from strclust.runtime import progress, quotas
 from strclust.runtime.forks import is_forked
@@ -47,8 +49,6 @@ def limited_to(jobs: int | None) -> Iterator[None]:
 @lru_cache(maxsize=1)
 def _native_pools(modules_loaded: int) -> Any:
     """Find the libraries that keep threads. That is slow, and only an import can bring another."""
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController()
 
 

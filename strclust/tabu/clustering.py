@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from scipy.spatial.distance import squareform
 
 from strclust.arrays.labels import Indices, number_clusters
 from strclust.clustering import hierarchy, partition
@@ -104,9 +106,6 @@ def _require_square(items: Items, k: int) -> None:
 
 
 def _problem(items: Items, k: int, names: Sequence[str]) -> Problem:
-    from scipy.sparse import csr_array
-    from scipy.spatial.distance import squareform
-
     size, kinds = len(items), [KINDS[name] for name in names]
     if isinstance(items, Points):
         points = items.points - items.points.mean(axis=0)

@@ -12,7 +12,7 @@ from strclust.evaluation.items import Floats
 from strclust.tabu.pareto import best_for
 from strclust.tabu.search.state import Labels
 
-Reference = Sequence[float | None] | Mapping[str, float] | Floats
+type Reference = Sequence[float | None] | Mapping[str, float] | Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_array, issparse
+lazy from scipy.sparse.csgraph import connected_components
 
 from strclust.arrays.labels import Indices
 from strclust.errors import StrclustError
@@ -102,8 +104,6 @@ def on_the_globe(degrees: Floats) -> Floats:
 
 def as_adjacency(given: Any, size: int, k: int) -> Any:
     """Return a symmetric sparse matrix in which `k` connected zones can cover all the units."""
-    from scipy.sparse import csr_array, issparse
-    from scipy.sparse.csgraph import connected_components
 
     matrix: Any = given
     try:

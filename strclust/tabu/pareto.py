@@ -2,6 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.cluster.hierarchy import linkage
+lazy from scipy.spatial.distance import pdist
 
 from strclust.errors import StrclustError
 from strclust.evaluation.items import Floats
@@ -58,9 +60,6 @@ def uniformity(front: ArrayLike) -> float:
     >>> uniformity([[0, 2], [1, 1], [2, 0]]), round(uniformity([[0, 10], [1, 9], [10, 0]]), 2)
     (1.0, 0.61)
     """
-    from scipy.cluster.hierarchy import linkage
-    from scipy.spatial.distance import pdist
-
     (values,) = _tables(front)
     if len(values) < 3 or not np.ptp(values, axis=0).any():
         return 1.0

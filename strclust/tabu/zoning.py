@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from strclust.errors import StrclustError
+from strclust.errors import StrclustError, check_type
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.items import Floats
 from strclust.runtime.threads import limited_to
@@ -77,6 +77,7 @@ def zone(
 
 
 def _positions(points: Any, geographic: bool | None) -> Floats:
+    check_type("geographic", geographic, int | np.bool_ | None, "True or False")
     table, names = as_columns(points, "coordinates")
     named = degree_columns(names)
     if geographic or (named and geographic is None):

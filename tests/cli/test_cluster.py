@@ -120,3 +120,23 @@ def test_bad_calls_write_nothing(text, arguments, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert [path.name for path in Path().iterdir()] == ["in.csv"]
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "shown"),
+    [
+        (NAMES, "--column name -k 2", ["5 rows in 2 clusters", "2  Otto Berg (+1)"]),
+        ("name\nAnn\n", "--column name", ["1  Ann"]),
+        ("name\nAnn\n$x^$\n", "--column name -k 2", ["2  $x^$"]),
+        (SIX, "--column x --column y --method kmeans -k 3", [">x<", ">y<", ">3<"]),
+        (SIX, "--column x --numeric -k 2", [">x<"]),
+    ],
+)
+def test_the_clusters_are_drawn(text, arguments, shown):
+    assert column(run(text, f"{arguments} --plot c.svg"), delimiter=";" if text == SIX else ",")
+    assert [part for part in shown if part not in Path("c.svg").read_text()] == []
+
+
+def test_a_picture_that_cannot_be_drawn_is_refused_before_any_output():
+    result = run(NAMES, "--column name --plot c.gif")
+    assert (result.exit_code, result.stdout) == (2, "")

@@ -94,3 +94,14 @@ def test_bad_input_names_the_cause_and_the_rows(tmp_path, text, pairs, options, 
     result = run("-", "-k", 2, "--x", "x", "--y", "y", *options, text=text)
     assert (result.exit_code, result.stdout) == (2, "")
     assert words in result.stderr
+
+
+def test_the_summary_gives_each_zones_load():
+    result = run(
+        "-", "-k", 2, "--x", "x", "--y", "y", "--balance", "load", text="x,y,load\n0,0,1500\n9,0,500\n"
+    )
+    assert [line.split() for line in result.stderr.splitlines()[-3:]] == [
+        ["Zone", "Rows", "load"],
+        ["1", "1", "1,500", "+50.0%"],
+        ["2", "1", "500", "-50.0%"],
+    ]

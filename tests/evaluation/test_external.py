@@ -66,6 +66,14 @@ def test_missing_labels_join_nothing(labels):
     assert evaluate(labels, [0, 0, 1, 2, 3]).rand == 1
 
 
+def test_items_with_no_truth_are_left_out():
+    assert evaluate([1, 1, 1, 2, 2, 2], ["x", None, "y", "y", float("nan"), " "]) == evaluate(
+        [1, 1, 2], ["x", "y", "y"]
+    )
+    with pytest.raises(StrclustError, match="nothing to score"):
+        evaluate([1], [None])
+
+
 @pytest.mark.parametrize(
     ("labels", "message"),
     [([1], "1 labels but 2"), ("ab", "flat list"), (np.eye(2), "flat list"), ([[1], [2]], "single value")],

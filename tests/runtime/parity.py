@@ -29,7 +29,7 @@ def check_every_kernel(monkeypatch):
 
     def run(self, *arguments):
         name = f"{self.function.__module__}.{self.function.__name__}"
-        compiled = tiers.dispatcher(self.graph, self.folder)
+        compiled = tiers.dispatcher(self.function, self.folder)
         if (
             not self.interpretable
             or spent[name] > SECONDS_A_KERNEL

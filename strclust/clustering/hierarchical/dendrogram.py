@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strclust.arrays.labels import number_clusters
+from strclust.arrays.labels import Indices, number_clusters
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_count
 from strclust.evaluation.clades import Clades
@@ -31,6 +31,7 @@ class Dendrogram:
     names: list[str]
     merges: list[Merge]
     clusters: list[int]
+    cut: float | None = None  # the height that parts those clusters, if one does
 
     @property
     def top(self) -> float:
@@ -64,13 +65,26 @@ def lay_out(clades: Clades, names: list[str], labels: Iterable[object] | None, m
     clusters = np.full(len(nodes), NO_CLUSTER)
     clusters[whole] = np.unique(in_a_row[first][whole], return_inverse=True)[1]
 
-    leaf_names = [_name(names[clades.order[clades.starts[leaf]]], clades.sizes[leaf] - 1) for leaf in leaves]
-    return Dendrogram(leaf_names, merges, clusters.tolist())
+    leaf_names = [
+        leaf_name(names[clades.order[clades.starts[leaf]]], clades.sizes[leaf] - 1) for leaf in leaves
+    ]
+    return Dendrogram(
+        leaf_names, merges, clusters.tolist(), None if labels is None else _cut(clades, in_a_row)
+    )
 
 
-def _name(text: str, others: int) -> str:
+def _cut(clades: Clades, in_a_row: Indices) -> float | None:
+    """Return the height halfway from the last merge within a cluster to the first between two."""
+    parted, heights = np.diff(in_a_row) != 0, clades.peaks[clades.joins]
+    if not parted.any() or parted.sum() != in_a_row.max():
+        return None
+    within, between = heights[~parted].max(initial=0), heights[parted].min()
+    return float(within + between) / 2 if within <= between else None
+
+
+def leaf_name(text: str, others: int, length: int = NAME_LENGTH) -> str:
     """Return one short line, free of the control codes that would steer a terminal or break an SVG."""
     line = " ".join("".join(letter if letter.isprintable() else " " for letter in text[:1000]).split())
-    if len(line) > NAME_LENGTH:
-        line = line[: NAME_LENGTH - 1] + "…"
+    if len(line) > length:
+        line = line[: length - 1] + "…"
     return f"{line} (+{others:,})" if others else line

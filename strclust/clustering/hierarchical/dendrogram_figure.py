@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from rich.cells import cell_len
+lazy from matplotlib import pyplot
 
 from strclust.clustering.hierarchical.dendrogram import NO_CLUSTER, Dendrogram
 
@@ -36,6 +37,13 @@ def draw(dendrogram: Dendrogram, ax: Axes | None = None, on_screen: bool = False
         ends.append((height, (top + bottom) / 2))
     ax.add_collection(LineCollection(lines, colors=line_colours, linewidths=1, capstyle="projecting"))
 
+    if dendrogram.cut is not None:
+        ax.axvline(dendrogram.cut, color="black", linewidth=0.8, linestyle="--")
+        ax.annotate(
+            f"cut at {dendrogram.cut:.3g}", (dendrogram.cut, -1), (3, -2), textcoords="offset points",
+            va="top", size=FONT_SIZE,
+        )  # fmt: skip
+
     beside = ax.get_yaxis_transform()
     for row, (name, colour) in enumerate(zip(dendrogram.names, colours, strict=False)):
         ax.text(
@@ -57,10 +65,5 @@ def _new_axes(dendrogram: Dendrogram, on_screen: bool) -> Axes:
     widths = (cell_len(name) + sum(c.isupper() or c in "mw@%" for c in name) / 2 for name in dendrogram.names)
     left, tall = LETTER * max(widths, default=0) + MARGIN / 2, LINE * (len(dendrogram.names) + 2)
     width, height = left + TREE + MARGIN / 2, tall + 2 * MARGIN
-    if on_screen:
-        from matplotlib import pyplot
-
-        figure = pyplot.figure(figsize=(width, height))
-    else:
-        figure = Figure(figsize=(width, height))
+    figure = (pyplot.figure if on_screen else Figure)(figsize=(width, height))
     return figure.add_axes((left / width, MARGIN / height, TREE / width, tall / height))

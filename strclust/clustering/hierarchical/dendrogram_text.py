@@ -8,6 +8,7 @@ from strclust.evaluation.checks import check_count
 
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 STROKES = " ───│┘└┴│┐┌┬│┤├┼"  # indexed by the sum of the directions in which a cell has a line
+CUT = len(STROKES)  # marks the cells of the cut that no upright line takes
 NAMES_SHARE = 0.6  # of the width, at most
 
 
@@ -31,11 +32,14 @@ def draw(dendrogram: Dendrogram, width: int) -> str:
         cells[top:bottom, column] |= DOWN
         cells[top + 1 : bottom + 1, column] |= UP
         ends.append((bottom, column))
+    if dendrogram.cut is not None:
+        at_cut = cells[:, round(dendrogram.cut / dendrogram.top * (span - 1))]
+        at_cut[at_cut < UP] = CUT
 
     lines = [" " * margin + " 0" + f"{dendrogram.top:.3g}".rjust(span - 1)]
     for name, line in zip(names, cells, strict=True):
         fitted = name if cell_len(name) <= margin else set_cell_size(name, margin - 1) + "…"
-        strokes = line.tobytes().decode().translate(STROKES)
+        strokes = line.tobytes().decode().translate(STROKES + "┆")
         lines.append(f"{' ' * (margin - cell_len(fitted))}{fitted} {strokes}".rstrip())
     return "\n".join(lines)
 

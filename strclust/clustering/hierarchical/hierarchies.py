@@ -3,12 +3,15 @@
 from typing import Any
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import linkage
 
 from strclust.clustering.hierarchical.tree import Hierarchy
 from strclust.clustering.methods import HIERARCHIES, Coefficients, check_method
 from strclust.evaluation.checks import as_items
 from strclust.evaluation.items import Floats, Items
 from strclust.runtime.threads import limited_to
+lazy from strclust.clustering.hierarchical.agglomerative.agglomeration import agglomerate
+lazy from strclust.clustering.hierarchical.diana import diana
 
 # Up to so many items SciPy is quick enough, and its way with tied distances is the one that users compare
 # with. Beyond, it matters that it uses one core and a second copy of the matrix.
@@ -38,14 +41,9 @@ def hierarchy(
 
 def _linkage(items: Items, method: str | Coefficients) -> Floats:
     if isinstance(method, str) and method == "diana":
-        from strclust.clustering.hierarchical.diana import diana
-
         return diana(items.held().distances, len(items))
     if not isinstance(method, str) or len(items) > min(SCIPY_UP_TO, SOONER.get(method, np.inf)):
-        from strclust.clustering.hierarchical.agglomerative.agglomeration import agglomerate
-
         return agglomerate(items, method)
-    from scipy.cluster.hierarchy import linkage
 
     items.require_matrices(2)
     return np.asarray(linkage(items.held().distances, method))  # type: ignore[arg-type]

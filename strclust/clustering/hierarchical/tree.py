@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from strclust.arrays.labels import number_clusters
 from strclust.clustering.choice import Jury, best_k, lone_widths
@@ -14,15 +15,12 @@ from strclust.clustering.copies import Copies
 from strclust.clustering.hierarchical.dendrogram import MAX_LEAVES, Dendrogram, lay_out
 from strclust.clustering.pictures import picture_format, save
 from strclust.clustering.tags import SetMeasure, TreeTags, tree_relations
-from strclust.errors import StrclustError
+from strclust.errors import StrclustError, check_type
 from strclust.evaluation.checks import check_amount, check_count, check_k
 from strclust.evaluation.clades import Clades
 from strclust.evaluation.internal import cophenetic_correlation
 from strclust.evaluation.items import Floats, Indices, Items, Strings
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+lazy from strclust.clustering.hierarchical import dendrogram_figure, dendrogram_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +49,10 @@ class Hierarchy:
 
     def tags_at(self, heights: Iterable[float]) -> list[frozenset[tuple[float, int]]]:
         """Return, for each item, the set of its groups at these heights, each as (height, label)."""
-        cuts = {height: self.cut(height=height).tolist() for height in np.ravel(heights).tolist()}  # type: ignore[call-overload]
+        chosen = [
+            check_amount("height", one) for one in (heights if isinstance(heights, Iterable) else [heights])
+        ]
+        cuts = {height: self.cut(height=height).tolist() for height in chosen}
         return [frozenset(zip(cuts, labels, strict=True)) for labels in zip(*cuts.values(), strict=True)]
 
     def relation_matrix(self, measure: str | SetMeasure = "dice") -> Floats:
@@ -79,6 +80,7 @@ class Hierarchy:
 
     def clade_height(self, items: Iterable[int]) -> float:
         """Return the height of the smallest clade that holds the items with these indices."""
+        check_type("items", items, Iterable, "a list of indices")
         chosen = [check_count("An item's index", item, 0) for item in items]
         if not chosen or max(chosen) >= len(self._items):
             raise StrclustError(f"Give one or more indices of items, from 0 to {len(self._items) - 1:,}.")
@@ -106,9 +108,7 @@ class Hierarchy:
         anna ───────┐                │
         anne ───────┴────────────────┘
         """
-        from strclust.clustering.hierarchical.dendrogram_text import draw
-
-        return draw(self.dendrogram(labels=labels, names=names, max_leaves=max_leaves), width)
+        return dendrogram_text.draw(self.dendrogram(labels=labels, names=names, max_leaves=max_leaves), width)
 
     def plot(
         self,
@@ -121,13 +121,15 @@ class Hierarchy:
     ) -> Figure:
         """Draw the dendrogram, and save it if given a `path` (.svg, .png or .pdf).
 
-        `labels`, such as those of a cut, colour the clusters. The leaves bear `names`: by default the
-        strings, or else the indices. Past `max_leaves`, the lowest clades are drawn as one leaf each.
+        `labels` colour the clusters, and a line marks the cut that gives them. The leaves bear `names`: by
+        default the strings, or else the indices. Past `max_leaves`, the lowest clades are one leaf each.
         """
-        from strclust.clustering.hierarchical.dendrogram_figure import draw
-
+        if ax is not None:
+            check_type("ax", ax, Axes, "matplotlib's Axes")
         kind = "" if path is None else picture_format(path)
-        figure = draw(self.dendrogram(labels=labels, names=names, max_leaves=max_leaves), ax, path is None)
+        figure = dendrogram_figure.draw(
+            self.dendrogram(labels=labels, names=names, max_leaves=max_leaves), ax, path is None
+        )
         if path is not None:
             try:
                 save(figure, path, kind)
@@ -143,5 +145,6 @@ class Hierarchy:
         max_leaves: int = MAX_LEAVES,
     ) -> Dendrogram:
         """Return the leaves and merges that `plot` and `text` draw."""
+        check_type("names", names, Iterable | None, "a list of strings")
         default = self._items.strings if isinstance(self._items, Strings) else range(len(self._items))
         return lay_out(self._clades, list(map(str, default if names is None else names)), labels, max_leaves)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
 
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import as_values, check_points, check_table
-from strclust.evaluation.items import BLOCK_CELLS, TREE_DIMENSIONS, Floats, Indices, Items, Points, Strings
+from strclust.evaluation.items import BLOCK_CELLS, Floats, Indices, Items, Points, Strings
 from strclust.matrix import distance_matrix
 from strclust.metrics import Comparator, Levenshtein, SameSignature
 from strclust.runtime.threads import one_blas_thread
@@ -24,10 +25,8 @@ class NearestItem:
 
     def __call__(self, data: Any) -> Indices:
         items, new = self.items, checked_new(self.items, data)
-        if isinstance(items, Points) and items.points.shape[1] <= TREE_DIMENSIONS:
-            from scipy.spatial import KDTree
-
-            return np.asarray(self.labels[KDTree(items.points[self.sites]).query(new)[1]])
+        if (tree := items.tree(self.sites)) is not None:
+            return np.asarray(self.labels[tree.query(new)[1]])
         blocks = distances_from(items, new, self.sites)
         if isinstance(items, Strings) and isinstance(items.metric, Comparator | SameSignature):
             # A comparator says only yes or no. Among the sites that it cannot tell apart, spelling decides.
@@ -70,8 +69,6 @@ def checked_new(items: Items, data: Any) -> Any:
 
 def distances_from(items: Items, new: Any, sites: Indices) -> Iterator[Floats]:
     """Yield the distances from checked new items to `sites`, in one block of rows or more."""
-    from scipy.spatial.distance import cdist
-
     old = items.take(sites) if isinstance(items, Points | Strings) else items
     step = max(64, 4 * BLOCK_CELLS // len(sites))
     for start in range(0, max(len(new), 1), step):

@@ -11,8 +11,8 @@ from math import log1p
 
 import numpy as np
 
-from strclust.matrix.search.close_pairs import Pairs, Search, require_pairs
-from strclust.matrix.search.gathering import ROWS_AT_ONCE, AllWithin, Nearest
+from strclust.matrix.search.close_pairs import ClosePairs, Search, require_pairs
+from strclust.matrix.search.gathering import ROWS_AT_ONCE, AllWithin, NearestSoFar
 from strclust.matrix.search.passes import Passes
 from strclust.runtime import progress
 from strclust.runtime.threads import each
@@ -29,15 +29,15 @@ ONWARD_FROM = 3  # passes, after which the nearest are near enough that their ow
 TRUSTED_PAIRS, LAST_GAIN = 1000, 0.15
 
 
-def approximately(search: Search, texts: Sequence[str], recall: float, seed: int | None) -> Pairs:
+def approximately(search: Search, texts: Sequence[str], recall: float, seed: int | None) -> ClosePairs:
     """Return about `recall` of the answer to a search, whose rows are the first of `texts`."""
     rng = np.random.default_rng(seed)
     truth = _search_sample(search, rng)
     passes = Passes(search, texts, truth, lost=(1 - recall) / 4)
-    gathered = Nearest(search, search.k) if search.k else AllWithin(search, len(texts))
+    gathered = NearestSoFar(search, search.k) if search.k else AllWithin(search, len(texts))
     if search.within:
         reach, parts = gathered.reach(), np.array_split(search.rows, 1 + len(search.rows) // ROWS_AT_ONCE)
-        gathered.add(Pairs.joined(each(lambda rows: passes.scored(rows, rows, reach), parts)))
+        gathered.add(ClosePairs.joined(each(lambda rows: passes.scored(rows, rows, reach), parts)))
     # A short list is spread thin among a long one, and needs a wider window.
     stretch = (
         1 if search.within else round((len(texts) / min(len(search.rows), len(search.columns)) / 2) ** 0.5)
@@ -49,7 +49,7 @@ def approximately(search: Search, texts: Sequence[str], recall: float, seed: int
             window = min(4 << done, WINDOW) << done // PASSES_TO_DOUBLE
             salt = np.uint64(rng.integers(1 << 63))
             gain = gathered.add(passes.run(salt, window * stretch, gathered.reach())) / max(len(gathered), 1)
-            if isinstance(gathered, Nearest) and search.within and done >= ONWARD_FROM:
+            if isinstance(gathered, NearestSoFar) and search.within and done >= ONWARD_FROM:
                 gathered.add(gathered.onward(passes.scored))
             before, reached = reached, gathered.hits(truth) / len(truth.rows) if len(truth.rows) else 1.0
             advance(reached - before)
@@ -75,13 +75,13 @@ def _to_come(work: float, reached: float, recall: float) -> float:
     return work * (log1p(-recall) / log1p(-reached) - 1) if 0 < reached < recall else 0.0
 
 
-def _search_sample(search: Search, rng: np.random.Generator) -> Pairs:
+def _search_sample(search: Search, rng: np.random.Generator) -> ClosePairs:
     """Return the true neighbours of some rows, themselves left out."""
-    truth, lots = Pairs.joined([]), rng.choice(search.rows, (MOST_LOTS, SAMPLE_LOT), replace=False)
+    truth, lots = ClosePairs.joined([]), rng.choice(search.rows, (MOST_LOTS, SAMPLE_LOT), replace=False)
     for done, lot in enumerate(np.sort(lots), start=1):
         scan = partial(search.scan, columns=search.columns)
         found = each(scan, np.split(lot, SAMPLE_LOT // 64), "Sampling neighbours")
-        truth = Pairs.joined([truth, *(part.where(part.rows != part.columns) for part in found)])
+        truth = ClosePairs.joined([truth, *(part.where(part.rows != part.columns) for part in found)])
         require_pairs(len(truth.rows) / (done * SAMPLE_LOT) * len(search.rows))
         if len(truth.rows) >= ENOUGH_PAIRS:
             break

@@ -19,7 +19,7 @@ PROBED_ROWS = 32
 TOO_MANY = "Lower max_distance, give k to keep only the nearest, or use dedupe to find the duplicates."
 
 
-class Pairs(NamedTuple):
+class ClosePairs(NamedTuple):
     """Pairs of texts, by index, and their distances."""
 
     rows: Indices
@@ -27,26 +27,26 @@ class Pairs(NamedTuple):
     distances: Floats
 
     @classmethod
-    def joined(cls, parts: Sequence[Pairs]) -> Pairs:
+    def joined(cls, parts: Sequence[ClosePairs]) -> ClosePairs:
         none = cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     @classmethod
-    def marked(cls, marks: NDArray[np.bool_], block: Floats, rows: Indices, columns: Indices) -> Pairs:
+    def marked(cls, marks: NDArray[np.bool_], block: Floats, rows: Indices, columns: Indices) -> ClosePairs:
         places = np.flatnonzero(marks)
         down, across = np.divmod(places, max(len(columns), 1))
         return cls(rows[down], columns[across], block.take(places))
 
-    def where(self, chosen: NDArray[np.bool_] | Indices) -> Pairs:
-        return Pairs(self.rows[chosen], self.columns[chosen], self.distances[chosen])
+    def where(self, chosen: NDArray[np.bool_] | Indices) -> ClosePairs:
+        return ClosePairs(self.rows[chosen], self.columns[chosen], self.distances[chosen])
 
-    def mirrored(self) -> Pairs:
+    def mirrored(self) -> ClosePairs:
         """Return every pair both ways round."""
-        return Pairs.joined(
-            [self, Pairs(self.columns, self.rows, self.distances).where(self.rows != self.columns)]
+        return ClosePairs.joined(
+            [self, ClosePairs(self.columns, self.rows, self.distances).where(self.rows != self.columns)]
         )
 
-    def nearest(self, k: int) -> Pairs:
+    def nearest(self, k: int) -> ClosePairs:
         """Return each row's `k` nearest, in order; of equal distances, the lowest column comes first."""
         ordered = self.where(np.lexsort((self.columns, self.distances, self.rows)))
         return ordered.where(ranks(ordered.rows) < k)
@@ -96,20 +96,20 @@ class Search:
         """How many pairs the exact search scores."""
         return len(self.rows) * len(self.columns) / (2 if self.halved else 1)
 
-    def exactly(self) -> Pairs:
+    def exactly(self) -> ClosePairs:
         """Score every pair."""
         if len(self.rows) * min(self.k or np.inf, len(self.columns)) > PAIRS_THAT_FIT:
             probe = self.rows[:: len(self.rows) // PROBED_ROWS + 1]
             require_pairs(len(self.scan(probe, self.columns).rows) * len(self.rows) / len(probe))
 
-        def strip(start: int, stop: int) -> Pairs:
+        def strip(start: int, stop: int) -> ClosePairs:
             rows = self.rows[start:stop]
             found = self.scan(rows, self.columns[start:] if self.halved else self.columns)
             return found.where(found.rows <= found.columns) if self.halved else found
 
-        return Pairs.joined(each_span(strip, len(self.rows), self.scorer.strip, SCORING))
+        return ClosePairs.joined(each_span(strip, len(self.rows), self.scorer.strip, SCORING))
 
-    def scan(self, rows: Indices, columns: Indices) -> Pairs:
+    def scan(self, rows: Indices, columns: Indices) -> ClosePairs:
         """Return the true answer for some rows, among ascending columns."""
         parts, start = [], 0
         bounds = np.full((len(rows), 1), np.nextafter(self.limit, np.inf))
@@ -119,10 +119,10 @@ class Search:
             marks = block < bounds
             if self.k and np.count_nonzero(marks) > block.size // 8:
                 marks &= smallest(block, self.k)
-            parts.append(Pairs.marked(marks, block, rows, tile))
+            parts.append(ClosePairs.marked(marks, block, rows, tile))
             if self.k:
-                parts = [best := Pairs.joined(parts).nearest(self.k)]
+                parts = [best := ClosePairs.joined(parts).nearest(self.k)]
                 last = ranks(best.rows) == self.k - 1
                 bounds[np.searchsorted(rows, best.rows[last]), 0] = best.distances[last]
             start += len(tile)
-        return Pairs.joined(parts)
+        return ClosePairs.joined(parts)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.matrix.search.close_pairs import Pairs, Search, require_pairs
+from strclust.matrix.search.close_pairs import ClosePairs, Search, require_pairs
 from strclust.metrics.base import ROUNDING, Floats, Indices
 from strclust.runtime.jit import kernel, subkernel
 from strclust.runtime.threads import each_span, thread_count
@@ -28,7 +28,7 @@ class AllWithin:
         """Return, for each row, the distance below which a pair is still wanted."""
         return np.full(len(self._search.rows), np.nextafter(self._search.limit, np.inf))
 
-    def add(self, pairs: Pairs) -> int:
+    def add(self, pairs: ClosePairs) -> int:
         """Take in pairs that differ from each other, and return how many were new."""
         codes = self._code(pairs)
 
@@ -43,14 +43,14 @@ class AllWithin:
         self._distances = np.insert(self._distances, places, pairs.distances[new])
         return len(new)
 
-    def hits(self, truth: Pairs) -> int:
+    def hits(self, truth: ClosePairs) -> int:
         return int(self._find(self._code(truth))[1].sum())
 
-    def pairs(self) -> Pairs:
+    def pairs(self) -> ClosePairs:
         rows, columns = np.divmod(self._codes, self._count)
-        return Pairs(rows, columns, self._distances)
+        return ClosePairs(rows, columns, self._distances)
 
-    def _code(self, pairs: Pairs) -> Indices:
+    def _code(self, pairs: ClosePairs) -> Indices:
         low, high = np.minimum(pairs.rows, pairs.columns), np.maximum(pairs.rows, pairs.columns)
         return np.asarray(low * self._count + high)
 
@@ -61,7 +61,7 @@ class AllWithin:
         return places, known
 
 
-class Nearest:
+class NearestSoFar:
     """Each row's `k` nearest so far, in ascending order."""
 
     def __init__(self, search: Search, k: int) -> None:
@@ -77,7 +77,7 @@ class Nearest:
     def reach(self) -> Floats:
         return self._distances[:, -1].copy()
 
-    def add(self, pairs: Pairs) -> int:
+    def add(self, pairs: ClosePairs) -> int:
         ways = [(pairs.rows, pairs.columns), (pairs.columns, pairs.rows)][: 1 + self._within]
 
         def insert(start: int, stop: int) -> int:
@@ -87,27 +87,27 @@ class Nearest:
         # Rows are independent, so how they are shared out changes nothing.
         return sum(each_span(insert, len(self._found), 1 + len(self._found) // thread_count()))
 
-    def onward(self, scored: Callable[[Indices, Indices, Floats], Pairs]) -> Pairs:
+    def onward(self, scored: Callable[[Indices, Indices, Floats], ClosePairs]) -> ClosePairs:
         """Return what is wanted of the neighbours' neighbours, by the ways that were not tried before."""
         tried, self._tried, reach = self._tried, self._found[:, :STEPS].copy(), self.reach()
 
-        def score(start: int, stop: int) -> Pairs:
+        def score(start: int, stop: int) -> ClosePairs:
             pairs = np.empty((2, (stop - start) * STEPS**2), np.int64)
             count = _list_onward(self._found, self._tried, tried, start, stop, pairs[0], pairs[1])
             return scored(pairs[0, :count], pairs[1, :count], reach)
 
-        return Pairs.joined(each_span(score, len(reach), ROWS_AT_ONCE))
+        return ClosePairs.joined(each_span(score, len(reach), ROWS_AT_ONCE))
 
-    def hits(self, truth: Pairs) -> int:
+    def hits(self, truth: ClosePairs) -> int:
         """Count whatever is as near as the true nearest, since ties leave a choice."""
         rows, firsts, sizes = np.unique(truth.rows, return_index=True, return_counts=True)
         found, reach = self._found[rows], truth.distances[firsts + sizes - 1, None] + ROUNDING
         good = (self._distances[rows] <= reach) & (found >= 0) & (found != rows[:, None])
         return int(np.minimum(good.sum(axis=1), sizes).sum())
 
-    def pairs(self) -> Pairs:
+    def pairs(self) -> ClosePairs:
         rows, places = np.nonzero(self._found >= 0)
-        return Pairs(rows.copy(), self._found[rows, places], self._distances[rows, places])
+        return ClosePairs(rows.copy(), self._found[rows, places], self._distances[rows, places])
 
 
 @kernel

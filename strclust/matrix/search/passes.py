@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from strclust.arrays.sorting import rough_order
-from strclust.matrix.search.close_pairs import Pairs, Search
+from strclust.matrix.search.close_pairs import ClosePairs, Search
 from strclust.matrix.search.sketches import WORDS, fill_keys, fill_sketches, list_candidates
 from strclust.metrics.base import Floats, Indices
 from strclust.metrics.tokens import code_points
@@ -25,7 +25,7 @@ TILE_COST = 2  # of a pair in so small a block, beside one in the exact search
 class Passes:
     """`truth` is a sample of the answer. It shows how far the sketches of neighbours differ."""
 
-    def __init__(self, search: Search, texts: Sequence[str], truth: Pairs, lost: float) -> None:
+    def __init__(self, search: Search, texts: Sequence[str], truth: ClosePairs, lost: float) -> None:
         self._search = search
         self.work = 0.0  # so far, in pairs of the exact search
         self._letters, self._offsets = code_points(texts)
@@ -33,7 +33,7 @@ class Passes:
         fill_sketches(self._letters, self._offsets, self._sketches, self._sizes)
         self._slope, self._intercept = self._calibrate(truth, lost)
 
-    def run(self, salt: np.uint64, window: int, reach: Floats) -> Pairs:
+    def run(self, salt: np.uint64, window: int, reach: Floats) -> ClosePairs:
         """Return the pairs within a row's `reach`, among those within `window` places in one order."""
         order = self._order(salt)
         allowances = np.zeros(len(order))
@@ -49,15 +49,15 @@ class Passes:
             found = each_span(
                 lambda *span: self.scored(*candidates(*span), reach), len(order), PAIRS_AT_ONCE // window
             )
-        return Pairs.joined(found)
+        return ClosePairs.joined(found)
 
-    def scored(self, rows: Indices, columns: Indices, reach: Floats) -> Pairs:
+    def scored(self, rows: Indices, columns: Indices, reach: Floats) -> ClosePairs:
         """Return those of these pairs that either end still wants."""
-        pairs = Pairs(rows, columns, self._search.scorer.pairs(rows, columns))
+        pairs = ClosePairs(rows, columns, self._search.scorer.pairs(rows, columns))
         wanted = np.maximum(reach[rows], reach[columns]) if self._search.within else reach[rows]
         return pairs.where(pairs.distances < wanted)
 
-    def _calibrate(self, truth: Pairs, lost: float) -> tuple[float, float]:
+    def _calibrate(self, truth: ClosePairs, lost: float) -> tuple[float, float]:
         """Return the line, from a row's reach to its allowance, that keeps all but `lost` of the truth."""
         if len(truth.rows) < FEWEST_TO_CALIBRATE:
             return 1.0, 0.2  # Edits change at most their own share of the letters; the rest is margin.
@@ -90,7 +90,7 @@ class Passes:
         one, other = texts[found[:, : list_candidates(*known, stop - start, window, found)]]
         return np.minimum(one, other), np.maximum(one, other)
 
-    def _tile(self, order: Indices, window: int, reach: Floats, start: int, stop: int) -> Pairs:
+    def _tile(self, order: Indices, window: int, reach: Floats, start: int, stop: int) -> ClosePairs:
         rows = order[start:stop]
         if self._search.within:
             columns = order[start : stop + window]
@@ -101,4 +101,4 @@ class Passes:
             rows, columns = rows[rows < len(reach)], columns[columns >= len(reach)]
             block = self._search.scorer.block(rows, columns)
             marks = block < reach[rows, None]
-        return Pairs.marked(marks, block, rows, columns)
+        return ClosePairs.marked(marks, block, rows, columns)

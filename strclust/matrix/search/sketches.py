@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from strclust.metrics.base import Floats, Indices
 from strclust.runtime.jit import kernel, subkernel
 
-Hashes = NDArray[np.uint64]
+type Hashes = NDArray[np.uint64]
 
 WORDS = 4  # of 64 bits in a sketch
 _BITS = 64 * WORDS

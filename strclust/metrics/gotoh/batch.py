@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from strclust.metrics.base import Floats, Indices, Scorer
 from strclust.metrics.gotoh.alignment import Scoring
 from strclust.metrics.gotoh.lanes import Lanes, fill_block, fill_pairs
-from strclust.metrics.gotoh.simd import LANES
 from strclust.metrics.tokens import code_points
+from strclust.runtime.simd import LANES
 
 _NARROW = int(np.iinfo(np.int16).max)
 OUTLIER = 4  # times the length of the rest of its batch, whose lanes would idle while it runs

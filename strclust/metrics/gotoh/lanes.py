@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from strclust.metrics.base import Floats, Indices
 from strclust.metrics.gotoh.alignment import NO_NAN, Scoring, cell, edge, gotoh_similarity
-from strclust.metrics.gotoh.simd import LANES, if_equal, if_less, load, spread, store
 from strclust.runtime.jit import kernel, subkernel
+from strclust.runtime.simd import LANES, if_equal, if_less, load, spread, store
 
 CACHE_LINE = 64  # bytes; a vector that lies across two is slow to store
 

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.errors import StrclustError
+from strclust.errors import StrclustError, check_type
 from strclust.metrics.base import Metric, Scorer, is_number
-
-if TYPE_CHECKING:
-    from strclust.metrics.gotoh.alignment import Scoring
+lazy from strclust.metrics.gotoh.alignment import Scoring
+lazy from strclust.metrics.gotoh.batch import GotohScorer
+lazy from strclust.metrics.gotoh.pair import aligner
 
 SIMILAR_LETTERS = ("dt", "gj", "lr", "mn", "bpv", "aeiou", ",.")  # Monge and Elkan's classes
 
@@ -41,15 +40,22 @@ class Gotoh(Metric):
     near: float | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        check_type("local", self.local, int | np.bool_, "True or False")
         for name in ("match", "mismatch", "gap_open", "gap_extend", "near"):
-            if not is_number(value := getattr(self, name)) and (name, value) != ("near", None):
+            if not is_number(value := getattr(self, name)) and not (name == "near" and value is None):
                 raise StrclustError(f"Gotoh's {name} must be a finite number, not {value!r}.")
         if self.match <= 0 or max(self.mismatch, self.near or 0) > self.match:
             raise StrclustError("Gotoh's match must be above 0, and no less than mismatch and near.")
         if min(self.gap_open, self.gap_extend) < 0:
             raise StrclustError("Gotoh's gap_open and gap_extend are costs: give them without a minus sign.")
-        classes = self.classes.split() if isinstance(self.classes, str) else map("".join, self.classes)
-        object.__setattr__(self, "classes", tuple(classes))
+        try:
+            classes = tuple(
+                self.classes.split() if isinstance(self.classes, str) else map("".join, self.classes)
+            )
+        except TypeError:
+            raise StrclustError(f"Gotoh's classes are a list of strings, not {self.classes!r}.") from None
+        object.__setattr__(self, "classes", classes)
         letters = [letter for group in self.classes for letter in set(group)]
         if twice := sorted({letter for letter in letters if letters.count(letter) > 1}):
             raise StrclustError(f'"{twice[0]}" is in two of Gotoh\'s classes. Keep it in one.')
@@ -61,26 +67,18 @@ class Gotoh(Metric):
         return self._score(left, right)
 
     def scorer(self, texts: Sequence[str]) -> Scorer:
-        from strclust.metrics.gotoh.batch import GotohScorer
-
         return GotohScorer(texts, self._scoring, self._kin)
 
     @cached_property
     def _score(self) -> Callable[[str, str], float]:
-        from strclust.metrics.gotoh.pair import aligner
-
         return aligner(self._scoring, self._kin, normalised=False)
 
     @cached_property
     def _similarity(self) -> Callable[[str, str], float]:
-        from strclust.metrics.gotoh.pair import aligner
-
         return aligner(self._scoring, self._kin, normalised=True)
 
     @property
     def _scoring(self) -> Scoring:
-        from strclust.metrics.gotoh.alignment import Scoring
-
         near = (self.match + self.mismatch) / 2 if self.near is None else self.near
         gains = float(self.match), float(self.mismatch)
         gaps = float(self.gap_open), float(self.gap_extend)

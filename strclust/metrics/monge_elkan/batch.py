@@ -1,12 +1,12 @@
 """Monge-Elkan for many pairs: score their distinct tokens with the base metric, then reduce."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
-from strclust.metrics.base import Floats, Indices, PairByPair, Scorer
+from strclust.metrics.base import Floats, Indices, Metric, PairByPair, Scorer
 from strclust.metrics.monge_elkan.kernels import (
     Side,
     fill_means,
@@ -15,22 +15,29 @@ from strclust.metrics.monge_elkan.kernels import (
     place_tokens,
     reduce_pairs,
 )
-from strclust.metrics.tokens import Tokens
+from strclust.metrics.tokens import TokenIds, Tokenizer
 from strclust.runtime import memory
-
-if TYPE_CHECKING:
-    from strclust.metrics.monge_elkan.metric import MongeElkan
 
 TOKEN_PAIRS = 1 << 22  # held at once by a thread: more share work, and take more memory
 BLOCK_WORTHY = 3000  # pairs of tokens in two texts, from which a block of their own repays its setting up
 
 
+class MeanRule(NamedTuple):
+    """The settings of a `MongeElkan`, once they are checked."""
+
+    base: Metric
+    tokenizer: Tokenizer
+    weight: Callable[[str], float] | None
+    power: float
+    symmetric: bool
+
+
 class MongeElkanScorer(Scorer):
     strip = 256
 
-    def __init__(self, metric: MongeElkan, texts: Sequence[str]) -> None:
-        self._tokens = Tokens.of(texts, metric.tokenizer)
-        base, vocabulary = metric.base, self._tokens.vocabulary
+    def __init__(self, rule: MeanRule, texts: Sequence[str]) -> None:
+        self._tokens = TokenIds.of(texts, rule.tokenizer)
+        base, vocabulary = rule.base, self._tokens.vocabulary
         processed = list(map(base.processed, vocabulary)) if base.processor else vocabulary
         self._base = base.scorer(processed)
         self.holds_gil = self._base.holds_gil
@@ -38,10 +45,10 @@ class MongeElkanScorer(Scorer):
             remembered = lru_cache(TOKEN_PAIRS)(lambda left, right: 1.0 - base._similarity(left, right))
             self._base = PairByPair(remembered, processed)
         self._weights = np.ones(len(vocabulary))
-        if metric.weights is not None:
-            self._weights[:] = list(map(metric.weight, vocabulary))
+        if rule.weight:
+            self._weights[:] = list(map(rule.weight, vocabulary))
         self._some_empty = not np.diff(self._tokens.offsets).all()
-        self._power, self._symmetric = float(metric.power), bool(metric.symmetric)
+        self._power, self._symmetric = rule.power, rule.symmetric
 
     def block(self, rows: Indices, columns: Indices) -> Floats:
         (row_tokens, left), (column_tokens, right) = self._side(rows), self._side(columns)

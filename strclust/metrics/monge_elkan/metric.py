@@ -4,10 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from strclust.errors import StrclustError
+import numpy as np
+
+from strclust.errors import StrclustError, check_type
 from strclust.metrics.base import Metric, Scorer, is_number
 from strclust.metrics.gotoh.metric import Gotoh
+from strclust.metrics.lookup import as_metric
 from strclust.metrics.tokens import Tokenizer
+lazy from strclust.metrics.monge_elkan.batch import MeanRule, MongeElkanScorer
+lazy from strclust.metrics.monge_elkan.pair import matcher
 
 WEIGHTLESS = 1e-200  # stands for 0, so that a text of nothing but weightless tokens still has a mean
 
@@ -34,8 +39,10 @@ class MongeElkan(Metric):
     tokenizer: Tokenizer = field(default=str.split, repr=False)
 
     def __post_init__(self) -> None:
-        from strclust.metrics.lookup import as_metric
-
+        super().__post_init__()
+        check_type("tokenizer", self.tokenizer, Callable, "a function of a string")
+        check_type("weights", self.weights, Mapping | Callable | None, "a dict or a function")
+        check_type("symmetric", self.symmetric, int | np.bool_, "True or False")
         object.__setattr__(self, "base", as_metric(self.base))
         if not (is_number(self.power) and self.power > 0):
             raise StrclustError(f"Monge-Elkan's power must be a number above 0, not {self.power!r}.")
@@ -54,12 +61,13 @@ class MongeElkan(Metric):
         return max(float(weight), WEIGHTLESS)
 
     def scorer(self, texts: Sequence[str]) -> Scorer:
-        from strclust.metrics.monge_elkan.batch import MongeElkanScorer
-
-        return MongeElkanScorer(self, texts)
+        return MongeElkanScorer(self._rule, texts)
 
     @cached_property
     def _similarity(self) -> Callable[[str, str], float]:
-        from strclust.metrics.monge_elkan.pair import matcher
+        return matcher(self._rule)
 
-        return matcher(self)
+    @property
+    def _rule(self) -> MeanRule:
+        weight = None if self.weights is None else self.weight
+        return MeanRule(self.base, self.tokenizer, weight, float(self.power), bool(self.symmetric))

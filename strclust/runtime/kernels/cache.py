@@ -7,8 +7,10 @@ import os
 import shutil
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+lazy import numba
 lazy import platformdirs
 
 BESIDE_THE_PACKAGE = Path(__file__).parent / "__pycache__" / "compiled"
@@ -21,12 +23,15 @@ def _roots() -> list[Path]:
     return [BESIDE_THE_PACKAGE, platformdirs.user_cache_path("strclust", appauthor=False)]
 
 
+@dataclass(frozen=True)
 class Folder:
     """One version of one kernel on disk. It has the methods that Numba asks of a cache locator."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._ledger = path / "interpreted.txt"
+    path: Path
+
+    @property
+    def _ledger(self) -> Path:
+        return self.path / "interpreted.txt"
 
     @classmethod
     def find(cls, name: str, fingerprint: str) -> Folder | None:
@@ -75,6 +80,4 @@ class Folder:
         return self.path.name
 
     def get_disambiguator(self) -> str:
-        import numba
-
         return str(numba.__version__)

@@ -1,8 +1,7 @@
 """All that is compiled into a kernel: the functions that it calls, and the constants that they read."""
 
 import hashlib
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -11,6 +10,8 @@ import numpy as np
 
 # Every kernel and subkernel, with its options for Numba.
 OPTIONS: dict[FunctionType, dict[str, Any]] = {}
+# Every intrinsic, with the module in this folder that builds its machine code under the same name.
+INTRINSICS: dict[Callable[..., Any], str] = {}
 
 
 class CallGraph(NamedTuple):
@@ -35,7 +36,8 @@ def globals_read(function: FunctionType) -> dict[str, Any]:
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
-def _values_read(function: FunctionType) -> list[Any]:
+def values_read(function: FunctionType) -> list[Any]:
+    """Return those globals, and what it may read from its closure or through our modules' names."""
     values = [*globals_read(function).values(), *(cell.cell_contents for cell in function.__closure__ or ())]
     modules = [value for value in values if isinstance(value, ModuleType) and _is_ours(value.__name__)]
     names = [name for code in _with_nested(function.__code__) for name in code.co_names]
@@ -77,8 +79,9 @@ def _layout(argument: Any) -> list[Any]:
 def call_graph(kernel: FunctionType, arguments: tuple[Any, ...] = ()) -> CallGraph:
     """Follow a kernel's calls through all files. Comments, line numbers and its neighbours do not count."""
     functions, parts = [kernel], [sorted(set(map(_spelt, _layout(arguments))))]
+    builders: set[str] = set()
     for function in functions:
-        values = _values_read(function)
+        values = values_read(function)
         own = (function.__module__, function.__code__, function.__defaults__, OPTIONS[function], values)
         parts.append([_spelt(own)])
         for value in filter(callable, values):
@@ -86,7 +89,7 @@ def call_graph(kernel: FunctionType, arguments: tuple[Any, ...] = ()) -> CallGra
             if callee in OPTIONS:
                 if callee not in functions:
                     functions.append(callee)
-            elif not isinstance(value, type) and _is_ours(getattr(value, "__module__", None) or ""):
-                # An intrinsic's code is built by its whole module.
-                parts.append([Path(str(sys.modules[value.__module__].__file__)).read_text("utf-8")])
+            elif callee in INTRINSICS:
+                builders.add(INTRINSICS[callee])
+    parts += [[Path(__file__).with_name(f"{name}.py").read_text("utf-8")] for name in sorted(builders)]
     return CallGraph(hashlib.sha256(repr(parts).encode()).hexdigest()[:24], functions)

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
 from threading import Lock
 from types import FunctionType
 from typing import Any
@@ -13,15 +15,13 @@ from numba.extending import overload
 from strclust.errors import StrclustError
 from strclust.runtime.forks import ADVICE
 from strclust.runtime.kernels.cache import Folder
-from strclust.runtime.kernels.call_graph import OPTIONS, CallGraph
+from strclust.runtime.kernels.call_graph import INTRINSICS, OPTIONS, globals_read, values_read
 
 # Other libraries may be decorating their own functions just then, and must find what they expect.
 _NUMBAS_LOCATORS = "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLocator,IPythonCacheLocator"
 
 _lock = Lock()
-_registered: set[FunctionType] = set()
 _folders: dict[FunctionType, Folder | None] = {}
-_dispatchers: dict[tuple[FunctionType, bool], Callable[..., Any]] = {}
 
 
 class Locator:
@@ -32,32 +32,42 @@ class Locator:
         return _folders.get(function)
 
 
-def _register(function: FunctionType) -> None:
-    options = dict(OPTIONS[function])
-    inline = options.pop("inline", "never")
-    called_as = function.__dict__.get("called_as", function)
-    overload(called_as, jit_options=options, inline=inline, strict=False)(lambda *_, **__: function)
-
-
-def dispatcher(graph: CallGraph, folder: Folder | None) -> Callable[..., Any]:
+def dispatcher(kernel: FunctionType, folder: Folder | None) -> Callable[..., Any]:
     """Return the kernel as Numba runs it: at its first call, it is loaded from `folder` or compiled."""
-    kernel, *callees = graph.functions
     with _lock:
-        for callee in set(callees) - _registered:
-            _register(callee)
-            _registered.add(callee)
-        if (key := (kernel, bool(folder))) not in _dispatchers:
-            _dispatchers[key] = _decorated(kernel, folder)
-    return _dispatchers[key]
+        return _dispatcher(kernel, folder)
 
 
-def _decorated(kernel: FunctionType, folder: Folder | None) -> Any:
-    _folders[kernel], before = folder, numba.config.CACHE_LOCATOR_CLASSES
+@cache
+def _dispatcher(kernel: FunctionType, folder: Folder | None) -> Callable[..., Any]:
+    linked, before = _linked(kernel), numba.config.CACHE_LOCATOR_CLASSES
+    _folders[linked] = folder
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator,{before or _NUMBAS_LOCATORS}"
     try:
-        return numba.njit(nogil=True, cache=bool(folder), **OPTIONS[kernel])(kernel)
+        return numba.njit(nogil=True, cache=bool(folder), **OPTIONS[kernel])(linked)  # type: ignore[no-any-return]
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = before
+
+
+@cache
+def _register(subkernel: FunctionType) -> None:
+    options, linked = dict(OPTIONS[subkernel]), _linked(subkernel)
+    inline = options.pop("inline", "never")
+    overload(subkernel, jit_options=options, inline=inline, strict=False)(lambda *_, **__: linked)
+
+
+def _linked(function: FunctionType) -> FunctionType:
+    """Return a copy of the function, all of whose calls Numba can compile."""
+    scope = dict(function.__globals__)
+    for name, value in globals_read(function).items():
+        if isinstance(value, FunctionType) and value in INTRINSICS:
+            scope[name] = getattr(import_module(f"{__package__}.{INTRINSICS[value]}"), value.__name__)
+        elif callable(value) and getattr(value, "__wrapped__", None) in OPTIONS:
+            scope[name] = _dispatcher(value.__wrapped__, None)
+    for value in values_read(function):
+        if isinstance(value, FunctionType) and value in OPTIONS:
+            _register(value)
+    return FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
 
 
 class _ForkGuard(event.Listener):  # type: ignore[misc]

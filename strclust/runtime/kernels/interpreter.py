@@ -7,6 +7,7 @@ since hashes must wrap. The kernel works on copies, so that it can be given up a
 
 import math
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -17,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.runtime.kernels.call_graph import OPTIONS, globals_read
+from strclust.runtime.kernels.call_graph import INTRINSICS, OPTIONS, globals_read
 
 LOOPS_UNTIMED = 64  # that may start between two looks at the clock
 
@@ -107,6 +108,8 @@ def _view(value: Any, of_array: Callable[[NDArray[Any]], NDArray[Any]] = lambda 
             return (
                 _Records(array) if array.dtype.names else _Grid(array) if array.ndim > 1 else _elements(array)
             )
+        case bytearray():
+            return _view(np.frombuffer(value, np.uint8), of_array)
         case np.generic():
             return value if isinstance(value, np.uint64) else value.item()
         case tuple():
@@ -150,11 +153,12 @@ def _making(make: Callable[..., Any]) -> Callable[..., Any]:
 # What a kernel may use of NumPy and still be interpreted. Numba takes `exp` and `log` from C, as `math` does.
 _NUMPY = SimpleNamespace(
     **{name: getattr(math, name) for name in ("inf", "nan", "sqrt", "exp", "log", "log1p", "isnan")},
-    **{name: _making(getattr(np, name)) for name in ("empty", "zeros", "full", "frombuffer", "searchsorted")},
     **{
-        np.dtype(code).name: _Cast(np.dtype(code).type)
-        for code in ("i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8")
+        name: _making(getattr(np, name))
+        for name in ("empty", "zeros", "full", "frombuffer", "reshape", "searchsorted")
     },
+    **{kind.__name__: _Cast(kind) for kind in (np.float32, np.float64)},
+    **{name: _Cast(getattr(np, name)) for name in np.__all__ if re.fullmatch(r"u?int(\d+|p)", name)},
 )
 
 _turn = Lock()  # Threads would only fight over the GIL.
@@ -179,24 +183,27 @@ def _timed_range(*bounds: int) -> range:
     return range(*bounds)
 
 
-def _global(value: Any) -> Any:
-    if value is np:
-        return _NUMPY
-    if value is math or isinstance(value, type):
-        return value
-    if callable(value) and (function := getattr(value, "__wrapped__", value)) in OPTIONS:
-        return _rebound(function)
-    return _view(value)
+def _greater(first: Any, second: Any) -> Any:
+    return np.maximum(first, second) if isinstance(first, np.ndarray) else max(first, second)
 
 
 @cache
-def _rebound(function: FunctionType) -> FunctionType:
-    """Return the function with its globals as a kernel is to see them."""
+def _rebound(function: FunctionType, vectors: bool = False) -> FunctionType:
+    """Return the function with its globals as a kernel is to see them, and `max` fit for any `vectors`."""
     rounds_freely = OPTIONS[function].get("fastmath", set())
     if function.__closure__ or rounds_freely is True or not rounds_freely <= {"nnan", "ninf", "nsz"}:
         raise NotInterpretedError
-    scope = {name: _global(value) for name, value in globals_read(function).items()}
-    return FunctionType(function.__code__, scope | {"range": _timed_range}, argdefs=function.__defaults__)
+    scope = globals_read(function)
+    vectors |= any(callable(value) and value in INTRINSICS for value in scope.values())
+    for name, value in scope.items():
+        if value is np:
+            scope[name] = _NUMPY
+        elif callable(value) and (callee := getattr(value, "__wrapped__", value)) in OPTIONS:
+            scope[name] = _rebound(callee, vectors)
+        elif not (value is math or isinstance(value, type) or (callable(value) and value in INTRINSICS)):
+            scope[name] = _view(value)
+    scope |= {"range": _timed_range, "max": _greater if vectors else max}
+    return FunctionType(function.__code__, scope, argdefs=function.__defaults__)
 
 
 def _changes(before: NDArray[Any], after: NDArray[Any]) -> NDArray[np.bool_]:

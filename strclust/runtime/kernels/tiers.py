@@ -104,7 +104,7 @@ class Kernel:
             progress.note(COMPILING)
             if self.folder:
                 self.folder.clear_old_versions()
-        self.run = dispatcher(self.graph, self.folder)
+        self.run = dispatcher(self.function, self.folder)
         Process.numba_started = True
         return self.run
 
@@ -114,5 +114,5 @@ class Kernel:
             self.folder.clear()
         with suppress(*CACHE_FAULTS):
             return self.run(*arguments)  # Code that could not be saved is still in memory.
-        self.run = dispatcher(self.graph, None)
+        self.run = dispatcher(self.function, None)
         return self.run(*arguments)

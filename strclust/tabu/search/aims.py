@@ -8,7 +8,7 @@ from strclust.evaluation.items import Floats
 from strclust.tabu.search.objectives import Aim
 from strclust.tabu.search.problem import EVEN_ENOUGH, IMBALANCE, Problem
 
-Favourite = Callable[[Floats], int]  # Picks, from a front's values, the solution that matters most.
+type Favourite = Callable[[Floats], int]  # Picks, from a front's values, the solution that matters most.
 
 FAVOURITE_SHARE = 0.3  # of walks, which start from that solution: its quality against the rest's
 END_SHARE = 0.2  # of walks, which push one objective alone from its best solution

@@ -1,15 +1,16 @@
 """Keep groups in one piece on a graph."""
 
 import numpy as np
+lazy from scipy.sparse.csgraph import connected_components
 
 from strclust.arrays.labels import Indices
 from strclust.runtime.jit import kernel, subkernel
-from strclust.tabu.search.problem import Links
+from strclust.tabu.search.problem import Adjacency
 from strclust.tabu.search.state import FREE, Labels
 
 
 @subkernel
-def stays_connected(links: Links, labels: Labels, unit: int, scratch: Indices) -> bool:
+def stays_connected(links: Adjacency, labels: Labels, unit: int, scratch: Indices) -> bool:
     """Return whether a group is still in one piece without `unit`.
 
     One wave spreads from each of its neighbours. They soon meet, or the one in the smallest piece
@@ -47,22 +48,20 @@ def stays_connected(links: Links, labels: Labels, unit: int, scratch: Indices) -
     return apart <= 1
 
 
-def flood(links: Links, labels: Labels, sources: Indices) -> None:
+def flood(links: Adjacency, labels: Labels, sources: Indices) -> None:
     """Give each free unit that can be reached from `sources` the label of the one fewest links away."""
     queue = np.empty(len(labels), np.intp)
     queue[: len(sources)] = sources
     _flood(links, labels, queue, len(sources))
 
 
-def islands(links: Links) -> Indices:
+def islands(links: Adjacency) -> Indices:
     """Return the number of each unit's connected piece of the graph."""
-    from scipy.sparse.csgraph import connected_components
-
     return np.asarray(connected_components(links.as_matrix(), directed=False)[1], np.intp)
 
 
 @kernel
-def _flood(links: Links, labels: Labels, queue: Indices, tail: int) -> None:
+def _flood(links: Adjacency, labels: Labels, queue: Indices, tail: int) -> None:
     head = 0
     while head < tail:
         here = queue[head]

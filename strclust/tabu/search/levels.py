@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
+lazy from scipy.sparse import csr_array
 
 from strclust.arrays.labels import Indices
 from strclust.evaluation.items import Floats
@@ -32,7 +33,6 @@ def coarsen(problem: Problem, random: np.random.Generator) -> tuple[Problem, Ind
         cells = _balls(problem.distances, count)
     else:
         cells = bisect(problem.features[:, : problem.dimensions], problem.mass, count)
-    from scipy.sparse import csr_array
 
     merge: Any = csr_array((np.ones(size), (cells, np.arange(size))), shape=(count, size))
     mass = merge @ problem.mass

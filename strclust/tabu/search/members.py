@@ -7,7 +7,7 @@ from strclust.runtime.jit import subkernel
 from strclust.tabu.search.problem import ROUNDING
 from strclust.tabu.search.state import JOINING, Flag, Labels, Whole
 
-FARTHEST, RUNNER_UP = range(2)  # the rows of `Members.reaches`
+FARTHEST, RUNNER_UP = range(2)  # the rows of `GroupMembers.reaches`
 CENTRAL = 32  # members tried as the hub of a radius while moves are compared: precision against time
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_array, triu
 
 from strclust.arrays.labels import Indices
 from strclust.evaluation.items import Floats
@@ -29,7 +30,7 @@ class Objective(NamedTuple):
     last: int = 0
 
 
-class Links(NamedTuple):
+class Adjacency(NamedTuple):
     """A symmetric graph in compressed rows."""
 
     starts: Indices
@@ -37,8 +38,6 @@ class Links(NamedTuple):
     strengths: Floats
 
     def as_matrix(self) -> Any:
-        from scipy.sparse import csr_array
-
         return csr_array((self.strengths, self.ends, self.starts), shape=(len(self.starts) - 1,) * 2)
 
 
@@ -55,7 +54,7 @@ class Problem(NamedTuple):
     distances: Floats  # square
     widest: float  # of those distances
     tracks_reach: bool  # whether diameters or radii are needed
-    links: Links  # those that a cut counts, unless they are for `contiguous`
+    links: Adjacency  # those that a cut counts, unless they are for `contiguous`
     contiguous: bool  # whether links must hold each group together
 
 
@@ -99,15 +98,14 @@ def build(
     )
 
 
-def as_links(matrix: Any) -> Links:
+def as_links(matrix: Any) -> Adjacency:
     """Return a sparse matrix, or None, as links from each unit to others."""
     if matrix is None:
-        return Links(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
-    from scipy.sparse import triu
+        return Adjacency(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
 
     upper = triu(matrix, 1)
     rows = (upper + upper.T).tocsr()
-    return Links(rows.indptr.astype(np.intp), rows.indices.astype(np.intp), rows.data.astype(np.float64))
+    return Adjacency(rows.indptr.astype(np.intp), rows.indices.astype(np.intp), rows.data.astype(np.float64))
 
 
 def floors(problem: Problem) -> Floats:

@@ -11,10 +11,10 @@ from strclust.evaluation.items import Floats
 from strclust.runtime.jit import kernel
 from strclust.tabu.search.problem import Problem
 
-Labels = NDArray[np.int32]
+type Labels = NDArray[np.int32]
 # Kernels pass constants as NumPy's types, or Numba would compile the callee again for each value.
-Whole = int | np.intp
-Flag = bool | np.bool_
+type Whole = int | np.intp
+type Flag = bool | np.bool_
 # A subkernel is compiled anew for each kind of caller, and this only once. Python must not call it.
 shared = kernel(no_cpython_wrapper=True)
 
@@ -38,7 +38,7 @@ class Groups(NamedTuple):
     parts: Floats  # by group and objective, with the same two extra rows
 
 
-class Members(NamedTuple):
+class GroupMembers(NamedTuple):
     """Who is in each group, and how far apart. Kept only where there is a distance matrix."""
 
     by_cost: Labels  # by group, its members from the medoid on
@@ -60,7 +60,7 @@ class State(NamedTuple):
     labels: Labels
     values: Floats
     groups: Groups
-    members: Members
+    members: GroupMembers
     moves: Moves
     near: Labels  # by unit, the groups that it may move to
     gaps: Floats  # two rows of one number a group, for distances to the centres
@@ -88,7 +88,7 @@ def new_state(problem: Problem) -> State:
             medoids=np.empty(k + 2, np.intp),
             parts=np.empty((k + 2, count)),
         ),
-        members=Members(
+        members=GroupMembers(
             by_cost=np.empty((k, costed), np.int32),
             by_reach=np.empty((k, reached), np.int32),
             costs=np.empty((k, costed)),

@@ -28,7 +28,7 @@ UNKNOWN = -1
 ROWS_AT_ONCE = 512  # to a thread, in the first search
 
 
-class Nearest(NamedTuple):
+class LaterNearest(NamedTuple):
     """What each slot knows of the later ones."""
 
     partners: Indices  # the nearest, unless it is UNKNOWN
@@ -40,7 +40,7 @@ def merge_in_turn(forest: Forest, method: int, coefficients: Coefficients) -> No
     """Finish the tree. The `coefficients` count if the `method` is `OWN`."""
     size, sizes, varying = len(forest), forest.sizes, callable(coefficients)
     slots = np.arange(size)  # Those that are alive come first.
-    nearest = Nearest(np.full(size, UNKNOWN), np.zeros(size), np.zeros(size))
+    nearest = LaterNearest(np.full(size, UNKNOWN), np.zeros(size), np.zeros(size))
     state = forest.distances, forest.bases, nearest
     table = tabulated(coefficients, 1, 1, sizes[:1]) if method == OWN and not varying else np.empty((0, 4))
     each_span(partial(_search_rows, *state, slots), size, ROWS_AT_ONCE)
@@ -58,7 +58,7 @@ def merge_in_turn(forest: Forest, method: int, coefficients: Coefficients) -> No
 
 
 @subkernel
-def _offer(nearest: Nearest, slot: int, later: int, distance: float) -> None:
+def _offer(nearest: LaterNearest, slot: int, later: int, distance: float) -> None:
     at = np.uint64(slot)
     if distance < nearest.floors[at]:
         nearest.floors[at] = max(distance, nearest.least[at])
@@ -67,12 +67,12 @@ def _offer(nearest: Nearest, slot: int, later: int, distance: float) -> None:
 
 
 @subkernel
-def _forget(nearest: Nearest, slot: int, bound: float) -> None:
+def _forget(nearest: LaterNearest, slot: int, bound: float) -> None:
     nearest.partners[slot], nearest.least[slot], nearest.floors[slot] = UNKNOWN, bound, bound
 
 
 @subkernel
-def _search(distances: Floats, bases: Indices, nearest: Nearest, slot: int, later: Indices) -> None:
+def _search(distances: Floats, bases: Indices, nearest: LaterNearest, slot: int, later: Indices) -> None:
     _forget(nearest, slot, np.inf)
     for other in later:
         _offer(nearest, slot, other, distances[np.uint64(bases[slot] + other)])
@@ -80,7 +80,7 @@ def _search(distances: Floats, bases: Indices, nearest: Nearest, slot: int, late
 
 @kernel
 def _search_rows(
-    distances: Floats, bases: Indices, nearest: Nearest, slots: Indices, start: int, stop: int
+    distances: Floats, bases: Indices, nearest: LaterNearest, slots: Indices, start: int, stop: int
 ) -> None:
     for slot in range(start, stop):
         _search(distances, bases, nearest, slot, slots[slot + 1 :])
@@ -88,7 +88,7 @@ def _search_rows(
 
 @kernel
 def _take_closest(
-    distances: Floats, bases: Indices, nearest: Nearest, alive: Indices
+    distances: Floats, bases: Indices, nearest: LaterNearest, alive: Indices
 ) -> tuple[int, int, float]:
     """Return the closest slots i < j and their distance. Those after i in `alive` move up over it."""
     while True:
@@ -109,7 +109,7 @@ def _take_closest(
 def _merge(
     distances: Floats,
     bases: Indices,
-    nearest: Nearest,
+    nearest: LaterNearest,
     alive: Indices,
     sizes: Indices,
     method: int,

@@ -7,7 +7,7 @@ import numpy as np
 from strclust.arrays.components import components
 from strclust.clustering.hierarchical.agglomerative.forest import Forest, least_by_rows
 from strclust.evaluation.items import Floats, Indices
-from strclust.matrix.search.close_pairs import Pairs
+from strclust.matrix.search.close_pairs import ClosePairs
 from strclust.runtime.jit import kernel
 
 
@@ -26,15 +26,15 @@ def merge_along_tree(forest: Forest) -> None:
         forest.join(stay, go, height)
 
 
-def _spanning_tree(forest: Forest) -> Pairs:
+def _spanning_tree(forest: Forest) -> ClosePairs:
     """Ties go to the earliest pair. As all groups agree on that, their edges make no cycle."""
-    size, edges = len(forest), Pairs.joined([])
+    size, edges = len(forest), ClosePairs.joined([])
     while len(edges.rows) < size - 1:
         groups = components(size, edges.rows, edges.columns)
         least, codes = least_by_rows(partial(_nearest, forest.distances, forest.bases, groups), size)
         leaders = np.flatnonzero(groups == np.arange(size))
         codes, firsts = np.unique(codes[leaders], return_index=True)
-        edges = Pairs.joined([edges, Pairs(codes // size, codes % size, least[leaders[firsts]])])
+        edges = ClosePairs.joined([edges, ClosePairs(codes // size, codes % size, least[leaders[firsts]])])
     return edges
 
 

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from strclust.evaluation.items import Floats, Indices
 from strclust.runtime.jit import kernel, subkernel
 
-Table = NDArray[np.float32]
+type SquareDistances = NDArray[np.float32]
 
 LEAST_GAIN = 1e-12  # of the cost; a smaller one could be rounding, and swap to and fro for ever
 
 
-def faster_pam(table: Table, weights: Floats, k: int, random: np.random.Generator) -> tuple[float, Indices]:
+def faster_pam(
+    table: SquareDistances, weights: Floats, k: int, random: np.random.Generator
+) -> tuple[float, Indices]:
     """Return the cost and the medoids of one search, given the square table of distances."""
     size = len(table)
     if k == 1:
@@ -28,7 +30,9 @@ def faster_pam(table: Table, weights: Floats, k: int, random: np.random.Generato
 
 
 @kernel
-def _seed(table: Table, weights: Floats, draws: Floats, medoids: Indices, gaps: Table) -> None:
+def _seed(
+    table: SquareDistances, weights: Floats, draws: Floats, medoids: Indices, gaps: SquareDistances
+) -> None:
     """Draw each medoid with a chance that grows with its distance from those before."""
     for item in range(len(table)):
         gaps[item] = 1
@@ -51,13 +55,13 @@ def _seed(table: Table, weights: Floats, draws: Floats, medoids: Indices, gaps: 
 
 @kernel
 def _swap(
-    table: Table,
+    table: SquareDistances,
     weights: Floats,
     medoids: Indices,
     first: Indices,  # each item's nearest medoid,
     second: Indices,  # its next nearest,
-    near: Table,  # and its distances to those two
-    far: Table,
+    near: SquareDistances,  # and its distances to those two
+    far: SquareDistances,
     found: Indices,
     removal: Floats,  # what the loss of each medoid would cost
     change: Floats,
@@ -101,7 +105,7 @@ def _swap(
 
 
 @subkernel
-def _two_nearest(row: Table, medoids: Indices) -> tuple[int, int, float, float]:
+def _two_nearest(row: SquareDistances, medoids: Indices) -> tuple[int, int, float, float]:
     first, second, near, far = 0, 0, np.inf, np.inf
     for at in range(len(medoids)):
         distance = row[medoids[at]]
@@ -113,7 +117,9 @@ def _two_nearest(row: Table, medoids: Indices) -> tuple[int, int, float, float]:
 
 
 @subkernel
-def _removal_costs(weights: Floats, first: Indices, near: Table, far: Table, removal: Floats) -> float:
+def _removal_costs(
+    weights: Floats, first: Indices, near: SquareDistances, far: SquareDistances, removal: Floats
+) -> float:
     """Fill `removal`, and return the present cost."""
     cost = 0.0
     for at in range(len(removal)):

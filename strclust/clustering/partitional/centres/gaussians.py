@@ -18,7 +18,7 @@ NEGLIGIBLE = -40.0  # A membership this far below an item's best, in logarithms,
 EMPTY = 1e-15  # the weight of a component that has no members
 
 
-class Settings(NamedTuple):
+class MixtureSettings(NamedTuple):
     covariance: str
     floor: float  # added to every variance
     max_iterations: int
@@ -97,7 +97,7 @@ class Fit(NamedTuple):
     converged: bool
 
 
-def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: Settings) -> Fit:
+def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: MixtureSettings) -> Fit:
     """Start from a partition, and stop when an item's log-likelihood gains less than the tolerance."""
     memberships = np.empty((len(centres), len(points)))
     each_span(
@@ -118,7 +118,7 @@ def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, setti
 
 
 def _maximise(
-    points: Floats, weights: Floats, memberships: Floats, old: Floats, settings: Settings
+    points: Floats, weights: Floats, memberships: Floats, old: Floats, settings: MixtureSettings
 ) -> Gaussians:
     """Return the likeliest components, each from its own members. One without any keeps its `old` mean."""
     (count, width), covariance = old.shape, settings.covariance

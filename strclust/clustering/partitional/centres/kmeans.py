@@ -8,7 +8,13 @@ import numpy as np
 
 from strclust.clustering.choice import affordable_starts, k_by_silhouette
 from strclust.clustering.copies import Copies
-from strclust.clustering.partitional.centres.lloyd import MAX_ITERATIONS, Rules, Run, lloyd, nearest_centres
+from strclust.clustering.partitional.centres.lloyd import (
+    MAX_ITERATIONS,
+    Run,
+    StoppingRules,
+    lloyd,
+    nearest_centres,
+)
 from strclust.clustering.partitional.centres.seeding import seeds
 from strclust.clustering.partitional.result import Partition
 from strclust.clustering.partitional.space import Space
@@ -35,7 +41,7 @@ def kmeans(
 ) -> Partition:
     """Stop when no label changes, no centroid moves further than `tolerance`, the intra-class sum is
     under `intra_bound`, or after `max_iterations`."""
-    rules = Rules(
+    rules = StoppingRules(
         check_count("max_iterations", max_iterations),
         check_amount("tolerance", tolerance),
         check_amount("intra_bound", intra_bound),
@@ -69,17 +75,19 @@ def choose_k(space: Space, copies: Copies, seed: int) -> int:
 
         def labels(k: int) -> Indices:
             if k <= FEW:
-                return best_run(points, weights, k, seed, 3, Rules()).labels
+                return best_run(points, weights, k, seed, 3, StoppingRules()).labels
             # The first k of more seeds are good seeds too, so few draws serve every k.
             centres = drawn(min(len(points), 4 ** ceil(log(k, 4))))[:k]
-            return lloyd(points, weights, centres, Rules(ROUGH_ITERATIONS)).labels
+            return lloyd(points, weights, centres, StoppingRules(ROUGH_ITERATIONS)).labels
 
         return labels
 
     return k_by_silhouette(copies, seed, fitter)
 
 
-def best_run(points: Floats, weights: Floats, k: int, seed: int, starts: int | None, rules: Rules) -> Run:
+def best_run(
+    points: Floats, weights: Floats, k: int, seed: int, starts: int | None, rules: StoppingRules
+) -> Run:
     """Return the run of least cost. The next start is not made once a run is under the bound."""
     k, random = min(k, len(points)), np.random.default_rng(seed)
     count = affordable_starts(starts, STEPS_A_START * len(points) * k)

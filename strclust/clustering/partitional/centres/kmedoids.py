@@ -7,7 +7,7 @@ import numpy as np
 
 from strclust.clustering.choice import affordable_starts, k_by_silhouette
 from strclust.clustering.copies import Copies
-from strclust.clustering.partitional.centres.faster_pam import Table, faster_pam
+from strclust.clustering.partitional.centres.faster_pam import SquareDistances, faster_pam
 from strclust.clustering.partitional.result import Partition
 from strclust.clustering.partitional.voronoi import NearestItem, by_first_appearance
 from strclust.evaluation.checks import check_count
@@ -53,14 +53,14 @@ def kmedoids(
     )
 
 
-def _search(table: Table, weights: Floats, k: int, seed: int, starts: int | None) -> Indices:
+def _search(table: SquareDistances, weights: Floats, k: int, seed: int, starts: int | None) -> Indices:
     """Return the best medoids of several starts, in ascending order."""
     randoms = np.random.default_rng(seed).spawn(affordable_starts(starts, PASSES_A_START * table.size))
     runs = each(lambda random: faster_pam(table, weights, k, random), randoms, "Swapping medoids")
     return np.sort(min(runs, key=lambda run: run[0])[1])
 
 
-def _table(items: Items) -> Table:
+def _table(items: Items) -> SquareDistances:
     """Return all distances as a square, since a swap reads a row; single precision halves the reading."""
     size, halves = len(items), isinstance(items, Strings)  # A metric is too dear to run both ways round.
     needed = (8 if halves else 4) * size**2

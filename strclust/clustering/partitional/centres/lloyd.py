@@ -19,7 +19,7 @@ SPAN_PRODUCTS = 1 << 26  # multiplications that are worth a thread, when most ar
 ROUNDING = 1e-12  # of a square; a point that is this near to a tie is always measured again
 
 
-class Rules(NamedTuple):
+class StoppingRules(NamedTuple):
     """When to stop, besides when no label changes."""
 
     max_iterations: int = MAX_ITERATIONS
@@ -35,7 +35,7 @@ class Run(NamedTuple):
     stopped_by: str
 
 
-def lloyd(points: Floats, weights: Floats, centres: Floats, rules: Rules) -> Run:
+def lloyd(points: Floats, weights: Floats, centres: Floats, rules: StoppingRules) -> Run:
     """Move the centres until a rule holds. Far from the origin, squares would swamp the differences."""
     labels, leads = np.full(len(points), -1), np.zeros(len(points))
     sums, totals = np.zeros_like(centres), np.zeros(len(centres))

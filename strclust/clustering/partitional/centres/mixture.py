@@ -7,8 +7,8 @@ import numpy as np
 from strclust.clustering.choice import affordable_starts, best_k, sample_rows
 from strclust.clustering.copies import Copies
 from strclust.clustering.partitional.centres import kmeans
-from strclust.clustering.partitional.centres.gaussians import BLOCK_CELLS, Fit, Settings, fit
-from strclust.clustering.partitional.centres.lloyd import Rules
+from strclust.clustering.partitional.centres.gaussians import BLOCK_CELLS, Fit, MixtureSettings, fit
+from strclust.clustering.partitional.centres.lloyd import StoppingRules
 from strclust.clustering.partitional.result import Partition
 from strclust.clustering.partitional.space import Space
 from strclust.clustering.partitional.voronoi import ByCoordinates, by_first_appearance
@@ -41,19 +41,19 @@ def mixture(
     dimensions: int | None = None,
 ) -> Partition:
     """Stop when the log-likelihood of an item gains less than `tolerance`, or after `max_iterations`."""
-    if covariance is not None and covariance not in COVARIANCES:
+    if covariance is not None and str(covariance) not in COVARIANCES:
         raise StrclustError(f'There is no covariance "{covariance}". {suggest(str(covariance), COVARIANCES)}')
     limits = check_count("max_iterations", max_iterations), check_amount("tolerance", tolerance)
     _require(copies, k or 1)
     space = Space.of(copies.items, dimensions, seed, k)
     if k is None and _is_cloud(space):
-        settings = Settings(*_shape(space, covariance), *limits)
+        settings = MixtureSettings(*_shape(space, covariance), *limits)
         k = _k_by_bic(space.points[sample_rows(len(space.points), seed)], seed, settings)
     elif k is None:
         k = kmeans.choose_k(space, copies, seed)
         space = space.widened(dimensions, seed, k)
 
-    points, settings = space.points, Settings(*_shape(space, covariance), *limits)
+    points, settings = space.points, MixtureSettings(*_shape(space, covariance), *limits)
     k, size = min(k, len(points)), len(copies.ids)
     _require(copies, k, MATRICES_HELD * points.shape[1] ** (2 if settings.covariance == "full" else 1))
     seeds = np.random.default_rng(seed).integers(
@@ -107,7 +107,7 @@ def _shape(space: Space, covariance: str | None) -> tuple[str, float]:
     return covariance or usual, FLOOR * spreads[spreads > 0].min(initial=spreads.max()) or FLOOR
 
 
-def _k_by_bic(points: Floats, seed: int, settings: Settings) -> int:
+def _k_by_bic(points: Floats, seed: int, settings: MixtureSettings) -> int:
     # Where the clouds are round, the BIC of shaped components asks for too few.
     shapes = settings, settings._replace(covariance="spherical")
 
@@ -118,6 +118,6 @@ def _k_by_bic(points: Floats, seed: int, settings: Settings) -> int:
     return best_k(score, 1, int(len(points) ** 0.5), PATIENCE) if len(points) > 1 else 1
 
 
-def _fitted(points: Floats, weights: Floats, k: int, seed: int, settings: Settings) -> Fit:
-    start = kmeans.best_run(points, weights, k, seed, 1, Rules(kmeans.ROUGH_ITERATIONS))
+def _fitted(points: Floats, weights: Floats, k: int, seed: int, settings: MixtureSettings) -> Fit:
+    start = kmeans.best_run(points, weights, k, seed, 1, StoppingRules(kmeans.ROUGH_ITERATIONS))
     return fit(points, weights, start.labels, start.centres, settings)

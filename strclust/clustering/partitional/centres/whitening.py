@@ -6,8 +6,8 @@ A matrix product would also multiply the zeros of each triangle, and write out e
 import numpy as np
 
 from strclust.evaluation.items import Floats
-from strclust.metrics.gotoh.simd import LANES, load, spread, store
 from strclust.runtime.jit import kernel
+from strclust.runtime.simd import LANES, load, spread, store
 
 
 def whitened_squares(points: Floats, whiteners: Floats, centres: Floats) -> Floats:
@@ -22,7 +22,7 @@ def whitened_squares(points: Floats, whiteners: Floats, centres: Floats) -> Floa
     return squares[:, : len(points)]
 
 
-@kernel
+@kernel(interpretable=False)  # A vector's product and sum are rounded as one.
 def _fill(points: Floats, whiteners: Floats, centres: Floats, lanes: Floats, squares: Floats) -> None:
     width = points.shape[1]
     for first in range(0, len(points), LANES):

@@ -1,6 +1,6 @@
-"""Crowds: thousands of items within reach of each other, whose pairs would be too many to list.
+"""Dense spots: thousands of items within reach of each other, whose pairs would be too many to list.
 
-A crowd is grown from a hub, and its members are all dense and all of one cluster. So the pairs that joined
+A spot is grown from a hub, and its members are all dense and all of one cluster. So the pairs that joined
 them will do, with the few nearest members of each item outside; the dense regions stay the same.
 """
 
@@ -9,25 +9,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.evaluation.items import TREE_DIMENSIONS, Floats, Indices, Items, Points, Strings
+from strclust.evaluation.items import Floats, Indices, Items, Points, Strings
 from strclust.matrix import neighbours
-from strclust.matrix.search.close_pairs import Pairs, require_pairs, smallest
+from strclust.matrix.search.close_pairs import ClosePairs, require_pairs, smallest
 
 # A hub has at least so many neighbours, and so many times the root of the number of items. Listing the
-# pairs of fewer costs less than comparing a crowd with everyone else.
+# pairs of fewer costs less than comparing a spot with everyone else.
 CROWDED, ROOTS = 2_000, 10
 PROBES = 1_000  # items among which a hub is sought
 HUBS = 32  # new members whose neighbours are taken in at a time
 WITNESSES = 32  # newcomers, for each neighbour that one needs, among whom it must show them
 
 
-class Crowds(NamedTuple):
-    pairs: Pairs
+class DenseSpots(NamedTuple):
+    pairs: ClosePairs
     members: NDArray[np.bool_]
 
 
-def find_crowds(items: Items, radius: float, min_size: int, seed: int) -> Crowds:
-    """Return the members of all the crowds, and enough of the pairs that any of them is in."""
+def find_dense_spots(items: Items, radius: float, min_size: int, seed: int) -> DenseSpots:
+    """Return the members of all the spots, and enough of the pairs that any of them is in."""
     random, members, parts = np.random.default_rng(seed), np.zeros(len(items), bool), []
     least = max(CROWDED, ROOTS * len(items) ** 0.5, WITNESSES * min_size)
     while len(rest := np.flatnonzero(~members)) > least:
@@ -46,22 +46,22 @@ def find_crowds(items: Items, radius: float, min_size: int, seed: int) -> Crowds
             if len(joined.rows) < HUBS:
                 break
             hubs = np.sort(random.choice(joined.rows, HUBS, replace=False))
-        crowd, outside = rest[members[rest]], np.flatnonzero(~members)
-        parts.append(_nearest_members(items, outside, crowd, radius, max(min_size - 1, 1), seed))
-        if len(crowd) < least / 2:  # Its neighbours were not dense, and another hub's would be no more so.
+        spot, outside = rest[members[rest]], np.flatnonzero(~members)
+        parts.append(_nearest_members(items, outside, spot, radius, max(min_size - 1, 1), seed))
+        if len(spot) < least / 2:  # Its neighbours were not dense, and another hub's would be no more so.
             break
-    return Crowds(Pairs.joined(parts), members)
+    return DenseSpots(ClosePairs.joined(parts), members)
 
 
-def _nearest(items: Items, rows: Indices, columns: Indices, radius: float, k: int) -> Pairs:
+def _nearest(items: Items, rows: Indices, columns: Indices, radius: float, k: int) -> ClosePairs:
     """Return each row's `k` nearest columns within `radius`."""
 
-    def pick(some: Indices, block: Floats) -> Pairs:
+    def pick(some: Indices, block: Floats) -> ClosePairs:
         near = block.min(axis=1) <= radius
         block = block[near]
-        return Pairs.marked(smallest(block, k) & (block <= radius), block, some[near], columns)
+        return ClosePairs.marked(smallest(block, k) & (block <= radius), block, some[near], columns)
 
-    return Pairs.joined(items.scan(pick, rows, columns))
+    return ClosePairs.joined(items.scan(pick, rows, columns))
 
 
 def _surely_dense(
@@ -76,21 +76,21 @@ def _surely_dense(
     )
 
 
-def _nearest_members(items: Items, rows: Indices, crowd: Indices, radius: float, k: int, seed: int) -> Pairs:
+def _nearest_members(
+    items: Items, rows: Indices, spot: Indices, radius: float, k: int, seed: int
+) -> ClosePairs:
     """As `_nearest`, but without scoring every pair, where the items allow it."""
     if isinstance(items, Strings):
-        sides = items.take(rows).strings, items.take(crowd).strings
+        sides = items.take(rows).strings, items.take(spot).strings
         found = neighbours(
             *sides, metric=items.metric, max_distance=min(radius, 1e300), k=k, seed=seed
         ).tocoo()
-        return Pairs(rows[found.row], crowd[found.col], found.data)
+        return ClosePairs(rows[found.row], spot[found.col], found.data)
     require_pairs(len(rows) * k, 24)
-    if not isinstance(items, Points) or items.points.shape[1] > TREE_DIMENSIONS:
-        return _nearest(items, rows, crowd, radius, k)
-    from scipy.spatial import KDTree
+    if not isinstance(items, Points) or (tree := items.tree(spot)) is None:
+        return _nearest(items, rows, spot, radius, k)
 
-    tree, ranks = KDTree(items.points[crowd]), list(range(1, k + 1))
-    nearest = tree.query(items.points[rows], ranks, distance_upper_bound=radius)
+    nearest = tree.query(items.points[rows], list(range(1, k + 1)), distance_upper_bound=radius)
     distances, places = np.asarray(nearest[0], np.float64), np.asarray(nearest[1], np.intp)
     near = np.isfinite(distances)
-    return Pairs(rows[np.nonzero(near)[0]], crowd[places[near]], distances[near])
+    return ClosePairs(rows[np.nonzero(near)[0]], spot[places[near]], distances[near])

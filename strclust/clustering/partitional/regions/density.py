@@ -17,7 +17,7 @@ from strclust.clustering.partitional.result import Partition
 from strclust.clustering.partitional.voronoi import NearestItem
 from strclust.evaluation.checks import check_amount, check_count
 from strclust.evaluation.items import Points
-from strclust.matrix.search.close_pairs import Pairs
+from strclust.matrix.search.close_pairs import ClosePairs
 
 MIN_POINTS, MIN_STRINGS = 5, 2  # Points come in clouds; two spellings of a name are already a cluster.
 ITEMS_A_NEIGHBOUR = 8  # A short list cannot ask for as many neighbours.
@@ -33,7 +33,7 @@ def density(
         min_size = max(2, min(usual, len(copies.ids) // ITEMS_A_NEIGHBOUR))
     check_count("min_size", min_size)
 
-    def regions(pairs: Pairs, crowded: Marks | bool = False) -> Regions:
+    def regions(pairs: ClosePairs, crowded: Marks | bool = False) -> Regions:
         rows, columns, size = pairs.rows, pairs.columns, len(items)
         around = np.bincount(rows, weights[columns], size) + np.bincount(columns, weights[rows], size)
         return join(pairs, (weights + around >= min_size) | crowded)

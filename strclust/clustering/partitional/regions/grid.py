@@ -15,7 +15,7 @@ from strclust.clustering.partitional.voronoi import NearestItem
 from strclust.errors import StrclustError
 from strclust.evaluation.checks import check_amount, check_count
 from strclust.evaluation.items import Floats, Points
-from strclust.matrix.search.close_pairs import Pairs
+from strclust.matrix.search.close_pairs import ClosePairs
 
 # Of an embedding. With fewer, unlike strings land in cells that touch; but in many, finding the cells
 # that touch takes quadratic time, which a long list cannot afford.
@@ -65,7 +65,7 @@ def _regions(points: Floats, weights: Floats, cell_size: float, min_size: int) -
     corners, loads = cells.items.points, np.bincount(cells.ids, weights)
     one, other = touching(corners)
     # A sparse cell goes with the fullest dense one that it touches.
-    labels, noise = join(Pairs(one, other, 1 / (loads[one] + loads[other])), loads >= min_size)
+    labels, noise = join(ClosePairs(one, other, 1 / (loads[one] + loads[other])), loads >= min_size)
     alone = noise[cells.ids]
     return Regions(
         number_clusters(np.where(alone, len(labels) + np.arange(len(points)), labels[cells.ids])), alone

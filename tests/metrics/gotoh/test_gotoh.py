@@ -1,4 +1,4 @@
-"""The scores in answers/gotoh.csv are Biopython's; parasail and StringZilla give the same."""
+"""The scores in gotoh.csv are Biopython's; parasail and StringZilla give the same."""
 
 import csv
 import math
@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from strclust import StrclustError, distance_matrix
 from strclust.metrics import SIMILAR_LETTERS, Gotoh
 
-ANSWERS = list(csv.DictReader((Path(__file__).parent / "answers/gotoh.csv").read_text("utf-8").splitlines()))
+ANSWERS = list(csv.DictReader((Path(__file__).parent / "gotoh.csv").read_text("utf-8").splitlines()))
 SCORES = {
     "a": {"match": 1, "mismatch": 0, "gap_open": 1, "gap_extend": 0.5},
     "b": {"match": 5, "mismatch": -3, "gap_open": 5, "gap_extend": 1, "near": 3, "classes": SIMILAR_LETTERS},

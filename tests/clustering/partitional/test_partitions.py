@@ -94,7 +94,7 @@ def test_lloyd_takes_the_steps_of_scikit_learn(k, monkeypatch):
     random = np.random.default_rng(k)
     points, weights = random.normal(size=(3000, 3)), random.integers(1, 4, 3000).astype(float)
     theirs = KMeans(k, init=points[:k], tol=0).fit(points, sample_weight=weights)
-    ours = lloyd.lloyd(points, weights, points[:k], lloyd.Rules())
+    ours = lloyd.lloyd(points, weights, points[:k], lloyd.StoppingRules())
     assert np.array_equal(ours.labels, theirs.labels_)
     assert ours.centres == pytest.approx(theirs.cluster_centers_)
     assert ours.cost == pytest.approx(theirs.inertia_)
@@ -166,7 +166,9 @@ def test_em_with_weights_agrees_with_scikit_learn_on_copies(covariance, monkeypa
     points, labels = make_blobs(400, 3, centers=3, cluster_std=(2, 3, 4), random_state=1)
     points, weights = points @ np.tri(3) + 100, np.arange(400) % 3 + 1
     centres, copied = points[np.unique(labels, return_index=True)[1]], points.repeat(weights, axis=0)
-    ours = gaussians.fit(points, weights, labels, centres, gaussians.Settings(covariance, 0.01, 2000, 1e-12))
+    ours = gaussians.fit(
+        points, weights, labels, centres, gaussians.MixtureSettings(covariance, 0.01, 2000, 1e-12)
+    )
     theirs = GaussianMixture(
         3,
         covariance_type=covariance,
@@ -200,7 +202,7 @@ def test_crowds_change_no_cluster(kind, min_size, monkeypatch):
     for name, value in (("CROWDED", 12), ("ROOTS", 0), ("WITNESSES", 3), ("HUBS", 4)):
         monkeypatch.setattr(crowds, name, value)
     items = as_items(data, options.get("metric"))
-    assert crowds.find_crowds(items, options["radius"], min_size, 0).members.sum() > 100
+    assert crowds.find_dense_spots(items, options["radius"], min_size, 0).members.sum() > 100
     grown = partition(data, "density", min_size=min_size, **options)
     assert np.array_equal(grown.labels, listed.labels)
     assert np.array_equal(grown.noise, listed.noise)

@@ -1,4 +1,4 @@
-"""The scores in answers/monge_elkan.csv are py_stringmatching's, over normalised Levenshtein."""
+"""The scores in monge_elkan.csv are py_stringmatching's, over normalised Levenshtein."""
 
 import csv
 from pathlib import Path
@@ -12,7 +12,7 @@ from strclust import StrclustError, distance_matrix
 from strclust.metrics import Gotoh, Levenshtein, MongeElkan
 from strclust.metrics.monge_elkan import batch as monge_elkan_batch
 
-FILE = Path(__file__).parent / "answers/monge_elkan.csv"
+FILE = Path(__file__).parent / "monge_elkan.csv"
 ANSWERS = list(csv.DictReader(FILE.read_text("utf-8").splitlines()))
 METRICS = st.builds(
     MongeElkan,

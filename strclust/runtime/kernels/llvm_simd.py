@@ -1,8 +1,4 @@
-"""A vector of `LANES` numbers for kernels, with `+`, `-`, `*`, `max` and a few moves.
-
-Numba has no such type, and whether it vectorises a plain loop turns on the smallest edit. LLVM fits these
-vectors to whatever registers the machine has.
-"""
+"""The machine code of `runtime/simd.py`. LLVM fits its vectors to whatever registers the machine has."""
 
 import operator
 from functools import partial
@@ -12,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 32  # more hide the cost of starting a batch; fewer keep the work in registers
+from strclust.runtime.simd import LANES
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -42,7 +38,6 @@ def _compare(builder: Any, vector: Vector, relation: str, left: Any, right: Any)
     return compare(relation, left, right)
 
 
-# These builders are not nested in their intrinsics: the cache would see a new function in every process.
 def _build_load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.load(_row(context, builder, signature, arguments), align=1)
 
@@ -64,17 +59,14 @@ def _build_choice(relation: str, _context: Any, builder: Any, signature: Any, ar
 
 
 def _load(_typing: Any, array: Any, row: Any) -> Any:
-    """Return a row of a flat array."""
     return Vector(array.dtype)(array, types.intp), _build_load
 
 
 def _store(_typing: Any, array: Any, row: Any, vector: Any) -> Any:
-    """Write a row of a flat array."""
     return types.none(array, types.intp, vector), _build_store
 
 
 def _spread(_typing: Any, like: Any, value: Any) -> Any:
-    """Return `value`, as a number of the kind that the array `like` holds, in every lane."""
     return Vector(like.dtype)(like, value), _build_spread
 
 

@@ -16,12 +16,22 @@ def test_text_shows_heights_and_clusters():
     tree = hierarchy([[0], [1], [4], [6], [16]], "single")
     assert tree.text(labels=tree.cut(3), names=list("abcde"), width=27).splitlines() == [
         "      0                  10",
-        "    e ────────────────────┐",
-        "[a] a ──┐                 │",
-        "[a] b ──┴───┐             │",
-        "[b] c ────┐ │             │",
-        "[b] d ────┴─┴─────────────┘",
+        "    e ─────┆──────────────┐",
+        "[a] a ──┐  ┆              │",
+        "[a] b ──┴──┆┐             │",
+        "[b] c ────┐┆│             │",
+        "[b] d ────┴┆┴─────────────┘",
     ]
+
+
+@pytest.mark.parametrize("method", ["single", "average", "ward"])
+def test_the_line_is_drawn_where_a_cut_gives_those_clusters(method):
+    tree = hierarchy(np.random.default_rng(0).random((30, 2)), method)
+    for k in range(2, 31):
+        drawn = tree.dendrogram(labels=tree.cut(k))
+        assert tree.cut(height=drawn.cut).tolist() == tree.cut(k).tolist()
+    assert [line.get_xdata()[0] for line in draw(drawn).axes[0].lines] == [drawn.cut]
+    assert tree.dendrogram(labels=np.arange(30) % 2).cut is tree.dendrogram().cut is None
 
 
 def test_names_stay_text(tmp_path):
