@@ -16,7 +16,7 @@ import polars as pl
 import psutil
 
 import strclust
-from benchmarks.speed.harness import people, strclust_command
+from benchmarks.harness import people, strclust_command
 
 HEADER = (
     "| Rows | Time | CPU | Shuffled | Largest task: input | time | Python memory | Largest result "

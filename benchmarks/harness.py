@@ -1,34 +1,40 @@
-"""What every topic needs: a row of the table, clocks, peers' environments and generated lists."""
+"""What the speed benchmarks share: the table, clocks, peers' environments and generated lists."""
 
+import argparse
+import atexit
 import getpass
 import json
 import os
+import random
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-BENCHMARKS = Path(__file__).parent.parent
+BENCHMARKS = Path(__file__).parent
 LISTS = Path(tempfile.gettempdir()) / f"strclust-speed-{getpass.getuser()}"  # holds a folder a seed
+HEADER = "| Work | Ours | Peer | Theirs | Ratio | Target | Met |\n|---|--:|---|--:|--:|---|---|"
+SCALES = {
+    "s": (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)),
+    "bytes": (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)),
+}
 
 # A child's peak memory starts from its parent's, so a small process stands between the two.
 LAUNCHER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
-try:
-    done = subprocess.run(sys.argv[2:], stdout=subprocess.PIPE, timeout=json.loads(sys.argv[1]))
-    code, out, finished = done.returncode, done.stdout.decode(errors="replace"), True
-except subprocess.TimeoutExpired:
-    code, out, finished = 0, "", False
+done = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE)
 seconds = time.perf_counter() - start
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps([seconds, peak, out, used.ru_utime + used.ru_stime, finished]))
-sys.exit(code)
+print(json.dumps([seconds, peak, done.stdout.decode(errors="replace"), used.ru_utime + used.ru_stime]))
+sys.exit(done.returncode)
 """
 
 
@@ -38,7 +44,6 @@ class Row:
 
     The ratio is theirs over ours, and must reach `target`; with `at_most` it is ours over theirs, and
     must not pass it. `holds` is any further condition, such as an F1, which `note` should state.
-    A peer that was `stopped` at its time limit would have taken longer than `theirs`.
     """
 
     work: str
@@ -50,7 +55,6 @@ class Row:
     unit: str = "s"
     note: str = ""
     holds: bool = True
-    stopped: bool = False
 
     @property
     def ratio(self) -> float:
@@ -65,13 +69,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Run:
-    """A process that finished, or was stopped at its time limit."""
-
     seconds: float
     peak_bytes: int
     stdout: str
     cpu_seconds: float
-    finished: bool
 
 
 def best_time(
@@ -94,23 +95,20 @@ def best_time(
     return min(times)
 
 
-def run_process(command: Sequence[object], repeats: int = 1, limit: float | None = None) -> Run:
-    """Run a whole process, and return its wall time and peak memory: those of the fastest of `repeats`."""
-    runs = []
-    for _ in range(repeats):
-        done = subprocess.run(
-            [sys.executable, "-c", LAUNCHER, json.dumps(limit), *map(str, command)],
-            capture_output=True,
-            env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""},  # Installed programs keep their bytecode.
-            text=True,
-        )
-        if done.returncode:
-            raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
-        runs.append(Run(*json.loads(done.stdout)))
-    return min(runs, key=lambda run: run.seconds)
+def run_process(command: Sequence[object]) -> Run:
+    """Run a whole process, and return its wall time and peak memory."""
+    done = subprocess.run(
+        [sys.executable, "-c", LAUNCHER, *map(str, command)],
+        capture_output=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""},  # Installed programs keep their bytecode.
+        text=True,
+    )
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
+    return Run(*json.loads(done.stdout))
 
 
-def run_in_turn(commands: Sequence[Sequence[object]], rounds: int) -> list[Run]:
+def run_in_turn(commands: Sequence[Sequence[object]], rounds: int = 3) -> list[Run]:
     """Return each command's fastest run. They take turns, so that a slow minute falls on all alike."""
     runs = [[run_process(command) for command in commands] for _ in range(rounds)]
     return [min(own, key=lambda run: run.seconds) for own in zip(*runs, strict=True)]
@@ -163,3 +161,53 @@ def people(rows: int, seed: int, layout: str = "full") -> Path:
 def organisations(rows: int, seed: int) -> Path:
     """Return a folder with records.csv and truth.csv of generated organisations' names."""
     return _generated("organisations", "make_organisations.py", rows, seed)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def amount(value: float, unit: str) -> str:
+    scales = SCALES.get(unit, ((unit, 1),))
+    name, size = next((scale for scale in scales if value >= scale[1]), scales[-1])
+    return f"{number(value / size)} {name}".strip()
+
+
+def line(row: Row) -> str:
+    target = "" if row.target is None else f"at {'most' if row.at_most else 'least'} {row.target:.3g}"
+    cells = (
+        f"{row.work} ({row.note})" if row.note else row.work,
+        amount(row.ours, row.unit),
+        row.peer,
+        amount(row.theirs, row.unit),
+        number(row.ratio)
+        + (" times the cost" if row.at_most else " times as fast" if row.unit == "s" else ""),
+        target,
+        "**no**" if not row.met else "yes" if target else "",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def main(description: str, measures: Mapping[str, Callable[[int], Iterable[Row]]]) -> int:
+    """Run the measures that the command line names, print their table, and return 1 if a target is missed."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("names", nargs="*", choices=list(measures), help="default: all")
+    parser.add_argument(
+        "--seed", type=int, help=f"default: a fresh one. A given seed's lists stay in {LISTS}"
+    )
+    options = parser.parse_args()
+    if (seed := options.seed) is None:
+        seed = random.randrange(10**6)
+        atexit.register(shutil.rmtree, LISTS / str(seed), ignore_errors=True)
+    print(f"Seed {seed}.\n\n{HEADER}", flush=True)
+    all_met = True
+    for name in options.names or measures:
+        try:
+            for row in measures[name](seed):
+                print(line(row), flush=True)
+                all_met &= row.met
+        except Exception:  # One broken peer should not cost the others their run.
+            traceback.print_exc()
+            print(f"| {name}: failed to run | | | | | | **no** |", flush=True)
+            all_met = False
+    return 0 if all_met else 1
