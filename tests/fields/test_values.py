@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from strclust.fields.kinds.dates import parse_dates
-from strclust.fields.kinds.quantities import read_numbers
 from strclust.fields.tokens.transliteration import to_ascii
+from strclust.tables.numbers import read_numbers
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 DAYS = [

@@ -86,19 +86,6 @@ def _is_personal(column: Profile, given: float) -> bool:
     )
 
 
-def is_family_first(column: Profile) -> bool:
-    """Say whether a column of full names puts the family name first, even without a comma."""
-    known = _given_names()
-    bare = [
-        words for words, value in zip(column.words, column.values, strict=True) if words and "," not in value
-    ]
-    first, later = (
-        sum(words[0] in known for words in bare),
-        sum(not known.isdisjoint(words[1:]) for words in bare),
-    )
-    return later > 3 * (first + 1)
-
-
 def _leads_with_name(words: list[str]) -> bool:
     """Say whether words that are no street's come before a house number and its street."""
     types = words_of("address", "street type", "unit")

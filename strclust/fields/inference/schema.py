@@ -11,7 +11,7 @@ import polars as pl
 from strclust.fields.field import Field, Source
 from strclust.fields.inference.combined import take_apart
 from strclust.fields.inference.headers import hints
-from strclust.fields.inference.kinds import COMBINED, KINDS, is_family_first
+from strclust.fields.inference.kinds import COMBINED, KINDS
 from strclust.fields.inference.placeholders import placeholders
 from strclust.fields.inference.profile import Profile
 from strclust.fields.inference.recognise import EMPTY
@@ -93,11 +93,6 @@ def _head_column(kinds: Mapping[str, str], profiles: Mapping[str, Profile]) -> s
 
 def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool, people: bool) -> Field:
     group = KINDS[sources[0].kind].field or sources[0].kind
-    if group == "name":
-        for index, column in enumerate(profiles):
-            if sources[index].kind == "name" and is_family_first(column):
-                sources[index] = sources[index]._replace(kind="name, family first")
-        sources.sort(key=lambda source: person.COLUMNS[source.kind])
     if group in _SIMPLE:
         return _SIMPLE[group].fitted(name, tuple(sources), people, [column.cells for column in profiles])
     longest = max(len(words) for column in profiles for words in column.words)

@@ -8,30 +8,13 @@ from strclust.arrays.hashing import Ids
 from strclust.fields.field import MISSING, Attribute, Comparisons, Encoded, Field, Level
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import Vocabulary
+from strclust.tables.numbers import read_numbers
 
 RATIOS = (0.0, 0.03, 0.15, 0.4)  # relative differences that end each level of a number
 METRES = (30.0, 150.0, 1_000.0, 20_000.0)  # distances that end each level of a position
 METRES_PER_DEGREE = 111_195.0
 CELL = 0.005  # degrees; positions in one such square are compared
 _DECIMAL = r"-?\d+(?:[.,]\d+)?"
-
-
-def read_numbers(cells: pl.Series) -> NDArray[np.float64]:
-    """Return the number in each cell, or NaN. A comma is a decimal point unless three digits follow it.
-
-    >>> read_numbers(pl.Series(["$1,299.50", "1.299,5", "0,125", "free"])).tolist()
-    [1299.5, 1299.5, 0.125, nan]
-    """
-    text = (
-        to_ascii(cells)
-        .str.replace_all(r"[\s'$]", "")
-        .str.extract(r"-?[.,]?\d[\d.,]*", 0)
-        .str.strip_chars_end(".,")
-    )
-    decimal_comma = text.str.contains(r",(?:\d{1,2}|\d{4,})$|^-?0?,|\..*[.,]")
-    plain = pl.when(decimal_comma).then(text.str.replace_all(r"\.", "").str.replace(",", "."))
-    numbers = pl.select(plain.otherwise(text.str.replace_all(",", "")).cast(pl.Float64, strict=False))
-    return numbers.to_series().fill_null(np.nan).to_numpy()
 
 
 def _grade(left: Ids, right: Ids, gaps: NDArray[np.floating], ends: tuple[float, ...]) -> NDArray[np.int64]:

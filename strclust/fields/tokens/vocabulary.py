@@ -69,6 +69,13 @@ class Vocabulary:
     hashes: Hashes
     text: Bytes
 
+    def spellings(self) -> pl.Series:
+        """Return the letters of each word."""
+        places = np.arange(max(int(self.words["length"].max()), 1))
+        letters = np.append(self.text, np.uint8(0)).take(self.words["start"][:, None] + places, mode="clip")
+        letters[places >= self.words["length"][:, None]] = 0
+        return pl.Series(letters.view(f"S{len(places)}")[:, 0]).cast(pl.String).str.strip_chars_end("\0")
+
     def with_keys(self, *columns: Hashes) -> tuple[Vocabulary, list[Ids]]:
         """Add words that have a hash but no letters, and return their ids. The hash 0 is no word."""
         keys = np.concatenate([np.zeros(1, np.uint64), *columns])

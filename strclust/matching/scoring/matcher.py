@@ -11,10 +11,11 @@ from strclust.fields.inference.schema import Column, Schema
 from strclust.fields.kinds.text.field import Text
 from strclust.matching.records.whole_record import typed_fields
 from strclust.matching.resolution.competition import MANY_TO_MANY, Sides
-from strclust.matching.scoring.by_similarity import ODDS_OF_EQUALS, estimate_cut, fit_sole_field
+from strclust.matching.scoring.by_similarity import estimate_cut, fit_sole_text
 from strclust.matching.scoring.comparison import BATCH, compare
 from strclust.matching.scoring.explanation import importance
 from strclust.matching.scoring.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED_PEOPLE, WITHOUT_RIVALS, fit
+from strclust.matching.scoring.lone_values import ODDS_OF_EQUALS, fit_lone_value
 from strclust.matching.scoring.model import CLASSES, COMPANION, MATCH, NAMESAKE, SLOPE, Floats, Model
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.scoring.training import Training
@@ -106,7 +107,12 @@ def _prior_partners(schema: Schema) -> Floats:
 
 def _fit_model(schema: Schema, training: Training, how: str) -> Model:
     if len(schema.fields) == 1:
-        return fit_sole_field(schema.fields[0], training)
+        (field,) = schema.fields
+        return (
+            fit_sole_text(field, training)
+            if isinstance(field, Text)
+            else fit_lone_value(field, training, how)
+        )
     attributes = [attribute for field in schema.fields for attribute in field.attributes]
     further = [attribute for field in typed_fields(schema) for attribute in field.attributes][1:]
     if not (isinstance(schema.head, Text) and all(attribute.descriptive for attribute in further)):

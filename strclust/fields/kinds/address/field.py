@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from strclust.arrays.hashing import Hashes, Ids, mix
 from strclust.fields.field import LOOSE, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.kinds.address import slots as slot
+from strclust.fields.kinds.address.cleaning import plain_lines, plain_places
 from strclust.fields.kinds.address.levels import compare_addresses
 from strclust.fields.kinds.address.postcodes import LETTERED_POSTCODE, has_zip_codes, plain_postcodes
 from strclust.fields.tokens.phrases import workspace
 from strclust.fields.tokens.splitting import Splitter
-from strclust.fields.tokens.transliteration import is_plain, to_ascii
+from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import NO_PLACEHOLDERS, NO_WORD, Lexicon, Vocabulary, tokenise
 
 COLUMNS = {
@@ -89,14 +90,9 @@ class Address(Field):
         return _OF_PEOPLE if self.of_people else _OF_PLACES
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        if not is_plain(cells):
-            # Chinese and Japanese end each part of an address with a sign for what it is.
-            cells = to_ascii(cells.str.replace_all("([省市区县町村路街道巷])", "${1} "))
         if source.kind == "postcode":
-            return plain_postcodes(cells, self.zip_codes)
-        if COLUMNS[source.kind] != slot.ADDRESS_COLUMN:
-            return cells
-        return cells.str.replace_many(["strasse", "str."], [" strasse "], ascii_case_insensitive=True)
+            return plain_postcodes(to_ascii(cells), self.zip_codes)
+        return plain_lines(cells) if COLUMNS[source.kind] == slot.ADDRESS_COLUMN else plain_places(cells)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         parts, holds, postcodes = [], [], []

@@ -7,6 +7,7 @@ from strclust.fields.field import MISSING
 from strclust.fields.kinds.address.slots import (
     COMMONPLACE,
     COMPASS,
+    FRACTION,
     HOUSE,
     KEY,
     PLACE,
@@ -79,7 +80,8 @@ def _street_level(
     """Return the level and chance, given the shares of a common street and area (-1 if there is none)."""
     x, y = words[a[HOUSE]], words[b[HOUSE]]
     numbered = a[HOUSE] != NO_WORD and b[HOUSE] != NO_WORD
-    same_number = numbered and a[HOUSE] == b[HOUSE] and not _clash(a, b, COMPASS)
+    same_number = numbered and a[HOUSE] == b[HOUSE] and a[FRACTION] == b[FRACTION]
+    same_number = same_number and not _clash(a, b, COMPASS)
     if street < 0:
         if area < 0:
             return FAR, 0.0

@@ -7,7 +7,7 @@ from strclust.fields.tokens.splitting import COMMA, GLUED, HASH_SIGN, Bytes
 from strclust.fields.tokens.vocabulary import LETTER, LISTED, NO_WORD, NUMBER, PLAIN, Words
 from strclust.runtime.jit import kernel, subkernel
 
-STREET_TYPE, UNIT_WORD, SIDE, COMPASS_WORD, ORDINAL, STOP_WORD, COMMONPLACE = range(LISTED, LISTED + 7)
+STREET_TYPE, UNIT_WORD, SIDE, COMPASS_WORD, ORDINAL, STOP_WORD, COMMONPLACE, HALF = range(LISTED, LISTED + 8)
 ROLES = (
     ("street type", STREET_TYPE),
     ("unit", UNIT_WORD),
@@ -16,11 +16,13 @@ ROLES = (
     ("ordinal", ORDINAL),
     ("stop", STOP_WORD),
     ("commonplace", COMMONPLACE),
+    ("half", HALF),
     ("word", PLAIN),
 )
 
 # Slots. DOOR is a key of house and postcode, and KEY one of house, street and town.
-HOUSE, UNIT, STREET, PLACE, POSTCODE, COMPASS, TYPE, DOOR, KEY, WIDTH = 0, 1, 4, 8, 11, 12, 13, 14, 15, 16
+HOUSE, UNIT, STREET, PLACE = 0, 1, 4, 8
+POSTCODE, COMPASS, TYPE, FRACTION, DOOR, KEY, WIDTH = range(11, 18)
 # What a column holds.
 HOUSE_COLUMN, ADDRESS_COLUMN, UNIT_COLUMN, PLACE_COLUMN, POSTCODE_COLUMN = range(5)
 
@@ -57,6 +59,8 @@ def _read_address(ids: Ids, gaps: Bytes, words: Words, slots: Ids) -> None:
                 first, stop, named = STREET, PLACE, True
             elif named or not house_here:
                 first, stop, in_unit = UNIT, STREET, True
+        elif role == HALF:
+            first, stop = FRACTION, DOOR
         elif role == UNIT_WORD:
             in_unit = True
         elif role == SIDE or (role != STOP_WORD and in_unit and (length <= 2 or role == NUMBER)):

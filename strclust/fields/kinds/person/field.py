@@ -1,18 +1,28 @@
-"""People's names, in one column or several."""
+"""People's names, in one column or several, with the couples and firms that stand among them."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from strclust.arrays.hashing import Ids, mix
-from strclust.fields.field import FIRM, FIXED, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.arrays.hashing import Hashes, Ids, mix
+from strclust.fields.field import FIRM, FIXED, MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.kinds.legal_forms import without_legal_forms
+from strclust.fields.kinds.person import firms
 from strclust.fields.kinds.person import slots as slot
-from strclust.fields.kinds.person.levels import compare_names
+from strclust.fields.kinds.person.cleaning import plain_names
+from strclust.fields.kinds.person.levels import BY_FIRM, BY_PARTY, DISAGREES, compare_names
+from strclust.fields.kinds.person.name_words import KEY_BITS, SOUND_KEY
 from strclust.fields.kinds.person.nicknames import given_names, other_forms
-from strclust.fields.tokens.splitting import LONGEST_TOKEN, Splitter
-from strclust.fields.tokens.transliteration import is_plain, to_ascii
-from strclust.fields.tokens.vocabulary import Lexicon, Vocabulary, tokenise
+from strclust.fields.tokens.phrases import workspace
+from strclust.fields.tokens.sounds import consonant_skeletons, neutral_spellings, syllable_patterns
+from strclust.fields.tokens.splitting import LONGEST_TOKEN, Splitter, gists
+from strclust.fields.tokens.transliteration import to_ascii
+from strclust.fields.tokens.vocabulary import PLAIN, Lexicon, Vocabulary, tokenise
+from strclust.fields.tokens.wordlists import words_of
 from strclust.phonetic.phonix_kernels import phonix_keys
 
 COLUMNS = {
@@ -22,8 +32,16 @@ COLUMNS = {
     "name affix": slot.AFFIX_COLUMN,
     "name": slot.FULL_COLUMN,
     "name, family first": slot.FAMILY_FIRST_COLUMN,
+    "name, either first": slot.EITHER_FIRST_COLUMN,
+    "organisation": slot.FIRM_COLUMN,
 }
-_SYLLABLES = r"[\p{Han}\p{Hangul}]"
+# Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women.
+_MASCULINE = r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s)$"
+_FEMININE = r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$"
+# Of a list's names, from this share in each of Latin and another script, they are matched by consonants.
+SECOND_SCRIPT = 0.1
+INSPECTED = 400  # names that show a column's order
+ONE_ORDER = 3  # how many times commoner an order must be, to be taken for the only one
 
 ATTRIBUTES = (
     Attribute(
@@ -34,7 +52,7 @@ ATTRIBUTES = (
             Level("nickname", 0.08, 2e-3, by_value=True),
             Level("in another place", 0.03, 5e-3, by_value=True),
             Level("similar", 0.025, 5e-3, by_value=True),
-            Level("same initial", 0.04, 0.07),
+            Level("same initial", 0.04, 0.02, companions=0.016),
             Level("a like but different name", 0.005, 0.015, companions=0.01),
             Level("different", 0.003, 0.9),
         ),
@@ -73,6 +91,32 @@ ATTRIBUTES = (
     Attribute(
         "form of address", (Level("equal", 0.999, 0.5), Level("different", 0.001, 0.5)), firmness=FIXED
     ),
+    Attribute(
+        "second family name",
+        (
+            Level("equal", 0.88, 5e-3, by_value=True),
+            Level("similar", 0.08, 0.02),
+            Level("different", 0.04, 0.97, measured=False),
+        ),
+        companions=0.6,
+        namesakes=0.3,
+        commonest=0.05,
+    ),
+    Attribute(
+        "person, couple or firm", (Level("equal", 1.0, 0.5), Level("different", 1e-7, 0.5)), firmness=FIXED
+    ),
+    Attribute(
+        "firm's name",
+        (
+            Level("equal", 0.85, 1e-5, by_value=True, companions=1e-4),
+            Level("nearly equal", 0.12, 2e-5, by_value=True, companions=1e-3),
+            Level("part of the other", 0.03, 2e-4, by_value=True, companions=0.01),
+            Level("different", 1e-4, 1.0, measured=False),
+        ),
+        namesakes=1.0,
+        firmness=FIRM,
+        commonest=0.05,
+    ),
 )
 
 
@@ -82,43 +126,112 @@ def _knowledge() -> tuple[Lexicon, Ids]:
     return lexicon, other_forms(lexicon.spellings)
 
 
+@cache
+def _firm() -> int:
+    """Return the word that marks a firm."""
+    return int(np.argmax(_knowledge()[0].roles == slot.LEGAL_FORM))
+
+
+def _order(cells: pl.Series) -> str:
+    """Return the kind of a column of whole names, by where the known given names stand in it."""
+    names = plain_names(cells.drop_nulls().head(INSPECTED), whole=True).str.to_lowercase()
+    titles, known = words_of("person", "male title", "female title", "title"), set(given_names())
+    first = second = 0
+    for name in names.filter(~names.str.contains(",", literal=True)).str.extract_all("[a-z']+").to_list():
+        words = [word for word in name if word not in titles]
+        if len(words) > 1 and len(words[0]) > 1:
+            first += words[0] in known and words[1] not in known
+            second += words[1] in known and words[0] not in known
+    if second > ONE_ORDER * (first + 1):
+        return "name, family first"
+    return "name, either first" if ONE_ORDER * second > first + ONE_ORDER else "name"
+
+
+@dataclass(frozen=True)
 class Person(Field):
+    across_scripts: bool = False
+
     key_is_rare = False
     attributes = ATTRIBUTES
 
+    @classmethod
+    def fitted(
+        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+    ) -> Self:
+        cells = pl.concat(list(samples)).drop_nulls()
+        latin = cells.str.contains("[A-Za-z]").sum() / max(len(cells), 1)
+        read = (
+            source._replace(kind=_order(sample)) if source.kind == "name" else source
+            for source, sample in zip(sources, samples, strict=True)
+        )
+        ordered = tuple(sorted(read, key=lambda source: COLUMNS[source.kind]))
+        return cls(name, ordered, of_people, bool(SECOND_SCRIPT <= latin <= 1 - SECOND_SCRIPT))
+
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        if COLUMNS[source.kind] >= slot.FULL_COLUMN and not is_plain(cells):
-            # In these scripts the family name comes first: two signs of four or more, else one.
-            sign = rf"({_SYLLABLES})\s*"
-            cells = cells.str.replace(
-                rf"^\s*{sign}{sign}{sign}{sign}({_SYLLABLES}*)\s*$", "${1}${2},${3}${4}${5}"
+        if COLUMNS[source.kind] == slot.FIRM_COLUMN:
+            return to_ascii(without_legal_forms(cells))
+        return plain_names(cells, whole=COLUMNS[source.kind] >= slot.FULL_COLUMN)
+
+    def columns(self, cells: pl.DataFrame) -> Iterator[tuple[pl.Series, Hashes]]:
+        holds = {source.column: COLUMNS[source.kind] for source in self.sources}
+        if fallbacks := [column for column in holds if holds[column] == slot.FIRM_COLUMN]:
+            names = [column for column in holds if holds[column] not in (slot.FIRM_COLUMN, slot.AFFIX_COLUMN)]
+            named = pl.any_horizontal(
+                False, *(pl.nth(cells.columns.index(column)).str.contains(r"\w") for column in names)
             )
-            cells = cells.str.replace(rf"^\s*{sign}{sign}({_SYLLABLES}?)\s*$", "${1},${2}${3}")
-        return to_ascii(cells)
+            unnamed = ~cells.select(named).to_series().fill_null(False)
+            cells = cells.with_columns(
+                cells[name].zip_with(unnamed, cells[name].clear(1)) for name in fallbacks
+            )
+        return super().columns(cells)
+
+    def _describe(self, vocabulary: Vocabulary) -> None:
+        """Give each word its keys, and the role that its ending shows."""
+        words, spellings = vocabulary.words, vocabulary.spellings()
+        for role, ending in ((slot.MASCULINE, _MASCULINE), (slot.FEMININE, _FEMININE)):
+            words["role"][(words["role"] == PLAIN) & spellings.str.contains(ending).to_numpy()] = role
+        neutral = neutral_spellings(spellings)
+        if self.across_scripts:
+            sounds = patterns = gists(consonant_skeletons(neutral))
+        else:
+            sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
+            patterns = gists(syllable_patterns(neutral))
+        for place, key in enumerate((sounds.astype(np.uint64), gists(neutral), patterns)):
+            words["value"] |= (mix(key, 1) >> np.uint64(64 - KEY_BITS)).astype(np.int64) << KEY_BITS * place
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
-        tokens = tokenise(list(self.columns(cells)), Splitter(), _knowledge()[0])
+        lexicon, forms = _knowledge()
+        tokens = tokenise(list(self.columns(cells)), Splitter(), lexicon)
+        self._describe(tokens.vocabulary)
         words, hashes = tokens.vocabulary.words, tokens.vocabulary.hashes
-        words["value"] = phonix_keys(
-            tokens.vocabulary.text, words["start"].copy(), words["start"] + words["length"]
-        )
         slots = np.zeros((len(cells), slot.WIDTH), np.int32)
         holds = np.array([COLUMNS[source.kind] for source in self.sources])
-        scratch = np.zeros(slot.MOST_NAMES, np.int32)
-        slot.arrange(
-            tokens.offsets, tokens.ids, tokens.gaps, holds, words, len(_knowledge()[1]), scratch, slots
-        )
-        vocabulary, (sounds,) = tokens.vocabulary.with_keys(mix(words["value"].astype(np.uint64), 0))
-        given, family = slots[:, slot.GIVEN], slots[:, slot.FAMILY]
-        slots[:, slot.SOUND] = sounds[family]
-        vocabulary, (slots[:, slot.KEY],) = vocabulary.with_keys(mix(hashes[given] + hashes[family], 0))
+        context = (words, len(forms), _firm(), np.zeros(slot.MOST_NAMES, np.int32))
+        slot.arrange(tokens.offsets, tokens.ids, tokens.gaps, holds, context, slots)
+        sound_keys = mix((words["value"] & SOUND_KEY).astype(np.uint64), 0) * (words["length"] > 0)
+        vocabulary, (sounds,) = tokens.vocabulary.with_keys(sound_keys)
+        slots[:, slot.SOUND] = sounds[slots[:, slot.FAMILY]]
+        whole = hashes[slots[:, slot.GIVEN]] + hashes[slots[:, slot.FAMILY]]
+        rows = np.flatnonzero(slots[:, slot.PARTY] == _firm())
+        whole[rows] = hashes[slots[rows, : slot.GENERATION]].sum(axis=1)
+        vocabulary, (slots[:, slot.KEY],) = vocabulary.with_keys(mix(whole, 0))
         return Encoded(slots, vocabulary)
 
     def blocking_terms(self, encoded: Encoded) -> Ids:
-        return encoded.slots.take(
-            [slot.GIVEN, slot.MIDDLE, slot.FAMILY, slot.FAMILY + 1, slot.SOUND, slot.KEY], axis=1
-        )
+        names = [slot.ALIAS, slot.GIVEN, slot.MIDDLE, slot.FAMILY, slot.FAMILY + 1]
+        return encoded.slots.take([*names, slot.SOUND, slot.KEY], axis=1)
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         context = (vocabulary.words, vocabulary.text, _knowledge()[1], np.empty(2 * LONGEST_TOKEN))
         compare_names(left, right, context, out.levels, out.chances)
+        if len(pairs := np.flatnonzero((left[:, slot.PARTY] == _firm()) | (right[:, slot.PARTY] == _firm()))):
+            levels, chances = np.zeros(len(pairs), np.uint8), np.zeros(len(pairs), np.float32)
+            packed = np.zeros((2, slot.GENERATION + 1), np.int32)
+            firms.compare_firms(
+                left[pairs], right[pairs], *context[:2], workspace(), packed, (levels, chances)
+            )
+            # A name without its legal form passes for a person's, so only other words make it another party.
+            apart = (out.levels[BY_PARTY, pairs] == DISAGREES) & (levels == firms.DIFFERENT)
+            out.levels[:, pairs] = MISSING
+            out.levels[BY_PARTY, pairs] = DISAGREES * apart
+            out.levels[BY_FIRM, pairs], out.chances[BY_FIRM, pairs] = levels, chances

@@ -11,18 +11,33 @@ from strclust.fields.kinds.person.name_words import (
     FAMILIAR,
     LOOK_ALIKE,
     SIMILAR,
+    TYPO,
+    is_joined,
+    of_other_sex,
     relate,
 )
-from strclust.fields.kinds.person.slots import FAMILY, FORM_OF_ADDRESS, GENERATION, GIVEN, MIDDLE
+from strclust.fields.kinds.person.slots import (
+    ALIAS,
+    FAMILY,
+    FORM_OF_ADDRESS,
+    GENERATION,
+    GIVEN,
+    MIDDLE,
+    PARTY,
+)
+from strclust.fields.tokens.splitting import Bytes
+from strclust.fields.tokens.vocabulary import Words
 from strclust.runtime.jit import kernel, subkernel
 
+# Rows of the comparison.
+BY_GIVEN, BY_FAMILY, BY_MIDDLE, BY_GENERATION, BY_SEX, BY_SECOND_FAMILY, BY_PARTY, BY_FIRM = range(8)
 AGREES, DISAGREES = 1, 2
 NOTHING_ALIKE = DIFFERENT + 1  # a family name's level when the given names differ too
 ABSENT = 99
 # With another family name, a given name counts as at least this common: fashions in names are local.
 FASHION = 0.003
 # The slots that are related in turn, from and to: each part with its like, and crosswise where that failed.
-_GIVEN, _MIDDLE, _FAMILY = (GIVEN, MIDDLE), (MIDDLE, FAMILY), (FAMILY, GENERATION)
+_GIVEN, _MIDDLE, _FAMILY = (ALIAS, MIDDLE), (MIDDLE, FAMILY), (FAMILY, GENERATION)
 _SECOND, _REST = (MIDDLE, MIDDLE + 1), (MIDDLE, GENERATION)
 _STEPS = (
     _GIVEN + _GIVEN, _FAMILY + _FAMILY,
@@ -35,36 +50,65 @@ GIVENS, FAMILIES, SWAPPED, MIDDLES, GIVEN_MOVED, FAMILY_MOVED = 0, 1, 3, 5, 7, 9
 
 
 @subkernel
-def _closest(left: Ids, right: Ids, given: bool, context: Any) -> tuple[int, float]:
-    """Relate the closest two of these names."""
-    best, chance = ABSENT, 0.0
+def _closest(left: Ids, right: Ids, given: bool, context: Any) -> tuple[int, float, int, int]:
+    """Relate the closest two of these names, and say which they are."""
+    best, chance, mine, theirs = ABSENT, 0.0, 0, 0
     for m in range(len(left)):
-        for n in range(len(right)):
-            if left[m] and right[n]:
+        for n in range(len(right) if left[m] else 0):
+            if right[n]:
                 level, odds = relate(left[m], right[n], given, context)
                 if level < best or (level == best and odds < chance):
-                    best, chance = level, odds
-    return best, chance
+                    best, chance, mine, theirs = level, odds, m, n
+    return best, chance, mine, theirs
+
+
+@subkernel
+def _is_reordered(a: Ids, b: Ids) -> bool:
+    """Say whether two names of three words or more have the same ones."""
+    mine = theirs = shared = 0
+    for m in range(GIVEN, GENERATION):
+        mine, theirs = mine + (a[m] != 0), theirs + (b[m] != 0)
+        for n in range(GIVEN, GENERATION if a[m] else GIVEN):
+            shared += a[m] == b[n]
+    return mine == theirs == shared >= 3
+
+
+@subkernel
+def _is_respaced(a: Ids, b: Ids, words: Words, text: Bytes) -> bool:
+    """Say whether a name of two words is the three of another, with one space less: Xiaoyu Li, Li Xiao Yu."""
+    if a[MIDDLE] or not b[MIDDLE]:
+        return False
+    for turn in range(2):
+        whole, other = (a[FAMILY], a[GIVEN]) if turn else (a[GIVEN], a[FAMILY])
+        if other == b[FAMILY] and is_joined(whole, b[GIVEN], b[MIDDLE], words, text):
+            return True
+        if other == b[GIVEN] and is_joined(whole, b[MIDDLE], b[FAMILY], words, text):
+            return True
+    return False
 
 
 @kernel
 def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: Any) -> None:
-    """Fill the levels of given name, family name, middle name, generation and form of address."""
+    """Fill every row of the comparison but that of firms."""
+    words, text = context[0], context[1]
     for pair in range(len(lefts)):
         a, b = lefts[pair], rights[pair]
-        given = family = middle = level = other = ABSENT
-        given_chance = family_chance = chance = other_chance = 0.0
+        given = family = middle = level = other = second = ABSENT
+        given_chance = family_chance = chance = other_chance = second_chance = 0.0
+        joined = is_joined(a[GIVEN], b[GIVEN], b[MIDDLE], words, text) or is_joined(
+            b[GIVEN], a[GIVEN], a[MIDDLE], words, text
+        )
         # One call serves every step, since each further call would be compiled anew.
-        for step in range(len(_STEPS) if a[MIDDLE] or b[MIDDLE] else SWAPPED + 1):
+        for step in range(len(_STEPS) if (a[MIDDLE] or b[MIDDLE]) else SWAPPED + 1):
             ending = step | 1
             settled = min(given, family) if ending == SWAPPED else given if ending == GIVEN_MOVED else family
             if step > FAMILIES and (
-                not (a[MIDDLE] and b[MIDDLE]) if ending == MIDDLES else settled <= SIMILAR
+                joined or not (a[MIDDLE] and b[MIDDLE]) if ending == MIDDLES else settled <= SIMILAR
             ):
                 continue
             i, i_stop, j, j_stop = _STEPS[step]
             other, other_chance = level, chance
-            level, chance = _closest(a[i:i_stop], b[j:j_stop], min(i, j) == GIVEN, context)
+            level, chance, mine, theirs = _closest(a[i:i_stop], b[j:j_stop], min(i, j) == ALIAS, context)
             if (
                 step > FAMILIES
                 and (other < level or (other == level and other_chance < chance))
@@ -72,9 +116,11 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: A
             ):
                 level, chance, other, other_chance = other, other_chance, level, chance
             if step == GIVENS:
-                given, given_chance = level, chance
+                given, given_chance = EQUAL if joined else level, chance
             elif step == FAMILIES:
                 family, family_chance = level, chance
+                if level <= SIMILAR and a[i + 1] and b[j + 1]:
+                    second, second_chance = relate(a[i + 1 - mine], b[j + 1 - theirs], False, context)
             elif step == MIDDLES:
                 middle = level
             elif level > FAMILIAR:
@@ -86,14 +132,29 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: A
                 given, given_chance, middle = ELSEWHERE, chance, ABSENT
             elif step == FAMILY_MOVED:
                 family, family_chance, middle = level if given == ELSEWHERE else ELSEWHERE, chance, ABSENT
+        movable = a[FAMILY] != b[FAMILY] and (a[MIDDLE] != 0 or b[MIDDLE] != 0)
+        if movable and (
+            _is_reordered(a, b) or _is_respaced(a, b, words, text) or _is_respaced(b, a, words, text)
+        ):
+            given, family, middle = EQUAL, EQUAL, AGREES if a[MIDDLE] and b[MIDDLE] else ABSENT
+            given_chance = max(words[a[GIVEN]].share, words[b[GIVEN]].share)
+            family_chance = max(words[a[FAMILY]].share, words[b[FAMILY]].share)
         if family == DIFFERENT:
             given_chance = max(given_chance, FASHION)
             family = NOTHING_ALIKE if LOOK_ALIKE <= given <= DIFFERENT else family
-        levels[0, pair], chances[0, pair] = given if given != ABSENT else MISSING, given_chance
-        levels[1, pair], chances[1, pair] = family if family != ABSENT else MISSING, family_chance
+        levels[BY_GIVEN, pair], chances[BY_GIVEN, pair] = given if given != ABSENT else MISSING, given_chance
+        levels[BY_FAMILY, pair] = family if family != ABSENT else MISSING
+        chances[BY_FAMILY, pair] = family_chance
         if middle != ABSENT:
-            spelt = min(context[0][a[MIDDLE]].length, context[0][b[MIDDLE]].length) > 1
-            levels[2, pair] = AGREES if middle < LOOK_ALIKE else DISAGREES + spelt
+            spelt = min(words[a[MIDDLE]].length, words[b[MIDDLE]].length) > 1
+            levels[BY_MIDDLE, pair] = AGREES if middle < LOOK_ALIKE else DISAGREES + spelt
+        if second != ABSENT:
+            levels[BY_SECOND_FAMILY, pair] = 1 + (second > TYPO) + (second >= DIFFERENT)
+            chances[BY_SECOND_FAMILY, pair] = second_chance
         for slot in range(GENERATION, FORM_OF_ADDRESS + 1):
             if a[slot] and b[slot]:
-                levels[3 + slot - GENERATION, pair] = AGREES if a[slot] == b[slot] else DISAGREES
+                levels[BY_GENERATION + slot - GENERATION, pair] = AGREES if a[slot] == b[slot] else DISAGREES
+        if of_other_sex(words[a[FAMILY]], words[b[FAMILY]], text):
+            levels[BY_SEX, pair] = DISAGREES
+        if a[PARTY] or b[PARTY]:
+            levels[BY_PARTY, pair] = AGREES if a[PARTY] == b[PARTY] else DISAGREES

@@ -3,8 +3,9 @@
 from typing import Any
 
 from strclust.arrays.hashing import Ids
+from strclust.fields.kinds.person.slots import FEMININE, MASCULINE
 from strclust.fields.tokens.splitting import Bytes
-from strclust.fields.tokens.vocabulary import Words
+from strclust.fields.tokens.vocabulary import CODE, Words
 from strclust.fields.tokens.word_similarity import (
     aligned,
     chance_of_variant,
@@ -18,7 +19,11 @@ from strclust.runtime.jit import subkernel
 EQUAL, TYPO, FAMILIAR, ELSEWHERE, SIMILAR, INITIAL, LOOK_ALIKE, DIFFERENT = range(1, 9)
 SIMILAR_ENOUGH = 0.6  # Gotoh similarity; names that sound alike need only half as much
 FAINTLY_SIMILAR = 0.4
-_A, _O = b"ao"
+# A word's value holds three keys, each of this many bits: how it sounds, how it is spelt once its
+# romanisation is neutral, and the pattern of its syllables.
+KEY_BITS = 21
+SOUND_KEY, SPELLING_KEY, SYLLABLE_KEY = (((1 << KEY_BITS) - 1) << (KEY_BITS * place) for place in range(3))
+_A, _E, _N, _O, _NINE = b"aeno9"
 _VOWELS = sum(1 << (letter - _A) for letter in b"aeiouy")
 _SOUNDS = tuple(b"abcdefghigclmnopcrstuffxis")  # letters that can spell one sound share a character
 
@@ -36,6 +41,52 @@ def _is_another_name(a: Any, b: Any, text: Bytes, both_known: bool) -> bool:
         return True
     changed = at + 1 + shared_end(a, b, text) == a.length
     return bool(both_known and changed and _SOUNDS[left - _A] != _SOUNDS[right - _A])
+
+
+@subkernel
+def of_other_sex(a: Any, b: Any, text: Bytes) -> bool:
+    """Say whether two words are a man's and a woman's form of one name: Voronin and Voronina."""
+    if (a.role == FEMININE) == (b.role == FEMININE):
+        return False
+    his, hers = (b, a) if a.role == FEMININE else (a, b)
+    stem = shared_start(a, b, text)
+    return bool(
+        stem >= 4
+        and (stem >= his.length - 3 if his.role == MASCULINE else hers.length - 1 > stem == his.length)
+    )
+
+
+@subkernel
+def is_joined(whole: int, first: int, second: int, words: Words, text: Bytes) -> bool:
+    """Say whether one word is two others without the space: Maryann and Mary Ann."""
+    a, b, c = words[whole], words[first], words[second]
+    if c.length < 2 or a.length != b.length + c.length:
+        return False
+    return bool(shared_start(a, b, text) == b.length and shared_end(a, c, text) == c.length)
+
+
+@subkernel
+def _fills_gaps(gapped: Any, other: Any, text: Bytes) -> bool:
+    """Say whether a word fits one that has digits where an encoding or a scanner lost letters."""
+    if gapped.role != CODE or gapped.length < 4 or not -1 <= other.length - gapped.length <= 2:
+        return False
+    start, end = shared_start(gapped, other, text), shared_end(gapped, other, text)
+    first, last = gapped.start + min(start, gapped.length - 1), gapped.start + max(gapped.length - 1 - end, 0)
+    return bool(text[first] <= _NINE and text[last] <= _NINE and 2 * (start + end) >= gapped.length)
+
+
+@subkernel
+def _shortened(short: int, long: int, words: Words, text: Bytes, forms: Ids) -> int:
+    """Return the level of a given name and a longer one that starts with it, and that no list relates."""
+    end, added = words[long].start + words[long].length - 1, words[long].length - words[short].length
+    if added <= 3 and (text[end] == _A or (text[end] == _E and text[end - 1] == _N)):
+        return LOOK_ALIKE  # Janina is not Jan, nor Sandorne Sandor.
+    if short >= len(forms):
+        return SIMILAR  # It may have been cut short.
+    for index in range(forms.shape[1]):
+        if forms[short, index] < 0:
+            return SIMILAR if long < len(forms) else FAMILIAR  # Alex is short for names that no list has.
+    return LOOK_ALIKE
 
 
 @subkernel
@@ -72,24 +123,32 @@ def relate(x: int, y: int, given: bool, context: Any) -> tuple[int, float]:
     level = (
         _kinship(min(x, y), max(x, y), words, text, forms) if given and min(x, y) < len(forms) else DIFFERENT
     )
-    start = shared_start(a, b, text)
-    if level != FAMILIAR and is_slip(a, b, text):
+    start, keys_apart = shared_start(a, b, text), a.value ^ b.value
+    if level == FAMILIAR:
+        pass
+    elif is_slip(a, b, text):
         level = LOOK_ALIKE if given and _is_another_name(a, b, text, both_known) else TYPO
+    elif keys_apart & SPELLING_KEY == 0 or _fills_gaps(a, b, text) or _fills_gaps(b, a, text):
+        level = TYPO
     elif shorter >= 3 and start == shorter:
-        level = FAMILIAR
+        short, long = (x, y) if a.length < b.length else (y, x)
+        level = min(level, _shortened(short, long, words, text, forms)) if given else FAMILIAR
     elif shorter >= 4 and shared_end(a, b, text) == shorter:
         level = min(level, SIMILAR if given else FAMILIAR)
     elif level == DIFFERENT:
-        similarity, one_sound = aligned(a, b, text, scratch), a.value == b.value
+        similarity, one_sound = aligned(a, b, text, scratch), keys_apart & SOUND_KEY == 0
         one_sex = (text[a.start + a.length - 1] == _A) == (text[b.start + b.length - 1] == _A)
-        if similarity >= SIMILAR_ENOUGH * (0.5 if one_sound else 1.0) and (
-            (one_sound and one_sex) or not both_known
-        ):
+        one_pattern = keys_apart & SYLLABLE_KEY == 0 and shorter >= 5
+        if both_known:
+            alike = one_sound and one_sex and similarity >= FAINTLY_SIMILAR
+        else:
+            alike = one_pattern or similarity >= SIMILAR_ENOUGH * (0.5 if one_sound else 1.0)
+        if alike:
             level = SIMILAR
         elif (
-            (one_sound and start > 0)
-            or start >= 3
-            or similarity >= (FAINTLY_SIMILAR if start else SIMILAR_ENOUGH)
+            start >= 3
+            or similarity >= SIMILAR_ENOUGH
+            or (start > 0 and not both_known and (one_sound or similarity >= FAINTLY_SIMILAR))
         ):
             level = LOOK_ALIKE
     return level, chance_of_variant(a, b)

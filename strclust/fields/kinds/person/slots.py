@@ -4,101 +4,152 @@ from typing import Any
 
 from strclust.arrays.hashing import Ids
 from strclust.fields.tokens.splitting import COMMA
-from strclust.fields.tokens.vocabulary import LETTER, LISTED, NO_WORD, NUMBER, Words
+from strclust.fields.tokens.vocabulary import LETTER, LISTED, NO_WORD, NUMBER, PLAIN, Words
 from strclust.runtime.jit import kernel, subkernel
 
-MALE_TITLE, FEMALE_TITLE, TITLE, GENERATION_WORD, PARTICLE, LEADING_SURNAME = range(LISTED, LISTED + 6)
+CONJUNCTION, LEGAL_FORM, ALIAS_WORD, BIRTH_WORD, MALE_TITLE, FEMALE_TITLE, TITLE = range(LISTED, LISTED + 7)
+GENERATION_WORD, PARTICLE, PARTICLE_OR_NAME, LEADING_SURNAME, VIETNAMESE, TRADE = range(TITLE + 1, TITLE + 7)
+MASCULINE, FEMININE = TRADE + 1, TRADE + 2  # by their endings
 ROLES = (
+    ("conjunction", CONJUNCTION),
+    ("legal form", LEGAL_FORM),
+    ("alias", ALIAS_WORD),
+    ("birth name", BIRTH_WORD),
     ("male title", MALE_TITLE),
     ("female title", FEMALE_TITLE),
     ("title", TITLE),
     ("generation", GENERATION_WORD),
     ("particle", PARTICLE),
+    ("particle or name", PARTICLE_OR_NAME),
     ("leading surname", LEADING_SURNAME),
+    ("vietnamese surname", VIETNAMESE),
+    ("eastern surname", PLAIN),
+    ("firm", TRADE),
 )
 
-# Slots. Words between the first and the last of a full name may be given or family names.
-GIVEN, MIDDLE, FAMILY, GENERATION, FORM_OF_ADDRESS, SOUND, KEY, WIDTH = 0, 1, 3, 5, 6, 7, 8, 9
-# What a column holds.
-GIVEN_COLUMN, MIDDLE_COLUMN, FAMILY_COLUMN, AFFIX_COLUMN, FULL_COLUMN, FAMILY_FIRST_COLUMN = range(6)
+# Slots. Words between the first and the last of a full name may be given or family names. ALIAS holds a
+# nickname or a partner's given name. PARTY is empty for one person, and holds a conjunction for a couple and
+# a legal form for a firm, whose words fill all the slots before GENERATION.
+ALIAS, GIVEN, MIDDLE, FAMILY, GENERATION, FORM_OF_ADDRESS, PARTY, SOUND, KEY, WIDTH = (
+    0,
+    1,
+    2,
+    4,
+    *range(6, 12),
+)
+# What a column holds. That of firms counts only where the others are blank.
+GIVEN_COLUMN, MIDDLE_COLUMN, FAMILY_COLUMN, AFFIX_COLUMN = range(4)
+FULL_COLUMN, FAMILY_FIRST_COLUMN, EITHER_FIRST_COLUMN, FIRM_COLUMN = range(4, 8)
 MOST_NAMES = 12
 
 
 @subkernel
-def _put(slots: Ids, word: int, first: int, stop: int) -> bool:
-    """Put a word in the first free slot of a range, unless the record has it. Say if it is now there."""
+def _put(slots: Ids, word: int, first: int, stop: int) -> None:
+    """Put a word in the first free slot of a range, unless the record has it."""
     for slot in range(GENERATION):
         if slots[slot] == word:
-            return True
+            return
     for slot in range(first, stop):
         if slots[slot] == NO_WORD:
             slots[slot] = word
-            return True
-    return False
+            return
 
 
 @subkernel
-def _read_cell(ids: Ids, gaps: Any, holds: int, words: Words, slots: Ids, names: Ids) -> tuple[int, int]:
-    """Copy a cell's names to `names`; return their count, and how many of them precede a comma."""
+def _read_cell(ids: Ids, gaps: Any, holds: int, words: Words, slots: Ids, names: Ids) -> tuple[int, int, int]:
+    """Copy a cell's names to `names`. Return their count, how many precede a comma, and any name at birth."""
     count = before_comma = 0
-    spare, comma = NO_WORD, False
+    spare, birth_name, comma, aside = NO_WORD, NO_WORD, False, PLAIN
     for position in range(len(ids)):
-        word, role = ids[position], words[ids[position]].role
-        comma |= gaps[position] == COMMA
-        if role == GENERATION_WORD and (position or holds == AFFIX_COLUMN):
+        word, role, last = ids[position], words[ids[position]].role, position == len(ids) - 1
+        comma |= gaps[position] == COMMA and (count > 0 or spare != NO_WORD)
+        if role == PARTICLE_OR_NAME and (position or holds == FAMILY_COLUMN):
+            role = PARTICLE
+        if role == CONJUNCTION and (position or holds == AFFIX_COLUMN) and holds != FAMILY_COLUMN:
+            slots[PARTY], aside = word, role
+        elif role in (ALIAS_WORD, BIRTH_WORD) and not last:
+            aside = role
+        elif role == GENERATION_WORD and (position or holds == AFFIX_COLUMN):
             slots[GENERATION] = word
-        elif role in (MALE_TITLE, FEMALE_TITLE) and (position == 0 or position < len(ids) - 1):
+        elif role in (MALE_TITLE, FEMALE_TITLE) and (position == 0 or not last):
             # Mr and Mrs is a couple, and says nothing of either.
             slots[FORM_OF_ADDRESS] = -1 if slots[FORM_OF_ADDRESS] and slots[FORM_OF_ADDRESS] != word else word
             spare = word if holds == FAMILY_COLUMN else spare
-        elif role in (TITLE, GENERATION_WORD, PARTICLE):
-            spare = word if role == PARTICLE or holds == FAMILY_COLUMN else spare
-        elif role != NUMBER and count < MOST_NAMES:
+        elif role in (TITLE, GENERATION_WORD, PARTICLE, CONJUNCTION):
+            surname = holds == FAMILY_COLUMN or (role == TITLE and last and count == 1 and not comma)
+            spare = word if (role == PARTICLE or surname) and aside == PLAIN else spare
+        elif role == NUMBER or holds == AFFIX_COLUMN:
+            continue
+        elif aside == BIRTH_WORD or (aside == ALIAS_WORD and holds == FAMILY_COLUMN):
+            birth_name = word
+        elif aside != PLAIN:
+            _put(slots, word, ALIAS, GIVEN)
+        elif count < MOST_NAMES:
             before_comma = count if comma and not before_comma else before_comma
             names[count] = word
             count += 1
-    if spare and count < (2 if holds >= FULL_COLUMN else 1):  # Le and Al are names too.
+    if spare and count < (2 if holds >= FULL_COLUMN else 1):  # Le and Sen are names too.
         leads = count == 1 and ids[0] == spare
         names[count] = names[0] if leads else spare
         names[0] = spare if leads else names[0]
         before_comma = 1 if count and comma else 0
         count += 1
-    return count, before_comma
+    return count, before_comma, birth_name
+
+
+@subkernel
+def _place_names(names: Ids, before_comma: int, holds: int, words: Words, known: int, slots: Ids) -> None:
+    count, called = len(names), -1
+    family_start, family_stop = 0, count if holds == FAMILY_COLUMN else 0
+    if holds >= FULL_COLUMN and count:
+        first, last = words[names[0]].role, words[names[count - 1]].role
+        leading = holds == FAMILY_FIRST_COLUMN or first in (LEADING_SURNAME, VIETNAMESE)
+        if holds == EITHER_FIRST_COLUMN and count > 1 and words[names[0]].length > 1:
+            leading |= names[1] < known <= names[0]
+        if before_comma > 1 and names[0] < known <= names[before_comma] and not leading:
+            count, before_comma = before_comma, 0  # Nina Abara, FACP
+        elif leading and count > 1 and not before_comma and (last != first or count > 2):
+            before_comma = 1
+        family_start, family_stop = (0, before_comma) if before_comma else (count - 1, count)
+        while not before_comma and family_start and words[names[family_start]].role == LETTER:
+            family_start, family_stop = family_start - 1, family_stop - 1  # Smith J R
+        if first == VIETNAMESE and before_comma == 1 and last != LETTER:
+            called = count - 1
+            _put(slots, names[called], GIVEN, FAMILY)
+    settled = holds >= FULL_COLUMN and slots[FAMILY] != NO_WORD
+    for index in range(count):
+        if family_start <= index < family_stop and not settled:
+            _put(slots, names[index], FAMILY, GENERATION)
+        elif index != called:
+            _put(slots, names[index], MIDDLE if holds == MIDDLE_COLUMN else GIVEN, FAMILY)
 
 
 @kernel
-def arrange(
-    offsets: Any, ids: Ids, gaps: Any, columns: Any, words: Words, known: int, names: Ids, table: Ids
-) -> None:
+def arrange(offsets: Any, ids: Ids, gaps: Any, columns: Any, context: Any, table: Ids) -> None:
     """Fill each row's slots from its cells. A name that two columns repeat is kept once.
 
-    Words whose id is below `known` are listed ones, such as given names.
+    Words whose id is below `known` are listed ones, such as given names. `firm` is the word that marks one.
     """
+    words, known, firm, names = context
     for row in range(len(table)):
         slots = table[row]
         for column in range(len(columns)):
+            cell = column * len(table) + row
+            for position in range(offsets[cell], offsets[cell + 1]):
+                if columns[column] == FIRM_COLUMN or words[ids[position]].role in (LEGAL_FORM, TRADE):
+                    slots[PARTY] = firm
+        for column in range(len(columns)):
             holds, cell = columns[column], column * len(table) + row
             start, stop = offsets[cell], offsets[cell + 1]
-            count, before_comma = _read_cell(ids[start:stop], gaps[start:stop], holds, words, slots, names)
-            family_start, family_stop = 0, count if holds == FAMILY_COLUMN else 0
-            if holds >= FULL_COLUMN and count:
-                leading = holds == FAMILY_FIRST_COLUMN or words[names[0]].role == LEADING_SURNAME
-                if before_comma > 1 and names[0] < known <= names[before_comma] and not leading:
-                    count, before_comma = before_comma, 0  # Nina Abara, FACP
-                elif (
-                    leading
-                    and count > 1
-                    and not before_comma
-                    and words[names[count - 1]].role != LEADING_SURNAME
-                ):
-                    before_comma = 1
-                family_start, family_stop = (0, before_comma) if before_comma else (count - 1, count)
-                while not before_comma and family_start and words[names[family_start]].role == LETTER:
-                    family_start, family_stop = family_start - 1, family_stop - 1  # Smith J R
-            settled = holds >= FULL_COLUMN and slots[FAMILY] != NO_WORD
-            for index in range(count if holds != AFFIX_COLUMN else 0):
-                if family_start <= index < family_stop and not settled:
-                    _put(slots, names[index], FAMILY, GENERATION)
-                else:
-                    _put(slots, names[index], MIDDLE if holds == MIDDLE_COLUMN else GIVEN, FAMILY)
-        slots[FORM_OF_ADDRESS] = max(slots[FORM_OF_ADDRESS], NO_WORD)
+            if slots[PARTY] == firm:
+                for position in range(start, stop if holds != AFFIX_COLUMN else start):
+                    if words[ids[position]].role not in (CONJUNCTION, LEGAL_FORM, PARTICLE):
+                        _put(slots, ids[position], ALIAS, GENERATION)
+                continue
+            count, comma, birth_name = _read_cell(
+                ids[start:stop], gaps[start:stop], holds, words, slots, names
+            )
+            _place_names(names[:count], comma, holds, words, known, slots)
+            if birth_name:
+                _put(slots, birth_name, FAMILY + (holds == GIVEN_COLUMN), GENERATION)
+        slots[FORM_OF_ADDRESS] = NO_WORD if slots[PARTY] else max(slots[FORM_OF_ADDRESS], NO_WORD)

@@ -1,0 +1,157 @@
+"""Rewrite the cells whose names are out of the usual order, or have something beside them.
+
+Whatever is not the person's own name ends up last, after a word that says what it is: "and" a partner,
+"aka" another given name, "nee" a family name at birth, or "inc".
+"""
+
+from functools import cache
+
+import polars as pl
+
+from strclust.fields.kinds.legal_forms import without_legal_forms
+from strclust.fields.tokens.rewriting import Rules, any_of, replaced, rewritten
+from strclust.fields.tokens.transliteration import is_plain, to_ascii
+from strclust.fields.tokens.wordlists import word_lists, words_of
+
+_SIGN = r"[\p{Han}\p{Hangul}]"
+_OTHER_SCRIPT = r"[^\x00-\u036f\u1e00-\u206f]"
+_HONORIFIC = r"(..)\s*(?:様|さん|さま|殿|氏|先生|女士|小姐|님|씨)\s*$"
+# In these scripts the family name comes first: up to a space, else two signs of four or more, else one.
+_FAMILY_FIRST = (
+    (rf"^\s*({_SIGN})\s*({_SIGN})\s*({_SIGN}?)\s*$", "${1}\0${2}${3}"),
+    (r"^\s*(\p{Han}{1,3})\s+([\p{Han}\p{Hiragana}\p{Katakana}]+)\s*$", "${1}\0${2}"),
+    (rf"^\s*({_SIGN}{{2}})([\p{{Han}}\p{{Hangul}}\p{{Hiragana}}]{{2,3}})\s*$", "${1}\0${2}"),
+)
+_SPACED_HAN = (r"^\s*(\p{Han}{2})\s+(\p{Han})\s*$", "${1}\0${2}")
+# Of pinyin or romanised Korean.
+_SYLLABLE = r"(?:[zcs]h|hs|ts|[b-df-hj-np-tw-z])?[wy]?(?:[aeiou]{1,3})(?:ng|[nmklh])?"
+_WORD = r"[a-z][a-z'-]+"
+
+
+def _listed(*sections: str) -> str:
+    return any_of(words_of("person", *sections))
+
+
+@cache
+def _asides() -> Rules:
+    """Return the rules for any column of names."""
+    title = rf"(?:{_listed('male title', 'female title')}|dr)\b\.? *"
+    return (
+        (r"([A-Za-z])\?|\?([A-Za-z])", "${1}0${2}"),  # a letter that an encoding lost
+        (r"0\?", "00"),
+        (r"(?i)^(?:the )?estate of (?:the )?|\b(?:et al|et ux)\b\.?", ""),
+        (r"(?i)(\w)[ ,(]+(?:[sdwch]/o|a/[lp]|(?:son|daughter|wife|care) of|attn)\b.*", "${1}"),
+        (r"\bv[./] ?d\b\.?|\bv\. |'t |\bV/D\b", " "),
+        (r"(?i)\b(?:abd|abd[aeiou]l|abdu[rsn])[ -]+(?:(?:[aeu][lrs])[ -]+)?([a-z]{3})", "abdul${1}"),
+        (
+            r"(?i)\b(y[aueo]|[zkcstp]h|ts|ps|shch)\.",
+            "${1}\0",
+        ),  # an initial that is one letter in its own script
+        (r"([A-Za-z])[a-zA-Z]*\x00", "${1}."),
+        (r"(?i)[(\[] *((?:nee|geb|formerly|maiden)\b)(?: name)?([^)\]]*)[)\]](.*)", "${3} ${1} ${2}"),
+        (r"""(?:^| )(?:[("] *([A-Za-z]{2,}) *[)"]|'([A-Za-z]{2,})')(.*)""", "${3} aka ${1}${2}"),
+        (r"\[[^\]]*\]|\([^)]*\)", " "),
+        (r"(?i) *[&+] *| and ", " and "),
+        (rf"(?i)^({_WORD}) (?:y|e|en|i|ja) ({_WORD}(?: \w|$))", "${1} and ${2}"),
+        (rf"(?i)^{title}and {title}(.*)", "${1} and"),
+        (rf"(?i) and {title}", " and "),
+    )
+
+
+@cache
+def _full_names() -> Rules:
+    """Return the further rules for a column of whole names."""
+    named = r"^(.*[A-Z][a-z]+\.? .*[A-Za-z][a-z]{2})"
+    honour = any_of(word.upper() for word in words_of("person", "credential"))
+    return (
+        (rf"(?i)^({_WORD}) and ({_WORD})$", "${1} ${2} inc"),
+        (rf"(?i)^([^,]*{_WORD} .*{_WORD}) and ({_WORD})(?: [a-z]\.?)? ({_WORD})$", "${1} and ${2} nee ${3}"),
+        (rf"(?i)^([^,]+?) and ({_WORD}|[a-z]\.?)(?: [a-z]\.?)? ([^,]+?)( and)?$", "${1} \0${3} and ${2}"),
+        (r" \x00nee (.*) and (.*)", " and ${2} nee ${1}"),
+        (r"\x00", ""),
+        (
+            rf"(?i)^({_WORD}) ({_WORD}) ([a-z]+(?:[oe]v[iy]ch|[oe]witsch|ich|[oei]vna|ichna))$",
+            "${1}\0${2} ${3}",
+        ),
+        (r"(?i)\x00([a-z]+(?:v[iy]ch|vna) )", " ${1}"),
+        (r"\x00", ", "),
+        (rf"{named}(?:,? {honour}\b|, (?:[A-Z]\.?){{3}}| [B-DF-HJ-NP-TV-XZ]{{3,}}\b)[^a-z]*$", "${1}"),
+    )
+
+
+def _joined_syllables(cells: pl.Series) -> pl.Series:
+    """Make one word of a Chinese or Korean given name, where it is clear at which end the surname is."""
+    surname = _listed("leading surname", "eastern surname")
+    rules = (
+        (rf"(?i)^({surname}),? ({_SYLLABLE})[ -]({_SYLLABLE})$", "${1}, ${2}${3}"),
+        (rf"(?i)^({_SYLLABLE})[ -]({_SYLLABLE}) ({surname})$", "${1}${2} ${3}"),
+    )
+    return cells.zip_with(cells.str.contains(rf"(?i)^{surname} \w+ {surname}$"), replaced(cells, rules))
+
+
+def _parted_capitals(cells: pl.Series) -> pl.Series:
+    """Read the capitals beside a word in small letters: Okabe DM has initials, and OKABE Dan a surname."""
+    capitals = cells.str.extract(r"\b([A-Z]{2,})\b").str.to_lowercase()
+    affix = capitals.is_in(
+        words_of("person", "male title", "female title", "title", "generation", "legal form")
+    )
+    surname = capitals.is_in(words_of("person", "leading surname", "eastern surname", "vietnamese surname"))
+    initials = (
+        (
+            r"^(.*[a-z]),? ([A-Z])([A-Z])$|^(.*[a-z]),? ([A-Z])([^AEIOUa-z\W])([A-Z])$",
+            "${1}${4}, ${2}${5} ${3}${6} ${7}",
+        ),
+        (r"^([A-Z])([A-Z]) ([A-Z][a-z]+)$", "${1} ${2} ${3}"),
+    )
+    cells = cells.zip_with((affix | surname).fill_null(True), replaced(cells, initials))
+    leading = cells.str.replace(r"^([A-Z][A-Z' -]*[A-Z]{2}) ([A-Z][a-z][^,]*)$", "${1}, ${2}")
+    return cells.zip_with(affix.fill_null(True), leading)
+
+
+def _marked_as_firms(cells: pl.Series, name: str) -> pl.Series:
+    """Turn a legal form into "inc", where what is left of the cell matches the pattern of a `name`."""
+    bare = without_legal_forms(cells)
+    return (bare + " inc").zip_with((bare != cells) & bare.str.contains(name), cells)
+
+
+def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
+    cells = _marked_as_firms(cells, r"\w").str.replace(_HONORIFIC, "${1}")
+    if whole:
+        cells = replaced(cells, (_SPACED_HAN, *_FAMILY_FIRST))
+    customary = {sign: spelling for spelling, sign in word_lists("person")["hangul surname"]}
+    surnames = cells.str.extract(r"^(\p{Hangul})(?:\x00|$)").replace_strict(customary, default=None)
+    return (
+        (surnames.cast(pl.String) + cells.str.slice(1)).fill_null(cells).str.replace("\0", ",", literal=True)
+    )
+
+
+_UNUSUAL = (
+    r"""[?&+/("\[]|(?i-u:\b(?:and|y|e|en|i|ja|et|of|attn) |\babd|\bv\.|\b[a-z][hsaueo]\.|shch\.)|(?:^| )'"""
+)
+_UNUSUAL_WHOLE = rf"{_UNUSUAL}|[a-z]{{2}},? [A-Z][A-Z.]|(?i-u:(?:ich|ych|itsch|vna|chna)$)"
+_MIXED_CASE = r"[A-Z][a-z].* [A-Z]{2,3}$|^[A-Z][A-Z' -]+ [A-Z][a-z]"
+_THREE_SYLLABLES = r"(?i-u:^[a-z]{1,6},?[ -][a-z]{1,6}[ -][a-z]{2,6}$)"
+_DOTTED_OR_CAPITAL_END = r"[a-z]{2}.* (?:[A-Z]{2,4}|(?:[A-Za-z]{1,4}\. ?){2,}[a-z]?|A/S|Oy)$"
+
+
+def plain_names(cells: pl.Series, whole: bool) -> pl.Series:
+    """Return cells in ASCII and in the usual form. They hold `whole` names, or one part of each.
+
+    >>> cells = ["Thelma & Gordon Pick", 'Cornelius "Skip" Hay', "Okabe DM", "Ann Lee, PE", "Qiu Xiao-Lan"]
+    >>> [" ".join(cell.split()) for cell in plain_names(pl.Series(cells), whole=True)]
+    ['Thelma Pick and Gordon', 'Cornelius Hay aka Skip', 'Okabe, D M', 'Ann Lee', 'Qiu, XiaoLan']
+    """
+    if not is_plain(cells):
+        cells = to_ascii(rewritten(cells, _OTHER_SCRIPT, lambda some: _from_other_scripts(some, whole)))
+    if not whole:
+        return rewritten(cells, _UNUSUAL, lambda some: replaced(some, _asides()))
+
+    def rewrite(some: pl.Series) -> pl.Series:
+        some = rewritten(
+            some, _DOTTED_OR_CAPITAL_END, lambda few: _marked_as_firms(few, r"^[^,]*\w{3} \w{3}[^,]*$")
+        )
+        return replaced(replaced(some, _asides()).str.strip_chars(), _full_names())
+
+    cells = rewritten(cells, rf"{_UNUSUAL_WHOLE}|{_DOTTED_OR_CAPITAL_END}", rewrite)
+    cells = rewritten(cells, _THREE_SYLLABLES, _joined_syllables)
+    return rewritten(cells, _MIXED_CASE, _parted_capitals)

@@ -1,0 +1,55 @@
+"""Spell words so that the rival romanisations of a name, or its forms in two scripts, come out the same."""
+
+from string import ascii_lowercase
+
+import polars as pl
+
+from strclust.fields.tokens.rewriting import replaced, rewritten
+
+# Each of these is how some language writes one letter of Russian, Greek or Arabic, or a Nordic vowel.
+_NEUTRAL = {
+    **dict.fromkeys(("schtsch", "chtch", "shch", "szcz", "sch", "sh", "sz", "zh"), "x"),
+    **dict.fromkeys(("tsch", "tch", "cz", "ch", "kh"), "h"),
+    **dict.fromkeys(("tz", "ts", "z"), "s"),
+    **dict.fromkeys(("ck", "c", "q"), "k"),
+    **dict.fromkeys(("dzh", "dj", "j", "y", "ee"), "i"),
+    **dict.fromkeys(("ou", "oo", "ue"), "u"),
+    **{"chr": "kr", "ph": "f", "th": "t", "dh": "d", "gh": "g", "w": "v", "x": "ks", "ae": "a", "oe": "o"},
+}
+_IN_PLACE = (
+    (r"^[iyj]e|e[iyj]?e(v)", "e${1}"),
+    (r"(.)yo(.)", "${1}e${2}"),
+    (r"([aeiou])h$", "${1}"),
+    (r"([eo])ff$", "${1}v"),
+)
+# The consonants that another script is likely to keep apart, once vowels and glides are gone.
+_CONSONANTS = {"b": "p", "v": "p", "f": "p", "d": "t", "g": "k", "x": "s", "l": "r", "m": "n"}
+
+
+def _undoubled(words: pl.Series) -> pl.Series:
+    return words.str.replace_many({2 * letter: letter for letter in ascii_lowercase})
+
+
+def neutral_spellings(words: pl.Series) -> pl.Series:
+    """Respell words in lower-case ASCII, so that whose rules romanised them no longer shows.
+
+    >>> neutral_spellings(pl.Series(["yuriy", "iurii", "juri", "shcherbakov", "schtscherbakow"])).to_list()
+    ['iuri', 'iuri', 'iuri', 'xerbakov', 'xerbakov']
+    """
+    words = rewritten(words, r"^[iyj]e|e[iyj]?ev|yo|h$|ff$", lambda some: replaced(some, _IN_PLACE))
+    longest_first = dict(sorted(_NEUTRAL.items(), key=lambda rule: -len(rule[0])))
+    return _undoubled(words.str.replace_many(longest_first, leftmost=True))
+
+
+def syllable_patterns(neutral: pl.Series) -> pl.Series:
+    """Keep of their vowels only where they stand: Mohammed is Muhammad, but not Mahmud."""
+    return _undoubled(_undoubled(neutral.str.replace_many(list("eiou"), ["a"])))
+
+
+def consonant_skeletons(neutral: pl.Series) -> pl.Series:
+    """Keep only the classes of their consonants, since Hangul and kana add vowels and merge sounds.
+
+    >>> consonant_skeletons(neutral_spellings(pl.Series(["martin", "mareutin", "marutin"]))).to_list()
+    ['nrtn', 'nrtn', 'nrtn']
+    """
+    return _undoubled(neutral.str.replace_many(_CONSONANTS | dict.fromkeys("aeiouh", "")))

@@ -1,0 +1,31 @@
+"""The model of a list whose only field is a person's name, an address, a date or a code."""
+
+import numpy as np
+
+from strclust.fields.field import Field
+from strclust.fields.kinds.address.field import Address
+from strclust.fields.kinds.codes import Code
+from strclust.fields.kinds.person.field import Person
+from strclust.matching.scoring.fitting import WITHOUT_RIVALS, fit, prior_tables
+from strclust.matching.scoring.model import MATCH, Model
+from strclust.matching.scoring.training import Training
+
+APART = 1e-4  # the odds where a value is blank, and what is left of them where values differ
+ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip costs most of this
+
+
+def fit_lone_value(field: Field, training: Training, how: str) -> Model:
+    """Return the model. Only a name says more the rarer it is; other values must all but agree."""
+    if isinstance(field, Person):  # Nothing could tell namesakes apart, so they are no rivals.
+        return fit(field.attributes, training, WITHOUT_RIVALS, how)
+    tables = prior_tables(field.attributes, training.records)
+    tables.by_value[:], tables.chances[:] = 0, 1
+    for rates, attribute in zip(tables.rates, field.attributes, strict=True):
+        ratios = np.array([level.match / level.chance for level in attribute.levels])
+        ratios /= ratios[0]
+        ratios[1 if isinstance(field, Code) else -1 :] = APART
+        if attribute.companions == 1 or not isinstance(field, Address):  # A flat alone is no match.
+            ratios *= ODDS_OF_EQUALS / APART
+        rates[1 : len(ratios) + 1, MATCH] = ratios
+    tables.priors[MATCH] = APART
+    return Model(tables)
