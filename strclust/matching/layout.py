@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from strclust.errors import StrclustError
+from strclust.fields.inference.choosing import Said
 from strclust.fields.inference.combined import END_OF_NAME
 from strclust.fields.inference.kinds import COMBINED
 from strclust.fields.inference.pairing import pair_columns
@@ -29,6 +31,12 @@ def _kinds(profiles: Mapping[str, Profile], settings: Settings) -> dict[str, str
     return {name: kinds.get(name, IGNORED) for name in profiles}
 
 
+def _said(settings: Settings, stacked: Mapping[str, str] | None = None) -> Said:
+    """Return the columns that the user named, also by the names that they have when `stacked`."""
+    named = (settings.kinds, settings.columns)
+    return Said(*(frozenset({*names, *((stacked or {}).get(n, n) for n in names)}) for names in named))
+
+
 def _checked(schema: Schema, sample: pl.DataFrame) -> Schema:
     if len(sample) > 1 and not schema.fields and any(column.kind != "empty" for column in schema.columns):
         taken = ", ".join(f'"{column.name}": {column.kind}' for column in schema.columns[:10])
@@ -39,9 +47,8 @@ def _checked(schema: Schema, sample: pl.DataFrame) -> Schema:
 def table_schema(sample: pl.DataFrame, rows: int, settings: Settings) -> Schema:
     """Return the schema of a table of so many rows, from a sample of it."""
     profiles = _profiles(sample, rows)
-    return with_whole_record(
-        _checked(build_schema(sample, profiles, _kinds(profiles, settings)), sample), rows
-    )
+    schema = build_schema(sample, profiles, _kinds(profiles, settings), _said(settings))
+    return with_whole_record(_checked(schema, sample), rows)
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,7 @@ def link_schema(
         left_profiles[name].recurs = right_profiles[name].recurs = shared
     left_kinds, right_kinds = _kinds(left_profiles, settings), _kinds(right_profiles, settings)
     left_own, right_own = dict(left_kinds), dict(right_kinds)
-    partners = pair_columns(left_profiles, right_profiles, left_kinds, right_kinds)
+    partners = pair_columns(left_profiles, right_profiles, left_kinds, right_kinds, set(settings.kinds))
     left_whole, right_whole = (
         [name for name, kind in own.items() if kind in ("name", "organisation") and paired[name] == COMBINED]
         for own, paired in ((left_own, left_kinds), (right_own, right_kinds))
@@ -101,10 +108,10 @@ def link_schema(
     names |= {b: a for a, b in partners.items()}
     kinds = left_kinds | {names[name]: kind for name, kind in right_kinds.items()}
     # Rows of both sides alternate, so that the first values of a column speak for both.
-    sample = _stack(left, right, names, (left_whole, right_whole)).sort(
-        pl.Series([*range(len(left)), *range(len(right))]), maintain_order=True
-    )
-    schema = build_schema(sample, _profiles(sample, sum(rows)), kinds)
+    order = np.argsort(np.concatenate([np.arange(len(left)), np.arange(len(right))]), kind="stable")
+    sample = _stack(left, right, names, (left_whole, right_whole))[order]
+    said = _said(settings, names)
+    schema = build_schema(sample, _profiles(sample, sum(rows)), kinds, said, order >= len(left))
     if len(left) and len(right):
         _checked(schema, sample)
     columns = {column.name: column for column in schema.columns}

@@ -197,7 +197,7 @@ def is_header_word(cell: str) -> bool:
 @cache
 def _header_words() -> frozenset[str]:
     text = Path(__file__).with_name("header_words.txt").read_text(encoding="utf-8")
-    return frozenset(re.sub("#.*", "", text).split())
+    return frozenset(fold(re.sub(r"(?m)^[#\[].*", "", text)).split())
 
 
 def _titles(lines: Sequence[Line]) -> tuple[str, ...]:

@@ -1,11 +1,13 @@
 """The kinds of column: the field that each feeds, and how its values look."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
+from strclust.fields.inference.headers import AMOUNT, roles
 from strclust.fields.inference.profile import Profile
-from strclust.fields.kinds.person.nicknames import given_names
+from strclust.fields.kinds.address.postcodes import is_postcode
+from strclust.fields.kinds.dates.reading import is_date, may_be_date
+from strclust.fields.kinds.mail import is_mail
 from strclust.fields.tokens.wordlists import words_of
 
 Test = Callable[[Profile], bool]
@@ -13,16 +15,11 @@ Test = Callable[[Profile], bool]
 COMBINED = "name and address"
 REGION = "region"  # a state or a country; not compared beside a finer address
 
-DATE = (
-    r"(\d{1,4}[-/. ]\d{1,2}[-/. ]\d{1,4}|(1[6-9]|20)\d\d[01]\d[0-3]\d"
-    r"|\d{1,2}\S{0,2}[- ]+(de )?[^\W\d]{3,10}\.?[- ,]+(de )?\d{2,4}"
-    r"|[^\W\d]{3,10}\.? \d{1,2}\w{0,2},? \d{4})([ t]\d\d?:\d\d.*)?"
-)
-PHONE = r"(tel\W*)?\+?[\d(][\d ()./-]{5,20}\d(\.0)?( ?(x|ext)\.? ?\d+)?"
-POSTCODE = r"\d{4,5}(-\d{3,4}|\.0)?|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?[a-z]{2}"
-DEGREES = r"-?\d{1,3}[.,]\d{3,}"
-_SIGN = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]"
-_EASTERN_NAME = rf"{_SIGN}{{2,4}}|{_SIGN}{{1,5}}\s{_SIGN}{{1,5}}"
+DEGREES = r"-?(1[0-7]\d|\d\d?)[.,]\d{3,}"
+_CURRENCY = "[$£€¥₹₽₩₺]"
+_MONEY = rf"[-(]?({_CURRENCY} ?-?\d[\d.,' ]*|\d[\d.,' ]*{_CURRENCY}|\d[\d.,' ]*[.,]\d\d)\)?"
+MEASURE = r"(\d+ ?[x×] ?)?\d[\d.,]* ?([kmcd]?[glm]|lbs?|(fl )?oz|[kmgt]b|gal|in|ft|ct|pk|pack|pcs|к?г|м?л)\.?"
+PEOPLE = ("name", "given name", "family name")
 
 
 def _never(_: Profile) -> bool:
@@ -35,55 +32,8 @@ class Kind(NamedTuple):
     evident: Test = _never  # the values show it, whatever the header
 
 
-@cache
-def _given_names() -> frozenset[str]:
-    return frozenset(name for name in given_names() if len(name) > 2) - words_of("text", "generic", "stop")
-
-
 def _wordy(column: Profile) -> bool:
     return column.containing(r"[^\W\d]") >= 0.7 and column.containing("@") < 0.5
-
-
-def given_share(column: Profile) -> float:
-    return column.mentioning(_given_names())
-
-
-def family_share(column: Profile) -> float:
-    return column.mentioning(words_of("known", "family"))
-
-
-@cache
-def _business_words() -> frozenset[str]:
-    personal = words_of("known", "family") | words_of("person", "title")
-    return words_of("text", "generic", "legal form") - personal
-
-
-def business_share(column: Profile) -> float:
-    return column.mentioning(_business_words())
-
-
-def _name_sized(column: Profile) -> float:
-    trimmings = words_of("person", "male title", "female title", "title", "particle")
-    return column.mean(lambda words: len(words) >= 2 and sum(word not in trimmings for word in words) <= 4)
-
-
-def is_name_sized(column: Profile) -> bool:
-    """Say whether a column could hold people's names, known ones or not."""
-    plain = column.containing(r"\d") <= 0.2 and business_share(column) < 0.1
-    return _wordy(column) and plain and _name_sized(column) >= 0.85
-
-
-def _is_personal(column: Profile, given: float) -> bool:
-    """Say whether a column holds people's names, of which at least the share `given` must be known."""
-    # Compiling the pattern takes longer than all the other tests.
-    if not all(map(str.isascii, column.values)) and column.matching(_EASTERN_NAME) >= 0.7:
-        return True
-    if column.alone and len(column.values) >= 30:
-        given = max(given, 0.15)
-    named, plain = given_share(column), column.containing(r"\d") <= 0.2 and business_share(column) <= 0.25
-    return (named >= 0.35 and plain and _wordy(column) and _name_sized(column) >= 0.6) or (
-        named >= given and is_name_sized(column)
-    )
 
 
 def _leads_with_name(words: list[str]) -> bool:
@@ -94,13 +44,25 @@ def _leads_with_name(words: list[str]) -> bool:
     return number > 0 and types.isdisjoint(words[:number]) and not types.isdisjoint(street)
 
 
-def _is_address(column: Profile) -> bool:
-    numbered, typed = column.containing(r"\d"), column.mentioning(words_of("address", "street type"))
-    leading = column.matching(r"\d+\w?,? +\D{2}.*|\D{4,} \d{1,4} ?\w?(,.*)?|.*[路街道].*\d.*")
-    plain = business_share(column) < 0.4 and column.mean_words <= 12
-    return (
-        _wordy(column) and plain and (typed >= 0.6 or (numbered >= 0.7 and (typed >= 0.3 or leading >= 0.7)))
-    )
+def _may_be_address(column: Profile) -> bool:
+    return _wordy(column) and (not column.is_label or column.containing(r"\d") >= 0.5)
+
+
+def _has_digits(column: Profile) -> bool:
+    return column.containing(r"\d") >= 0.6
+
+
+def is_amount(column: Profile) -> bool:
+    """Say whether a column holds a sum or a quantity that belongs to one transaction."""
+    return _has_digits(column) and (AMOUNT in roles(column.header) or column.matching(_MONEY) >= 0.8)
+
+
+def _is_date(column: Profile) -> bool:
+    return _has_digits(column) and column.matching(r".{6,40}") >= 0.7 and column.passing(is_date) >= 0.7
+
+
+def _may_be_date(column: Profile) -> bool:
+    return _has_digits(column) and column.passing(may_be_date) >= 0.4
 
 
 def _is_affix(column: Profile) -> bool:
@@ -120,16 +82,20 @@ def _looks(pattern: str, share: float) -> Test:
     return lambda column: column.matching(pattern) >= share
 
 
-# Where the header says nothing, the first kind that is evident is taken.
+# Where the header says nothing, the first kind that is evident is taken, and failing that the classifier's.
 KINDS = {
-    "mail": Kind("mail", _looks(r".*@.*", 0.4), _looks(r"\S+@\S+", 0.6)),
+    "mail": Kind(
+        "mail",
+        _looks(r".*@.*", 0.4),
+        lambda column: column.containing("@") >= 0.6 and column.passing(is_mail) >= 0.6,
+    ),
     "web address": Kind("web address", _looks(r"\S+\.\S+", 0.5), _looks(r"(https?://|www\.)\S+", 0.6)),
     "birth date": Kind(
         "birth date",
-        lambda column: column.matching(DATE + r"|\d{6,8}") >= 0.4,
-        lambda column: column.matching(DATE) >= 0.7 and _is_old(column),
+        lambda column: _may_be_date(column) or column.matching(r"\d{6,8}") >= 0.4,
+        lambda column: _is_old(column) and _is_date(column),
     ),
-    "date": Kind(None, _looks(DATE, 0.5), _looks(DATE, 0.7)),
+    "date": Kind(None, _may_be_date, _is_date),
     "coordinates": Kind(
         "position", _looks(r".*\d\.\d+\D+\d+\.\d.*", 0.6), _looks(rf"\(?{DEGREES}[,; ]+{DEGREES}\)?", 0.8)
     ),
@@ -142,61 +108,30 @@ KINDS = {
     "day": Kind("date", lambda column: column.within(0, 31) >= 0.8),
     "postcode": Kind(
         "address",
-        lambda column: column.containing(r"\d") >= 0.6 and column.matching(r".{3,10}") >= 0.7,
-        _looks(POSTCODE, 0.85),
+        lambda column: _has_digits(column) and column.matching(r".{3,10}") >= 0.6,
+        lambda column: (
+            column.matching(r"(?=.*\d)(?=.*[a-z]).{5,8}") >= 0.85 and column.passing(is_postcode) >= 0.85
+        ),
     ),
-    "phone": Kind(
-        "phone",
-        _looks(r"(\D*\d){6}.*", 0.5),
-        lambda column: column.matching(PHONE) >= 0.8 and column.matching(r"-?\d+[.,]\d{2,}") < 0.5,
-    ),
+    "phone": Kind("phone", _looks(r"(\D*\d){6}.*", 0.5)),
     "sex": Kind(None, lambda column: column.distinct <= 8, _is_sex),
     "name affix": Kind("name", _is_affix, _is_affix),
-    COMBINED: Kind("address", _never, lambda column: column.mean(_leads_with_name) >= 0.5),
-    "address": Kind("address", _wordy, _is_address),
-    "name": Kind("name", lambda column: _is_personal(column, 0.0), lambda column: _is_personal(column, 0.2)),
-    "given name": Kind(
-        "name",
-        _wordy,
-        lambda column: (
-            column.mean_words < 1.6 and given_share(column) >= max(0.35, 1.5 * family_share(column))
-        ),
+    COMBINED: Kind(
+        "address", _never, lambda column: _has_digits(column) and column.mean(_leads_with_name) >= 0.5
     ),
-    "family name": Kind(
-        "name",
-        _wordy,
-        lambda column: (
-            column.mean_words < 2.2
-            and family_share(column) >= 0.12
-            and column.distinct > 0.02 * column.filled
-        ),
-    ),
+    "address": Kind("address", _may_be_address),
+    "name": Kind("name", _wordy),
+    "given name": Kind("name", _wordy),
+    "family name": Kind("name", _wordy),
     "state or country": Kind(None, _never),
+    "area": Kind(None, _never),  # a town or a postcode that has no street beside it
     "middle name": Kind("name", _wordy),
-    "identifier": Kind(
-        None,
-        lambda column: column.containing(r"\d") >= 0.6,
-        lambda column: (
-            column.matching(r"(?=\D*\d)[\w/-]{6,}") >= 0.9 and column.distinct > 0.3 * column.filled
-        ),
-    ),
-    "organisation": Kind(None, _wordy, lambda column: _wordy(column) and business_share(column) >= 0.4),
+    "identifier": Kind(None, _has_digits),
+    "organisation": Kind(None, _wordy),
     "house number": Kind("address", _looks(r"\d+.{0,6}", 0.7)),
     "unit": Kind("address", lambda column: column.mean_words <= 3 and column.containing(r"\d") >= 0.4),
-    "place": Kind(
-        "address",
-        _wordy,
-        lambda column: column.mean_words < 3 and column.mentioning(words_of("known", "place")) >= 0.25,
-    ),
-    "number": Kind(
-        None, _looks(r"\D{0,4}\d[\d., ]*\D{0,4}", 0.7), _looks(r"[^\w\s]? ?\d[\d., ]*[^\w\s]?", 0.9)
-    ),
-    "category": Kind(
-        None,
-        _never,
-        lambda column: (
-            not column.alone and (column.mean_words < 1.3 or column.distinct <= min(12, 0.1 * column.filled))
-        ),
-    ),
-    "text": Kind(None, _wordy, lambda _: True),
+    "place": Kind("address", _wordy),
+    "number": Kind(None, _looks(r"\D{0,4}\d[\d., ]*\D{0,4}", 0.7)),
+    "category": Kind(None, lambda column: not column.alone and (column.is_label or column.mean_words < 1.3)),
+    "text": Kind(None, _wordy),
 }

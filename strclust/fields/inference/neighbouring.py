@@ -4,19 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from strclust.fields.inference.headers import hints
-from strclust.fields.inference.kinds import (
-    COMBINED,
-    DEGREES,
-    KINDS,
-    REGION,
-    family_share,
-    given_share,
-    is_name_sized,
-)
+from strclust.fields.inference.kinds import COMBINED, DEGREES, KINDS, PEOPLE, REGION
 from strclust.fields.inference.profile import Profile
+from strclust.fields.kinds.address.postcodes import is_postcode
 
+POSSIBLE = 0.02  # the probability from which a neighbour may settle a kind
 VAGUE = ("category", "text")
-_NAMES = ("given name", "family name", "name")
+_HALVES = ("given name", "family name")
 _NUMBERED_STREET = r"\d+\w? +\D{2}.*"
 
 
@@ -72,41 +66,75 @@ def _house_number(table: Reading) -> None:
             table.settle(index, "house number", "address")
 
 
+def _postcode(table: Reading) -> None:
+    for index in table.doubtful("number", "identifier"):
+        column, beside = table.columns[index], (table.kind_at(index - 1), table.kind_at(index + 1))
+        located = "place" in beside or "address" in (beside[0], table.kind_at(index - 2))
+        if located and not table.has("postcode") and column.passing(is_postcode) >= 0.85:
+            table.settle(index, "postcode")
+
+
+def _could_be_town(column: Profile) -> bool:
+    return column.mean_words < 2.5 and column.look("place", "region") > POSSIBLE
+
+
 def _town(table: Reading) -> None:
-    for index in table.doubtful(*VAGUE, *_NAMES):
+    for index in table.doubtful(*VAGUE, *PEOPLE, "organisation", "place"):
         column, kind = table.columns[index], table.kinds[index]
-        if not KINDS["place"].plausible(column) or (kind in _NAMES and table.kinds.index(kind) == index):
-            continue
+        first_name = kind in (*PEOPLE, "organisation") and table.kinds.index(kind) == index
         before, after = table.kind_at(index - 1), table.kind_at(index + 1)
+        if not KINDS["place"].plausible(column) or (first_name and before not in ("address", "postcode")):
+            continue
         follows = before in ("address", COMBINED, "postcode") and table.kind_at(index + 2) != "postcode"
         if column.matching(r"\w{2,3}") >= 0.8 and before in ("place", "postcode"):
             table.settle(index, REGION)
-        elif (
-            (follows or after == "postcode")
-            and not table.has("place")
-            and column.mean_words < 2.5
-            and given_share(column) < 0.35
-        ):
+        elif (follows or after == "postcode") and not table.has("place") and _could_be_town(column):
             table.settle(index, "place")
 
 
+def _could_be_half(column: Profile, kind: str) -> float:
+    """Return the probability that a column is this half of people's names."""
+    spelt_out = column.mean(lambda words: len("".join(words))) > 2
+    fits = KINDS[kind].plausible(column) and spelt_out and not column.is_label and column.mean_words < 3.2
+    return column.look(kind) + 0.3 * column.look(*PEOPLE) if fits else 0.0
+
+
+def _both_halves_of_name(table: Reading) -> None:
+    """Two columns side by side are a given and a family name sooner than either is alone."""
+    vouched = any(kind in _HALVES and index not in table.loose for index, kind in enumerate(table.kinds))
+    if vouched or all(map(table.has, _HALVES)):
+        return
+    free = table.doubtful(*VAGUE, *_HALVES, "place", "organisation")
+    offers = [
+        (
+            _could_be_half(table.columns[at], first) * _could_be_half(table.columns[at + 1], second),
+            at,
+            first,
+            second,
+        )
+        for at in free
+        if at + 1 in free
+        for first, second in (_HALVES, _HALVES[::-1])
+    ]
+    chance, at, *halves = max(offers, default=(0.0, 0))
+    if chance > 5 * POSSIBLE:
+        table.settle(at, *halves)
+
+
 def _other_half_of_name(table: Reading) -> None:
-    for have, lack in (("given name", "family name"), ("family name", "given name")):
+    for have, lack in (_HALVES, _HALVES[::-1]):
         if not table.has(have) or table.has(lack):
             continue
         at = table.kinds.index(have)
         named = [
             i for i, column in enumerate(table.columns) if i != at and hints(column.header)[:1] == ["name"]
         ]
-        near = [i for i in (at + 1, at - 1, at + 2) if i in table.loose and table.kinds[i] != "place"]
+        near = [i for i in (at + 1, at - 1, at + 2) if i in table.loose and table.columns[i].mean_words < 1.6]
         for index in named + near:
             column = table.columns[index]
-            short = column.mean_words < (3.2 if index in named else 1.6)
-            spelt_out = column.mean(lambda words: len("".join(words))) > 2
+            least = 0 if index in named else POSSIBLE if table.kinds[index] != "place" else 10 * POSSIBLE
             if (
-                KINDS[lack].plausible(column)
-                and short
-                and spelt_out
+                _could_be_half(column, lack) > least
                 and column.mentioning(table.columns[at].vocabulary) <= 0.6
             ):
                 table.settle(index, lack)
@@ -114,41 +142,27 @@ def _other_half_of_name(table: Reading) -> None:
 
 
 def _stray_names(table: Reading) -> None:
+    """A lone word is more often a brand or a town than half a name, unless the other half is beside it."""
+    for index in table.doubtful(*_HALVES):
+        column = table.columns[index]
+        beside = {table.kind_at(index - 1), table.kind_at(index + 1)}
+        lone = beside.isdisjoint((*_HALVES, "middle name")) and table.kind_at(index + 2) not in _HALVES
+        if lone and (table.has("name") or all(map(table.has, _HALVES)) or column.look(*_HALVES) < 0.9):
+            table.kinds[index] = "place" if column.look("place") > 0.2 else "text"
     if table.has("given name") and table.has("family name"):
         last = max(table.kinds.index("given name"), table.kinds.index("family name"))
         for index in table.doubtful(*VAGUE):
             column = table.columns[index]
             if index <= last + 1 and column.matching(r"[^\W\d]\.?") >= 0.9 and column.distinct > 6:
                 table.settle(index, "middle name")
-    elif not table.has("name"):  # A lone word is more often a brand or a town than half a name.
-        for index in table.doubtful("family name"):
-            if family_share(table.columns[index]) < 0.3:
-                table.settle(index, "text")
 
 
 def _unfamiliar_names(table: Reading) -> None:
-    """Without a known name among them, two or three words are a person beside a sex or a birth date."""
-    if not table.has(*_NAMES) and table.has("sex", "birth date"):
+    """Beside a sex or a birth date, what could be a person's name is one."""
+    if not table.has(*PEOPLE) and table.has("sex", "birth date"):
         for index in table.doubtful("text", "organisation")[:1]:
-            if is_name_sized(table.columns[index]):
+            if table.columns[index].look("name") > POSSIBLE:
                 table.settle(index, "name")
-    elif table.has("web address") and not table.has("sex", "birth date", "organisation"):
-        for index, column in enumerate(table.columns):
-            if table.kinds[index] == "name" and given_share(column) + family_share(column) < 0.1:
-                table.kinds[index] = "organisation"
-
-
-def _other_people(table: Reading) -> None:
-    """Beside a person's name, another full name is someone else's, unless it repeats the first."""
-    fullest = max((column.filled for column in table.columns), default=0)
-    parts = [index for index, kind in enumerate(table.kinds) if kind in _NAMES]
-    parts.sort(key=lambda i: (table.kinds[i] == "name", 2 * table.columns[i].filled < fullest))
-    for place, index in enumerate(parts):
-        whole = place > 1 or table.kinds[parts[0]] == "name"
-        if place and whole and table.kinds[index] == "name":
-            known = set().union(*(table.columns[earlier].vocabulary for earlier in parts[:place]))
-            own = [word in known for words in table.columns[index].words for word in words]
-            table.kinds[index] = "name" if sum(own) >= 0.75 * len(own) else "text"
 
 
 def _bare_words(table: Reading) -> None:
@@ -169,8 +183,8 @@ def _region(table: Reading) -> None:
 def read_together(table: Reading) -> list[str]:
     """Return the kinds, once each column has been seen beside the others."""
     for step in (
-        _date_parts, _coordinates, _house_number, _town, _other_half_of_name, _stray_names, _unfamiliar_names,
-        _other_people, _bare_words, _region,
+        _date_parts, _coordinates, _house_number, _postcode, _town, _both_halves_of_name,
+        _other_half_of_name, _stray_names, _unfamiliar_names, _bare_words, _region,
     ):  # fmt: skip
         step(table)
     return table.kinds

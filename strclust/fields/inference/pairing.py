@@ -1,18 +1,19 @@
 """Pair up the columns of two tables that may be named, ordered and split differently."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from functools import lru_cache
 from math import fsum, sqrt
 
 from strclust.fields.inference.combined import leading_name
 from strclust.fields.inference.headers import header_words, hints
-from strclust.fields.inference.kinds import COMBINED, KINDS
+from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE
 from strclust.fields.inference.profile import Profile
 
 UNPAIRED = "no counterpart"
 SAME_HEADER, SAME_KIND = 0.3, 0.15  # what each adds to the similarity of two columns' values
 LEAST_SIMILARITY = 0.3
+SURE_SIMILARITY = 0.7  # from which a column is paired outside the field that its kind would join
 # Kinds that a column of names may be mistaken for, from the safest reading.
 _WORDY = ("organisation", "text", "name", "place", "category")
 
@@ -50,10 +51,12 @@ def pair_columns(
     right: Mapping[str, Profile],
     left_kinds: dict[str, str],
     right_kinds: dict[str, str],
+    typed: Set[str] = frozenset(),
 ) -> dict[str, str]:
     """Return the right column that continues each left one, and make the kinds of both sides agree.
 
-    Parts of a name or an address need no partner, since their field unites them.
+    Parts of a name or an address need no partner, since their field unites them. A column whose kind
+    the user has `typed` keeps it.
     """
     lefts, rights = _contents(left, left_kinds), _contents(right, right_kinds)
     offers, sole = [], len(lefts) == len(rights) == 1
@@ -67,24 +70,23 @@ def pair_columns(
             if similarity >= LEAST_SIMILARITY or sole or only_two:
                 offers.append((similarity, a, b))
     partners: dict[str, str] = {}
-    for _, a, b in sorted(offers, reverse=True):
+    for similarity, a, b in sorted(offers, reverse=True):
         if a in partners or b in partners.values():
             continue
         kinds = left_kinds[a], right_kinds[b]
-        if COMBINED in kinds and (
-            _headed_alike(a, b) or {lefts[a][0], rights[b][0]} <= {"organisation", "text"}
-        ):
+        firms = {lefts[a][0], rights[b][0]} <= {"organisation", "text"}
+        if COMBINED in kinds and typed.isdisjoint((a, b)) and (firms or _headed_alike(a, b)):
             left_kinds[a] = right_kinds[b] = COMBINED
         elif kinds[0] != kinds[1]:
             if KINDS[kinds[0]].field is not None and KINDS[kinds[0]].field == KINDS[kinds[1]].field:
                 continue
-            shared = [
-                kind for kind in kinds if _has_field(left_kinds, kind, a) and _has_field(right_kinds, kind, b)
-            ]
-            if len(shared) == 2:
+            united = _has_field(right_kinds, kinds[0], b), _has_field(left_kinds, kinds[1], a)
+            said = [kind for kind, name in zip(kinds, (a, b), strict=True) if name in typed]
+            if len(said) == 2 or all(united) or (any(united) and (said or similarity < SURE_SIMILARITY)):
                 continue
-            wordy = all(kind in _WORDY for kind in kinds)
-            left_kinds[a] = right_kinds[b] = min(kinds, key=(_WORDY if wordy else list(KINDS)).index)
+            order = _WORDY if all(kind in _WORDY for kind in kinds) else list(KINDS)
+            personal = "name" in kinds and left[a].look(*PEOPLE) + right[b].look(*PEOPLE) > 1
+            left_kinds[a] = right_kinds[b] = min(said or (["name"] if personal else kinds), key=order.index)
         partners[a] = b
     for kinds_here, kinds_there, paired in (
         (left_kinds, right_kinds, partners),

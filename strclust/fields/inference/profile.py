@@ -3,21 +3,28 @@
 import re
 from collections.abc import Callable, Iterable, Set
 from functools import cache, cached_property
+from string import punctuation
 
 import polars as pl
 
+from strclust.fields.inference.classifier import MOST_VALUES, classify
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.wordlists import words_of
 from strclust.folding import fold
 
+PROFILED = 4000  # rows of the sample from which a column's kind is recognised
+SHORT_LIST = 30  # fewer rows show too little to overrule what a header or a kind suggests
 # Values that are read closely, in the table and in each column. More is surer and slower.
 INSPECTED, FEWEST_INSPECTED, MOST_INSPECTED = 6000, 40, 200
 LONGEST_INSPECTED = 300  # characters
+MOST_LABELS = 12
+LONGEST_BLANK = 40  # characters of a phrase for "no value"
+_MARKS = punctuation + "–—‐…·•×−。－／"
 
 
 @cache
 def _blanks() -> pl.Series:
-    return pl.Series([*words_of("placeholders", "always"), "null"]).implode()
+    return pl.Series([*words_of("placeholders", "always"), "null", ""]).implode()
 
 
 class Profile:
@@ -25,14 +32,13 @@ class Profile:
 
     def __init__(self, cells: pl.Series, rows: int, width: int = 2) -> None:
         """Profile a sample of a column in a table of so many `rows` and so much `width`."""
+        cells = cells.head(PROFILED)
         self.header, self.rows, self.sampled, self.alone = cells.name, rows, len(cells), width == 1
         self.inspected = min(max(INSPECTED // width, FEWEST_INSPECTED), MOST_INSPECTED)
         self.recurs = False  # another table's column has some of the same values
         cells = cells.str.strip_chars().drop_nulls()
-        blank = cells.str.contains(r"^[\s\p{P}\p{S}]*$") | cells.str.to_lowercase().str.replace_all(
-            " ", "", literal=True
-        ).str.strip_chars(".-?()[]<>").is_in(_blanks())
-        self.cells = cells.filter(~blank)
+        bare = cells.str.head(LONGEST_BLANK).str.to_lowercase().str.replace_all(" ", "", literal=True)
+        self.cells = cells.filter(~bare.str.strip_chars(_MARKS).is_in(_blanks()))
         self.filled = len(self.cells)
 
     @cached_property
@@ -42,6 +48,25 @@ class Profile:
     @cached_property
     def values(self) -> list[str]:
         return self.cells.head(self.inspected).str.head(LONGEST_INSPECTED).to_list()
+
+    @cached_property
+    def looks(self) -> dict[str, float]:
+        """The probability of each of the classifier's classes."""
+        distinct = self.cells.head(10 * MOST_VALUES).str.head(LONGEST_INSPECTED).unique(maintain_order=True)
+        return classify(distinct.head(MOST_VALUES).to_list())
+
+    def look(self, *classes: str) -> float:
+        """Return the probability that the values are of one of these classes."""
+        return sum(self.looks[name] for name in classes) if self.filled else 0.0
+
+    def passing(self, test: Callable[[pl.Series], pl.Series]) -> float:
+        """Return the share of values that pass a test."""
+        return _share(test(pl.Series(self.values, dtype=pl.String)))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether a few values fill the column, as with a status or a plan."""
+        return not self.alone and self.distinct <= min(MOST_LABELS, 0.1 * self.filled)
 
     @cached_property
     def words(self) -> list[list[str]]:

@@ -4,15 +4,26 @@ import re
 from collections.abc import Mapping, Sequence
 
 from strclust.errors import StrclustError, suggest
-from strclust.fields.inference.headers import header_words, hints
-from strclust.fields.inference.kinds import COMBINED, DATE, KINDS, REGION
-from strclust.fields.inference.neighbouring import VAGUE, Reading, read_together
+from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles
+from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION
+from strclust.fields.inference.neighbouring import Reading, read_together
 from strclust.fields.inference.profile import Profile
+from strclust.fields.kinds.address.postcodes import is_postcode
+from strclust.fields.kinds.phones import is_phone
 
 # What a column may be taken for that is not compared.
 EMPTY, CONSTANT, FLAG, ROW_ID, TIMESTAMP, BOOKKEEPING, IGNORED = (
     "empty", "constant", "flag", "row id", "timestamp", "bookkeeping", "ignored"
 )  # fmt: skip
+SURE, UNLIKELY = 0.8, 0.02  # of the classifier's probabilities
+PEOPLE_FIRST = 3.0  # the odds that a column headed as names holds people's, before its values are seen
+LONGEST_NAME = 6  # words of a person's name
+# Where a hint is only part of a header, the values must have some look of one of these.
+_AKIN = {
+    "organisation": ("organisation", "title", "label", "place", *PEOPLE),
+    "address": ("address", "place", "postcode", "organisation"),
+    "place": ("place", "region", "address", "family name"),
+}
 _LABELS = ("category", "number", "sex", "date", "year")  # kinds that say nothing when all rows agree
 _YES_OR_NO = r"y(es)?|no?n?|true|false|x|s[ií]m?|n[aã]o|oui|ja|nein|vrai|faux|wahr|falsch|[01]"
 _SERIAL = r"\D{0,8}([0-9]{1,18})"
@@ -47,8 +58,43 @@ def _is_row_id(column: Profile, hinted: Sequence[str]) -> bool:
     return (labelled or column.matching(_UUID) >= 0.9) and not column.recurs
 
 
+def _is_borne_out(column: Profile, kind: str) -> bool:
+    """Say whether a column that has no header to vouch for it has the values of this kind."""
+    if kind == "postcode":
+        return column.passing(is_postcode) >= 0.85 and not (column.is_label or column.alone)
+    if kind == "phone":
+        return column.passing(is_phone) >= 0.7
+    if kind == "identifier":
+        fraction = column.matching(r"-?\d+[.,]\d+") >= 0.7
+        return column.containing(r"\d") >= 0.6 and column.mean_words < 6 and not (column.is_label or fraction)
+    if kind == "address":
+        return KINDS[kind].plausible(column) and (column.containing(r"\d") >= 0.3 or column.look(kind) > SURE)
+    return KINDS[kind].plausible(column) and not (column.is_label and kind in ("given name", "family name"))
+
+
 def _evident(column: Profile) -> str:
-    return next(name for name, kind in KINDS.items() if kind.evident(column))
+    """Return the kind that the values alone show."""
+    if patterned := next((name for name, kind in KINDS.items() if kind.evident(column)), None):
+        return patterned
+    for found in sorted(column.looks, key=column.looks.__getitem__, reverse=True):
+        if found not in KINDS and KINDS["text"].plausible(column):
+            break
+        if found == "identifier" and column.look("phone") > 0.2 and _is_borne_out(column, "phone"):
+            return "phone"  # The safer reading, since strangers may share one.
+        if found in KINDS and column.looks[found] > UNLIKELY and _is_borne_out(column, found):
+            return found
+    return next((kind for kind in ("number", "category") if KINDS[kind].plausible(column)), "text")
+
+
+def _named(column: Profile) -> tuple[str, bool]:
+    """Return the kind of a wordy column whose header says that it holds names, and whether that is sure."""
+    people, others = column.look(*PEOPLE), column.look("organisation", "title", "place", "region")
+    if PEOPLE_FIRST * people > others and column.mean_words < LONGEST_NAME:
+        kind = max(PEOPLE, key=column.look)
+        return kind, kind == "name"
+    if SECONDARY in roles(column.header) or not (is_one_hint(column.header) or roles(column.header)):
+        return _evident(column), False
+    return "text" if column.look("title") > column.look("organisation") else "organisation", False
 
 
 def _alone(column: Profile) -> tuple[str, bool]:
@@ -58,22 +104,25 @@ def _alone(column: Profile) -> tuple[str, bool]:
     hinted = hints(column.header)
     if _is_row_id(column, hinted):
         return ROW_ID, True
-    if column.matching(DATE) >= 0.7 and column.containing(r"[ T](?!00:00|12:00:00)\d\d?:\d\d") >= 0.5:
+    timed = column.containing(r"[ T](?!00:00|12:00:00)\d\d?:\d\d") >= 0.5
+    if timed and hinted[:1] != ["birth date"] and KINDS["date"].evident(column):
         return TIMESTAMP, True
     if column.matching(_YES_OR_NO) >= 0.98 and hinted[:1] not in (["sex"], ["middle name"]):
         return FLAG, True
-    for kind in ("name affix", COMBINED):  # Headers mislead about these: "Title", "Address".
+    for kind in ("name affix", COMBINED, "mail"):  # Headers mislead about these: "Title", "Address".
         if KINDS[kind].evident(column):
             return kind, True
     for kind in hinted:
         if kind in (BOOKKEEPING, REGION) and (kind == hinted[0] or hinted[0] == "date"):
             return kind, True
         if kind in KINDS and KINDS[kind].plausible(column) and not (kind == "date" and BOOKKEEPING in hinted):
-            return kind, True
-    kind = _evident(column)
-    if "name" in hinted and kind in (*VAGUE, "place"):
-        return "organisation", False
-    return kind, False
+            if kind == "name":
+                return _named(column)
+            if kind == "organisation" and column.look("title") > SURE:
+                return "text", True
+            if is_one_hint(column.header) or kind not in _AKIN or column.look(*_AKIN[kind]) > UNLIKELY:
+                return kind, True
+    return _evident(column), False
 
 
 def recognise(columns: Sequence[Profile], given: Mapping[str, str], insist: bool = False) -> dict[str, str]:

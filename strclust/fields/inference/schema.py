@@ -1,20 +1,21 @@
 """Group recognised columns into the fields that are compared."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from strclust.fields.field import Field, Source
+from strclust.fields.inference.choosing import NOTHING_SAID, Said, choose_columns
 from strclust.fields.inference.combined import take_apart
-from strclust.fields.inference.headers import hints
 from strclust.fields.inference.kinds import COMBINED, KINDS
 from strclust.fields.inference.placeholders import placeholders
-from strclust.fields.inference.profile import Profile
+from strclust.fields.inference.profile import PROFILED, Profile
 from strclust.fields.inference.recognise import EMPTY
+from strclust.fields.inference.subject import PERSON
 from strclust.fields.kinds.address import field as address
 from strclust.fields.kinds.codes import Category, Sex, Territory, WebAddress
 from strclust.fields.kinds.contacts import with_strays
@@ -27,10 +28,7 @@ from strclust.fields.kinds.quantities import Number, Position
 from strclust.fields.kinds.text.field import Text
 from strclust.fields.tokens.phrases import MOST_WORDS
 
-SAMPLE = 4000  # rows from which columns are recognised
-# More columns than these add time, and little evidence that the others lack.
-MOST_DESCRIPTIONS, MOST_OF_A_KIND, SURPLUS = 20, 8, "surplus"
-_DESCRIPTIONS = ("category", "number", "date", "text", "organisation")
+SAMPLE = 32_000  # rows; enough for a list of millions to show some pairs of duplicates
 _SIMPLE: dict[str, type[Field]] = {
     "mail": Mail,
     "phone": Phone,
@@ -41,6 +39,7 @@ _SIMPLE: dict[str, type[Field]] = {
     "category": Category,
     "sex": Sex,
     "state or country": Territory,
+    "area": Territory,
     "number": Number,
     "position": Position,
     "name": person.Person,
@@ -61,6 +60,8 @@ class Schema:
     columns: tuple[Column, ...]
     fields: tuple[Field, ...]
     head: Field | None  # the field that names the entity; it comes first
+    subject: str | None = None  # what a row was taken to be: "person", "organisation" or "thing"
+    warnings: tuple[str, ...] = ()
 
 
 def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
@@ -69,26 +70,11 @@ def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
         return cells
     hashes = cells.hash_rows().to_numpy()
     rows = np.argpartition(hashes, SAMPLE)[:SAMPLE] if len(cells) > SAMPLE else np.arange(len(cells))
-    sample = cells[rows[np.argsort(hashes[rows])]]
-    plain = pl.DataFrame([column.fill_null("").str.to_lowercase().str.strip_chars() for column in sample])
-    return sample[np.argsort(plain.hash_rows().to_numpy(), kind="stable")]
-
-
-def _head_column(kinds: Mapping[str, str], profiles: Mapping[str, Profile]) -> str | None:
-    """Return the column that best names the entity: a person, else an organisation, else a title."""
-    fullest = max((profiles[name].filled for name in kinds), default=0)
-    has_title = any(kind == "text" and hints(name)[:1] == ["text"] for name, kind in kinds.items())
-
-    def merit(name: str) -> tuple[float, ...]:
-        column, kind, hinted = profiles[name], kinds[name], hints(name)[:1]
-        # Beside a title, a name that is not headed as one is an author's or a director's.
-        personal = KINDS[kind].field == "name" and not (has_title and kind == "name" and hinted != ["name"])
-        titled = kind == "organisation" or hinted in (["name"], ["text"])
-        varied = column.distinct / column.filled * (column.mean_words < 20)
-        return column.filled > 0.6 * fullest, personal, titled and varied > 0.15, round(3 * varied)
-
-    named = ("name", "given name", "family name", "organisation", "text")
-    return max((name for name in kinds if kinds[name] in named), key=merit, default=None)
+    rows = rows[np.argsort(hashes[rows])]
+    # The rows that are read closely come in an order that letter case and blanks do not change.
+    first = cells[rows[:PROFILED]].select(pl.all().fill_null("").str.to_lowercase().str.strip_chars())
+    rows[:PROFILED] = rows[np.argsort(first.hash_rows().to_numpy(), kind="stable")]
+    return cells[rows]
 
 
 def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool, people: bool) -> Field:
@@ -97,18 +83,6 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
         return _SIMPLE[group].fitted(name, tuple(sources), people, [column.cells for column in profiles])
     longest = max(len(words) for column in profiles for words in column.words)
     return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head)
-
-
-def _surplus(kinds: Mapping[str, str], profiles: Mapping[str, Profile], head: str | None) -> set[str]:
-    """Return the columns that a very wide table can spare: the emptiest, and then the last."""
-    ranks: Counter[str] = Counter()
-    spared = set()
-    for name in sorted(kinds, key=lambda name: -round(4 * profiles[name].filled / profiles[name].sampled)):
-        sort = "description" if kinds[name] in _DESCRIPTIONS else kinds[name]
-        ranks[sort] += name != head
-        if ranks[sort] > (MOST_DESCRIPTIONS if sort == "description" else MOST_OF_A_KIND) and name != head:
-            spared.add(name)
-    return spared
 
 
 def _groups(kinds: Mapping[str, str], people: bool) -> dict[str, list[str]]:
@@ -122,25 +96,30 @@ def _groups(kinds: Mapping[str, str], people: bool) -> dict[str, list[str]]:
     return groups
 
 
-def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Schema:
-    """Make fields of the columns whose kind is one that is compared."""
+def build_schema(
+    sample: pl.DataFrame,
+    profiles: Mapping[str, Profile],
+    kinds: Mapping[str, str],
+    said: Said = NOTHING_SAID,
+    sides: NDArray[np.bool_] | None = None,
+) -> Schema:
+    """Make fields of the columns that say who a row is. `sides` marks the rows of a second table."""
     sample, profiles, parted, parts = take_apart(sample, profiles, kinds)
-    compared = {name: kind for name, kind in parted.items() if kind in KINDS and profiles[name].filled}
-    head = _head_column(compared, profiles)
-    people = KINDS[compared[head]].field == "name" if head else "birth date" in compared.values()
-    if not people:  # Any person named is a director or an author, not the entity.
-        compared = {name: "text" if KINDS[kind].field == "name" else kind for name, kind in compared.items()}
-    surplus = _surplus(compared, profiles, head)
-    groups = _groups({name: kind for name, kind in compared.items() if name not in surplus}, people)
+    comparable = {name: kind for name, kind in parted.items() if kind in KINDS and profiles[name].filled}
+    said = Said(*(frozenset(name for name in comparable if parts[name].column in names) for names in said))
+    choice = choose_columns(sample, profiles, comparable, said, sides)
+    compared, head = choice.kinds, choice.head
+    people = choice.subject == PERSON
+    groups = _groups(compared, people)
 
     def source(name: str) -> Source:
-        blanks = placeholders(profiles[name], compared[name], sample, head)
+        blanks = placeholders(profiles[name], compared[name], sample.head(PROFILED), head)
         return Source(parts[name].column, compared[name], blanks, parts[name].pattern)
 
     def shown(name: str) -> str:
-        if name in surplus or kinds[name] == COMBINED:
-            return SURPLUS if name in surplus else COMBINED
-        return compared.get(name, EMPTY if kinds[name] in KINDS else kinds[name])
+        if kinds[name] == COMBINED or kinds[name] not in KINDS:
+            return kinds[name]
+        return compared.get(name) or choice.left_out.get(name, EMPTY)
 
     fields = {
         group: _field(group, [*map(source, names)], [profiles[name] for name in names], head in names, people)
@@ -149,4 +128,5 @@ def build_schema(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: M
     homes = {name: group for group, names in groups.items() for name in names}
     first = fields[homes[head]] if head else None
     columns = tuple(Column(name, shown(name), homes.get(name)) for name in kinds)
-    return Schema(columns, with_strays(sorted(fields.values(), key=lambda field: field is not first)), first)
+    ordered = with_strays(sorted(fields.values(), key=lambda field: field is not first))
+    return Schema(columns, ordered, first, choice.subject, choice.warnings)

@@ -8,10 +8,9 @@ import polars as pl
 lazy from stdnum import ean, iban, isbn, vatin
 
 from strclust.fields.field import FIRM, Attribute, Source
-from strclust.fields.inference.headers import header_words
+from strclust.fields.inference.headers import OFFICIAL, roles
 from strclust.fields.kinds.codes import COMMONEST, ONE_DIGIT, Code, code_levels
 from strclust.fields.tokens.rewriting import blanked, replaced
-from strclust.fields.tokens.wordlists import words_of
 
 DUMMY_IDENTIFIER = rf"^[^0-9]*(?:{ONE_DIGIT}|123[^0-9]?45[^0-9]?6789)$"
 _BARE = ((r"(?i)^\s*(?:isbn(?:-?1[03]:)?|vat|tva|nip|cif|nif|btw|p\.? ?iva)|[^0-9a-z]", ""),)
@@ -61,8 +60,7 @@ class Identifier(Code):
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         # A passport number stays with its holder, while a duplicate is often given a new customer number.
-        headed = words_of("headers", "official identifier") & set(header_words(self.sources[0].column))
-        official = bool(self.scheme or headed)
+        official = bool(self.scheme) or OFFICIAL in roles(self.sources[0].column)
         levels = code_levels(0.955 if official else 0.8, 0.04, 2e-5)
         companions = 1e-4 if official else 0.005
         return (Attribute(self.name, levels, companions, firmness=(0.0, *FIRM[1:]), commonest=COMMONEST),)

@@ -3,16 +3,18 @@
 from functools import cache
 from pathlib import Path
 
+DATA = Path(__file__).parents[1] / "data"
+
 
 @cache
-def word_lists(name: str) -> dict[str, list[list[str]]]:
+def word_lists(name: str, folder: Path = DATA) -> dict[str, list[list[str]]]:
     """Map each section of a file to its entries: a word, then its other spellings.
 
     >>> ["mount", "mt"] in word_lists("address")["word"]
     True
     """
     sections: dict[str, list[list[str]]] = {}
-    for line in (Path(__file__).parents[1] / "data" / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+    for line in (folder / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             entries = sections[line.strip("[]")] = []
         elif line and not line.startswith("#"):

@@ -1,5 +1,6 @@
 """The result of matching rows against a saved index, or of adding them to it."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -135,7 +136,8 @@ class Assignments:
         found = describe_assignments(
             facts["rows"], facts["matched"], facts.get("new_clusters"), facts["doubtful"]
         )
-        return "\n".join([*describe_columns(self.columns), found, *facts["warnings"]])
+        columns = describe_columns(replace(self._saved.schema, columns=self.columns))
+        return "\n".join([*columns, found, *facts["warnings"]])
 
     def __repr__(self) -> str:
         return f"{self._listing.describe()}\n{self.summary}"

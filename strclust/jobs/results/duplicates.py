@@ -188,7 +188,8 @@ class Duplicates:
             "doubtful": doubtful,
             "columns": column_facts(self.columns),
             "notes": [*self._listing.layout.empty.source.remarks, *self.notes],
-            "warnings": warnings_among(self.notes),
+            "subject": found.matcher.schema.subject,
+            "warnings": [*found.matcher.schema.warnings, *warnings_among(self.notes)],
         }
 
     def write_summary(self, path: AnyPath) -> None:
@@ -202,7 +203,9 @@ class Duplicates:
         counts = (
             self.facts[name] for name in ("rows", "clusters", "clusters_of_several", "households", "doubtful")
         )
-        return "\n".join([*describe_columns(self.columns), describe_clusters(*counts), *self.notes])
+        schema = self._outcome.found.matcher.schema
+        columns = describe_columns(schema)
+        return "\n".join([*columns, describe_clusters(*counts), *schema.warnings, *self.notes])
 
     def __repr__(self) -> str:
         return f"{self._listing.describe()}\n{self.summary}"

@@ -48,6 +48,7 @@ class Links:
         self._job, self._found, self.notes = job, found, notes
         self._linked = found.linked.with_columns(confidence=pl.col("confidence").round(3))
         self.how: str = found.how
+        self._schema = found.stacking.schema
         self.left_columns: tuple[Column, ...] = found.stacking.left_columns
         self.right_columns: tuple[Column, ...] = found.stacking.right_columns
 
@@ -140,7 +141,12 @@ class Links:
             "columns": column_facts(self.left_columns, side="left")
             + column_facts(self.right_columns, side="right"),
             "notes": [*(note for side in listings for note in side.layout.empty.source.remarks), *self.notes],
-            "warnings": [*describe_rivals(left[1], right[1]), *warnings_among(self.notes)],
+            "subject": self._schema.subject,
+            "warnings": [
+                *self._schema.warnings,
+                *describe_rivals(left[1], right[1]),
+                *warnings_among(self.notes),
+            ],
         }
 
     def write_summary(self, path: AnyPath) -> None:
@@ -153,9 +159,7 @@ class Links:
         """What each column was taken for, and what was found."""
         counts = (self.facts[name] for name in ("links", "unmatched_left", "unmatched_right", "doubtful"))
         found = describe_links(self.how, self._job.settings.how is None, *counts)
-        columns = describe_columns(self.left_columns, "Left columns") + describe_columns(
-            self.right_columns, "Right columns"
-        )
+        columns = describe_columns(self._schema, self.left_columns, self.right_columns)
         rivals = [line for line in self.facts["warnings"] if line not in warnings_among(self.notes)]
         return "\n".join([*columns, found, *rivals, *self.notes])
 

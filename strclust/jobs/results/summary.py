@@ -8,6 +8,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from strclust.engine.listing import Output
+from strclust.fields.inference.schema import Schema
+from strclust.fields.inference.subject import ORGANISATION, PERSON, THING
 from strclust.jobs.choices import is_ours
 from strclust.jobs.results.explaining import html_table
 from strclust.matching import Column
@@ -17,6 +19,7 @@ DOUBTFUL = 0.9  # confidence under which a row is worth a look
 PREVIEW_ROWS = 12
 _WARNING = "  Warning: "
 _NAMES_A_LINE = 8
+_SUBJECTS = {PERSON: "a person", ORGANISATION: "an organisation or a place", THING: "a named thing"}
 
 
 def announced[Result](result: Result, quiet: bool) -> Result:
@@ -26,16 +29,24 @@ def announced[Result](result: Result, quiet: bool) -> Result:
     return result
 
 
-def describe_columns(columns: Sequence[Column], title: str = "Columns") -> list[str]:
-    """Say what each column was taken for, those of one kind on one line."""
-    by_kind = defaultdict(list)
-    for column in columns:
-        if column.field or not is_ours(column.name):
-            kind = column.kind if column.field else f"not compared: {column.kind}"
-            by_kind[kind].append(excerpt(column.name, 30))
-    listed = {kind: _some(names) for kind, names in by_kind.items()}
-    width = min(max(map(len, listed.values()), default=0), 40)
-    return [f"{title}:", *(f"  {names:{width}}  {kind}" for kind, names in listed.items())] if listed else []
+def describe_columns(schema: Schema, *sides: Sequence[Column]) -> list[str]:
+    """Say what a row was taken to be and by which columns. Two linked tables' columns are its `sides`."""
+    lines = [f"Each row was taken for {_SUBJECTS[schema.subject]}."] if schema.subject else []
+    titles = ("Left columns", "Right columns") if sides else ("Columns",)
+    for title, columns in zip(titles, sides or [schema.columns], strict=True):
+        by_kind = defaultdict(list)
+        for column in sorted(columns, key=lambda c: not schema.head or c.field != schema.head.name):
+            if column.field:
+                by_kind[column.kind].append(excerpt(column.name, 30))
+        listed = {kind: _some(names) for kind, names in by_kind.items()}
+        width = min(max(map(len, listed.values()), default=0), 40)
+        lines += [f"{title} compared:"] * bool(listed)
+        lines += [f"  {names:{width}}  {kind}" for kind, names in listed.items()]
+        if rest := [
+            f"{excerpt(c.name, 30)} ({c.kind})" for c in columns if not c.field and not is_ours(c.name)
+        ]:
+            lines.append(f"  Not compared: {_some(rest)}.")
+    return lines
 
 
 def _some(names: Sequence[str]) -> str:

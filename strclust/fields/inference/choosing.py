@@ -1,0 +1,130 @@
+"""Choose the columns to compare: those that name the subject, and those that earn a place beside them."""
+
+import shlex
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from strclust.fields.inference.evidence import Evidence
+from strclust.fields.inference.kinds import KINDS
+from strclust.fields.inference.profile import SHORT_LIST, Profile
+from strclust.fields.inference.recognise import CONSTANT
+from strclust.fields.inference.subject import (
+    AREAS,
+    CONTACTS,
+    ORGANISATION,
+    PERSON,
+    THING,
+    Candidates,
+    Subject,
+    is_plain_to_see,
+)
+
+CLOSE = 3.0  # a rival whose values come within these log odds of the subject's is worth a warning
+NAMELESS = -2.5  # the merit under which a table's contacts say more about its rows than any name in it
+
+
+class Said(NamedTuple):
+    """What the user said about columns."""
+
+    typed: frozenset[str] = frozenset()  # those whose kind was given
+    wanted: frozenset[str] = frozenset()  # those that are to be compared
+
+
+NOTHING_SAID = Said()
+
+
+class Choice(NamedTuple):
+    subject: str | None
+    head: str | None  # a column that names it
+    kinds: dict[str, str]  # of the columns that are compared
+    left_out: dict[str, str]  # what the others hold
+    warnings: tuple[str, ...]
+
+
+def choose_columns(
+    sample: pl.DataFrame,
+    profiles: Mapping[str, Profile],
+    kinds: Mapping[str, str],
+    said: Said,
+    sides: NDArray[np.bool_] | None,
+) -> Choice:
+    """Say what a row is, and which of the columns with these kinds are compared."""
+    if not kinds:
+        return Choice(None, None, {}, {}, ())
+
+    def compared(subject: Subject) -> dict[str, str]:
+        # Any other person is a director, an author or a parent.
+        others = {
+            name: "text" if KINDS[kind].field == "name" else kind
+            for name, kind in kinds.items()
+            if name not in subject.columns
+        }
+        earned = Evidence(sample, profiles, others, subject, sides).earned(said.typed | said.wanted)
+        return {name: earned.get(name, kinds[name]) for name in kinds if name in earned or name not in others}
+
+    ranked = Candidates(sample, profiles, kinds, said.typed).ranked()
+    contacts = [
+        name for name, kind in kinds.items() if kind in CONTACTS and is_plain_to_see(profiles[name], kind)
+    ]
+    named = bool(ranked) and (not contacts or (ranked[0].plausible and ranked[0].merit > NAMELESS))
+    subject = ranked[0] if named else _nameless(profiles, kinds, contacts)
+    chosen = compared(subject)
+    if named and subject.sort != PERSON and sides is None and "address" not in chosen.values():
+        # Many bodies share a town, so without a street it only describes them.
+        areas = [name for name, kind in chosen.items() if kind in AREAS and name not in said.typed]
+        areas.sort(key=lambda name: -profiles[name].distinct)
+        chosen = {n: kind for n, kind in chosen.items() if n not in areas[1:] or n in said.wanted}
+        chosen |= dict.fromkeys(chosen.keys() & areas, "area")
+    left_out = {
+        name: CONSTANT if profiles[name].distinct == 1 else kind
+        for name, kind in kinds.items()
+        if name not in chosen
+    }
+    warnings = []
+    if ranked and not ranked[0].plausible:
+        warnings.append(
+            f"Rows that share {_quoted(ranked[0])} differ in all their contacts, so it was not taken to name "
+            "them. If it does, give its kind with --kind."
+        )
+    if named and sides is None and not said.wanted and (rival := _rival(ranked, profiles)):
+        own = [name for name in compared(rival) if name in sample.columns and name not in subject.columns]
+        option = shlex.quote(",".join(own))
+        warnings.append(
+            f"A row could be about {_quoted(rival)} as well as {_quoted(subject)}. "
+            f"To match that instead: --columns {option}"
+        )
+    if not named:
+        return Choice(PERSON if subject.sort == PERSON else None, None, chosen, left_out, tuple(warnings))
+    head = max(subject.columns, key=lambda name: profiles[name].distinct)
+    sort = ORGANISATION if subject.sort == THING and not set(chosen).isdisjoint(contacts) else subject.sort
+    return Choice(sort, head, chosen, left_out, tuple(warnings))
+
+
+def _nameless(profiles: Mapping[str, Profile], kinds: Mapping[str, str], contacts: list[str]) -> Subject:
+    """Return the column that stands in for a name: the most varied contact, or else of all columns."""
+    telling = [name for name, kind in kinds.items() if KINDS[kind].field or kind == "identifier"]
+    column = max(contacts or telling or kinds, key=lambda name: profiles[name].distinct)
+    return Subject(PERSON if "birth date" in kinds.values() else ORGANISATION, (column,), 0.0, 0.0, True)
+
+
+def _rival(ranked: list[Subject], profiles: Mapping[str, Profile]) -> Subject | None:
+    """Return another party that recurs in the list, and that the values make about as likely a subject."""
+    for rival in ranked[1:]:
+        column = max((profiles[name] for name in rival.columns), key=lambda column: column.distinct)
+        recurs = column.filled >= SHORT_LIST and 1 < column.distinct < 0.8 * column.filled
+        if (
+            rival.sort != THING
+            and rival.plausible
+            and recurs
+            and rival.by_values > ranked[0].by_values - CLOSE
+        ):
+            return rival
+    return None
+
+
+def _quoted(subject: Subject) -> str:
+    return " and ".join(f'"{name}"' for name in subject.columns)

@@ -1,0 +1,215 @@
+"""Choose what a row is about, and the columns that name it."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+import polars as pl
+
+from strclust.fields.inference.agreement import name_keys, plain
+from strclust.fields.inference.headers import SECONDARY, SUBJECT, hints, is_one_hint, roles
+from strclust.fields.inference.kinds import KINDS, PEOPLE, is_amount
+from strclust.fields.inference.profile import PROFILED, SHORT_LIST, Profile
+from strclust.fields.kinds.legal_forms import has_legal_form
+
+PERSON, ORGANISATION, THING = "person", "organisation", "thing"
+CONTACTS = ("address", "phone", "mail")  # each belongs to one subject or to a few
+AREAS = ("postcode", "place")
+_HALVES = ("given name", "family name")
+
+# What speaks for a reading, in log odds.
+BY_SORT = {PERSON: 2.0, ORGANISATION: 1.5, THING: 0.0}
+BY_SUBJECTS_HEADER, BY_HEADER, BY_VAGUE_HEADER, BY_OTHERS_HEADER = 2.5, 2.0, 0.7, -3.0
+BY_USER = 20.0
+BY_PERSONAL_DETAILS = 1.5  # a birth date, a sex, or a mailbox that spells the name
+BY_PLACE_IN_TABLE = -0.3  # for each candidate to its left, up to two
+FEW_VALUES, BY_FEW_VALUES = 25, -2.5  # as a team's staff or a firm's plans have
+LONGEST_NAME, BY_PROSE = 20, -4.0  # words
+LEAST_LOOK = 0.1  # of being names, whatever the classifier says of the values
+BY_LEGAL_FORMS, BY_EXPLAINING = 3.0, 3.0  # these multiply a share
+# These multiply the logarithm of a share.
+BY_FILLING, BY_VARIETY, BY_PURITY = 3.0, 1.0, 2.0
+BY_COVERAGE = {PERSON: 1.0, ORGANISATION: 2.0, THING: 2.0}  # people share an address more often
+
+# A reading is implausible where one name stands, on average, for more than this many different contacts.
+MOST_CONTACTS = 4.0
+SURE_OF_PHONE = 0.9
+OWN_VARIETY = 0.2  # contacts that are fewer than this share of the names may be someone else's
+
+
+class Subject(NamedTuple):
+    sort: str
+    columns: tuple[str, ...]
+    merit: float
+    by_values: float  # the part of its merit that owes nothing to headers
+    plausible: bool
+
+
+def is_plain_to_see(column: Profile, kind: str) -> bool:
+    """Say whether a contact or an area is beyond doubt, for a case number can pass for a phone."""
+    if kind in hints(column.header) or kind not in ("phone", "place", "address"):
+        return True
+    return column.look(kind) > (SURE_OF_PHONE if kind == "phone" else 0.5) and not column.is_label
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The ways to read a table whose columns' kinds are known."""
+
+    sample: pl.DataFrame
+    profiles: Mapping[str, Profile]
+    kinds: Mapping[str, str]
+    said: Set[str]  # the columns whose kind the user gave
+
+    def ranked(self) -> list[Subject]:
+        """Return each possible subject, the likeliest first."""
+        readings = [(PERSON, tuple(group)) for group in self._people()]
+        readings += [
+            (ORGANISATION if kind == "organisation" else THING, (name,))
+            for name, kind in self.kinds.items()
+            if kind in ("organisation", "text")
+        ]
+        order = list(self.kinds)
+        readings.sort(key=lambda reading: min(map(order.index, reading[1])))
+        keys = [name_keys(self._rows, columns, sort == PERSON) for sort, columns in readings]
+        fullest = max((key.count() for key in keys), default=1)
+        most = max((key.n_unique() for key in (*keys, *self._contacts)), default=1)
+        subjects = []
+        for place, ((sort, columns), key) in enumerate(zip(readings, keys, strict=True)):
+            if not key.count():
+                continue
+            fit, plausible = self._fit(sort, key)
+            merit = self._by_values(sort, columns) + fit + BY_PLACE_IN_TABLE * min(place, 2)
+            merit += BY_FILLING * log(key.count() / fullest) + BY_VARIETY * log(key.n_unique() / most)
+            merit += BY_FEW_VALUES * (key.n_unique() < min(FEW_VALUES, key.count() / 10))
+            plausible |= not self.said.isdisjoint(columns)
+            subjects.append(Subject(sort, columns, merit + self._by_headers(sort, columns), merit, plausible))
+        return sorted(subjects, key=lambda subject: (not subject.plausible, -subject.merit))
+
+    @cached_property
+    def _rows(self) -> pl.DataFrame:
+        return self.sample.head(PROFILED)
+
+    def _filled_columns(self, kinds: tuple[str, ...]) -> list[pl.Series]:
+        names = [
+            name
+            for name, kind in self.kinds.items()
+            if kind in kinds and is_plain_to_see(self.profiles[name], kind)
+        ]
+        return [plain(self._rows[n]) for n in names if 3 * self.profiles[n].filled > self.profiles[n].sampled]
+
+    @cached_property
+    def _contacts(self) -> list[pl.Series]:
+        return self._filled_columns(CONTACTS)
+
+    @cached_property
+    def _areas(self) -> list[pl.Series]:
+        return self._filled_columns(AREAS)
+
+    @cached_property
+    def _legal_forms(self) -> dict[str, float]:
+        """Where several columns could be firms and no header says whose: the share with a legal form."""
+        firms = [name for name, kind in self.kinds.items() if kind == "organisation"]
+        if len(firms) < 2 or any(SUBJECT in roles(name) for name in firms):
+            return {}
+        values = pl.DataFrame({"name": firms, "value": [self.profiles[n].values for n in firms]}).explode(
+            "value"
+        )
+        shares = values.with_columns(has_legal_form(values["value"]).alias("value")).group_by("name").mean()
+        return dict(shares.rows())
+
+    @cached_property
+    def _is_ledger(self) -> bool:
+        """Whether rows have amounts. Without them, people who share a firm's address are the subject."""
+        return any(is_amount(self.profiles[name]) for name, kind in self.kinds.items() if kind == "number")
+
+    def _by_headers(self, sort: str, columns: tuple[str, ...]) -> float:
+        played = set().union(*map(roles, columns))
+        named = [name for name in columns if {"name", "organisation", *_HALVES} & set(hints(name)[:1])]
+        merit = 0.0
+        if SECONDARY in played:
+            merit += BY_OTHERS_HEADER
+        elif SUBJECT in played:
+            merit += BY_SUBJECTS_HEADER
+        elif any(map(is_one_hint, named)):
+            merit += BY_HEADER
+        elif named:
+            merit += BY_VAGUE_HEADER
+        if sort != THING and not self.said.isdisjoint(columns):
+            merit += BY_USER if sort == PERSON else BY_HEADER
+        return merit
+
+    def _by_values(self, sort: str, columns: tuple[str, ...]) -> float:
+        column = max((self.profiles[name] for name in columns), key=lambda column: column.filled)
+        naming = column.look(*PEOPLE, "organisation", "title") + column.look("place", "prose") / 4
+        doubted = len(columns) == 1 and SUBJECT not in roles(columns[0])
+        merit = BY_SORT[sort] + log(naming + LEAST_LOOK) * doubted
+        merit += BY_LEGAL_FORMS * min(self._legal_forms.get(columns[0], 0.0), 0.5)
+        if sort == PERSON and (len(columns) > 1 or self._has_personal_details(columns[0])):
+            merit += BY_PERSONAL_DETAILS
+        return merit + BY_PROSE * (self.profiles[columns[0]].mean_words > LONGEST_NAME)
+
+    def _has_personal_details(self, name: str) -> bool:
+        if any(kind == "sex" or kind == "birth date" in hints(other) for other, kind in self.kinds.items()):
+            return True
+        last_word = name_keys(self._rows, [name], False).str.extract(r"(\w{3,})$")
+        mails = (self._rows[other].str.to_lowercase() for other, kind in self.kinds.items() if kind == "mail")
+        spelt = (mail.str.extract("^([^@]*)").str.contains(last_word, literal=True) for mail in mails)
+        return any(3 * found.sum() > found.count() for found in spelt)
+
+    def _fit(self, sort: str, key: pl.Series) -> tuple[float, bool]:
+        """Group the rows by `key`. Say how well the contacts bear the groups out, and if they do at all."""
+        fits, fine, crowded = [], [], []
+        for column in (*self._contacts, *self._areas):
+            both = pl.DataFrame({"key": key, "other": column}).drop_nulls()
+            if not len(both):
+                continue
+            keys, values, pairings = both["key"].n_unique(), both["other"].n_unique(), both.n_unique()
+            fit = BY_PURITY * log(keys / pairings)
+            # A name that recurs with its town or its street explains it, as one that never recurs does not.
+            explains = BY_EXPLAINING * (1 - pairings / len(both)) * (keys >= 0.7 * values)
+            if any(column is contact for contact in self._contacts) and values >= OWN_VARIETY * keys:
+                fine.append(fit + BY_COVERAGE[sort] * log(values / pairings) + explains * self._is_ledger)
+                crowded.append(values > MOST_CONTACTS * keys)
+            else:
+                fits.append(fit + explains)
+        plausible = len(key) < SHORT_LIST or not (crowded and all(crowded))
+        return max(fine or fits, default=0.0), plausible
+
+    def _people(self) -> list[list[str]]:
+        """Return the name columns of each person that a row mentions."""
+        names = [name for name, kind in self.kinds.items() if KINDS[kind].field == "name"]
+        parts = [name for name in names if self.kinds[name] != "name"]
+        groups: list[list[str]] = []
+        for at, name in enumerate(parts):
+            peers = [g for g in groups if (SECONDARY in roles(g[0])) == (SECONDARY in roles(name))]
+            anew = peers and self._is_whole(peers[-1]) and self._is_whole(parts[at : at + 2])
+            if not peers or (anew and not self._continues(peers[-1], name)):
+                groups.append([name])
+            else:
+                peers[-1].append(name)
+        for name in sorted(set(names) - set(parts), key=names.index):
+            home = next((group for group in groups if self._continues(group, name)), None)
+            if home is None:
+                groups.append([name])
+            else:
+                home.append(name)
+        trimmings = [g for g in groups if all(self.kinds[n] in ("name affix", "middle name") for n in g)]
+        groups = [group for group in groups if group not in trimmings]
+        if groups:
+            groups[0] += [name for group in trimmings for name in group]
+        return groups
+
+    def _is_whole(self, names: list[str]) -> bool:
+        return set(_HALVES) <= {self.kinds[name] for name in names}
+
+    def _continues(self, group: list[str], name: str) -> bool:
+        """Say whether a column names the group's person: in its words, or in the rows where it is blank."""
+        known, own = (name_keys(self._rows, names, False).str.split(" ") for names in (group, [name]))
+        both = pl.DataFrame({"known": known, "own": own}).drop_nulls()
+        if 10 * len(both) < own.count():
+            return True
+        shared = both["known"].list.set_intersection(both["own"]).list.len().sum()
+        return bool(shared >= 0.75 * min(words.list.len().sum() for words in both))

@@ -1,0 +1,1 @@
+"""The commands that make the weights that ship with the package."""

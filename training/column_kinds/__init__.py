@@ -1,0 +1,1 @@
+"""Train the model that tells a column's kind from its values."""
