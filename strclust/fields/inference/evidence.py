@@ -32,7 +32,7 @@ SHORT_LIST_PAIRS = 12.0  # and in a short list, whose few pairs of one name may 
 # The kappa from which a column counts. Beside contacts or a firm's name, a column that often changes does
 # more harm than good; a title or a person's name alone needs whatever help there is.
 STEADY, HELPFUL, FAINT = 0.8, 0.3, 0.15
-NEARLY_ALWAYS = 0.9
+NEARLY_ALWAYS, ALWAYS = 0.9, 0.95
 REPEATS = 0.85  # the kappa, on rows that share another column's value, from which a column only repeats it
 MOST_DESCRIPTIONS, MOST_BESIDE_CONTACTS, MOST_OF_A_KIND = 8, 3, 4  # more add time and little evidence
 SAME_NAME = 0.7  # the agreement from which two rows that share a code are taken for one subject
@@ -62,11 +62,13 @@ class Evidence:
         full = [name for name in identifying if 2 * self.profiles[name].filled > self.profiles[name].sampled]
         contacts = any(kinds[name] in (*CONTACTS, *_ADDRESS_PARTS, "birth date") for name in full)
         others = [name for name in kinds if name not in identifying and not self._is_constant(name)]
-        variants = [name for name in others if not contacts and self._is_variant(name)]
+        variants = self._parting_neighbours(others) if contacts else [*filter(self._is_variant, others)]
         steady = [name for name in others if name not in variants and self._describes(name, contacts)]
         most = MOST_BESIDE_CONTACTS if contacts else MOST_DESCRIPTIONS
         descriptions = self._unrepeated(steady, [n for n in identifying if kinds[n] in _ADDRESS_PARTS], most)
-        earned = {name: kinds[name] for name in (*identifying, *variants)}
+        earned = {name: kinds[name] for name in identifying}
+        for name in variants:
+            earned[name] = "variant" if contacts else "size" if self._is_size(name) else kinds[name]
         return earned | {name: self._as_description(name) for name in descriptions}
 
     @cached_property
@@ -280,6 +282,30 @@ class Evidence:
             and chance > 0
             and shunned
         )
+
+    def _is_size(self, name: str) -> bool:
+        """Say whether a variant is a figure. Two tables round such figures differently, and words vary."""
+        column = self.profiles[name]
+        figures = column.matching(rf"{MEASURE}|[\d.,]+") >= 0.7
+        return (
+            self.sides is None and figures and (self._short or column.distinct <= RECURRING * column.filled)
+        )
+
+    def _parting_neighbours(self, names: list[str]) -> list[str]:
+        """Return the label, if any, that duplicates keep and that tells apart the bodies at one address."""
+        street = next((name for name in self._witnesses if self.kinds[name] == "address"), None)
+        if street is None or self.subject.sort == PERSON or self.sides is not None or self._short:
+            return []
+        pairs = equal_pairs(plain(self.sample[street].head(PROFILED)))
+        neighbours = pairs.only(agreement(self._keys, "name", pairs) < NEARLY_ALWAYS)
+        if len(neighbours.left) < max(2 * ENOUGH, len(pairs.left) / 5):
+            return []
+        labels = [
+            n for n in names if self.kinds[n] in ("category", "number") and self.profiles[n].distinct < 100
+        ]
+        kept = [n for n in labels if self._stabilities[n].shrunk(0.0, 1.0) >= ALWAYS]
+        parted = {name: np.mean(agreement(self.sample[name], "category", neighbours) == 0) for name in kept}
+        return [name for name in sorted(parted, key=parted.__getitem__)[-1:] if parted[name] >= HELPFUL]
 
     def _describes(self, name: str, contacts: bool) -> bool:
         if self.kinds[name] in (*_POSITION, "coordinates", "house number", "unit"):

@@ -125,6 +125,8 @@ KINDS = {
     "family name": Kind("name", _wordy),
     "state or country": Kind(None, _never),
     "area": Kind(None, _never),  # a town or a postcode that has no street beside it
+    "variant": Kind(None, _never),  # it tells apart bodies at one address
+    "size": Kind(None, _never),
     "middle name": Kind("name", _wordy),
     "identifier": Kind(None, _has_digits),
     "organisation": Kind(None, _wordy),

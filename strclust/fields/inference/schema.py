@@ -26,6 +26,7 @@ from strclust.fields.kinds.person import field as person
 from strclust.fields.kinds.phones import Phone
 from strclust.fields.kinds.quantities import Number, Position
 from strclust.fields.kinds.text.field import Text
+from strclust.fields.kinds.variants import Size, Variant
 from strclust.fields.tokens.phrases import MOST_WORDS
 
 SAMPLE = 32_000  # rows; enough for a list of millions to show some pairs of duplicates
@@ -40,6 +41,8 @@ _SIMPLE: dict[str, type[Field]] = {
     "sex": Sex,
     "state or country": Territory,
     "area": Territory,
+    "variant": Variant,
+    "size": Size,
     "number": Number,
     "position": Position,
     "name": person.Person,

@@ -28,7 +28,7 @@ BY_PLACE_IN_TABLE = -0.3  # for each candidate to its left, up to two
 FEW_VALUES, BY_FEW_VALUES = 25, -2.5  # as a team's staff or a firm's plans have
 LONGEST_NAME, BY_PROSE = 20, -4.0  # words
 LEAST_LOOK = 0.1  # of being names, whatever the classifier says of the values
-BY_LEGAL_FORMS, BY_EXPLAINING = 3.0, 3.0  # these multiply a share
+BY_LEGAL_FORMS, BY_EXPLAINING = 3.0, 3.0  # these multiply a share, up to a half
 # These multiply the logarithm of a share.
 BY_FILLING, BY_VARIETY, BY_PURITY = 3.0, 1.0, 2.0
 BY_COVERAGE = {PERSON: 1.0, ORGANISATION: 2.0, THING: 2.0}  # people share an address more often
@@ -169,7 +169,7 @@ class Candidates:
             keys, values, pairings = both["key"].n_unique(), both["other"].n_unique(), both.n_unique()
             fit = BY_PURITY * log(keys / pairings)
             # A name that recurs with its town or its street explains it, as one that never recurs does not.
-            explains = BY_EXPLAINING * (1 - pairings / len(both)) * (keys >= 0.7 * values)
+            explains = BY_EXPLAINING * min(1 - pairings / len(both), 0.5) * (keys >= 0.7 * values)
             if any(column is contact for contact in self._contacts) and values >= OWN_VARIETY * keys:
                 fine.append(fit + BY_COVERAGE[sort] * log(values / pairings) + explains * self._is_ledger)
                 crowded.append(values > MOST_CONTACTS * keys)
