@@ -43,6 +43,7 @@ class Choice(NamedTuple):
     kinds: dict[str, str]  # of the columns that are compared
     left_out: dict[str, str]  # what the others hold
     warnings: tuple[str, ...]
+    stand_in: str | None = None  # a column of firms that names the rows without a person
 
 
 def choose_columns(
@@ -101,7 +102,18 @@ def choose_columns(
         return Choice(PERSON if subject.sort == PERSON else None, None, chosen, left_out, tuple(warnings))
     head = max(subject.columns, key=lambda name: profiles[name].distinct)
     sort = ORGANISATION if subject.sort == THING and not set(chosen).isdisjoint(contacts) else subject.sort
-    return Choice(sort, head, chosen, left_out, tuple(warnings))
+    stand_in = _stand_in(sample, subject, [name for name in kinds if kinds[name] == ORGANISATION])
+    return Choice(sort, head, chosen, left_out, tuple(warnings), stand_in)
+
+
+def _stand_in(sample: pl.DataFrame, subject: Subject, firms: list[str]) -> str | None:
+    """In a list of people, return the column of firms that is filled in most rows that name no person."""
+    if subject.sort != PERSON or not firms:
+        return None
+    filled = sample.select((sample[name].fill_null("") != "") for name in (*subject.columns, *firms))
+    unnamed = filled.filter(~pl.any_horizontal(filled[name] for name in subject.columns))
+    fullest = max(firms, key=lambda name: unnamed[name].sum())
+    return fullest if 2 * unnamed[fullest].sum() > len(unnamed) else None
 
 
 def _nameless(profiles: Mapping[str, Profile], kinds: Mapping[str, str], contacts: list[str]) -> Subject:

@@ -129,7 +129,7 @@ class Evidence:
         amount = is_amount(self.profiles[name])
         if self.sides is not None:  # Two tables share a column because it describes what they share.
             return found.shrunk(HELPFUL * (1 if amount else 2), PRIOR_PAIRS)
-        if not self._short or (sort != THING and (amount or kind in ("date", "year"))):
+        if not self._short or amount or (sort != THING and kind in ("date", "year")):
             return found.shrunk(0.0, PRIOR_PAIRS)
         return found.shrunk(1.0, SHORT_LIST_PAIRS if sort != PERSON or kind == "number" else PRIOR_PAIRS / 2)
 
@@ -195,6 +195,8 @@ class Evidence:
     def _refuted(self, name: str, kappa: float) -> bool:
         """Say whether a column that looks like the subject's is the transaction's or another party's."""
         kind, confirmed = self.kinds[name], self._confirmed(name).sum()
+        if kind in ("phone", "mail", "birth date") and (kind == "mail" or kind in hints(name)):
+            return False  # These have more spellings than `agreement` sees through.
         if kind in (*_ADDRESS_PARTS, *_POSITION, "coordinates") and self.subject.sort != PERSON:
             return bool(confirmed >= ENOUGH or self._recurring) and kappa < (HELPFUL + STEADY) / 2
         if kind == "address" and self._has_several_doors(name, kappa):

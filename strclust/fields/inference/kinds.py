@@ -66,7 +66,7 @@ def _may_be_date(column: Profile) -> bool:
 
 
 def _is_affix(column: Profile) -> bool:
-    affixes = words_of("person", "male title", "female title", "title", "generation")
+    affixes = words_of("person", "male title", "female title", "title", "generation", "particle")
     return column.mean(affixes.issuperset) >= 0.7
 
 

@@ -166,7 +166,9 @@ def _unfamiliar_names(table: Reading) -> None:
 
 
 def _bare_words(table: Reading) -> None:
-    """Towns or surnames that are all a list names are the things to be matched."""
+    """Towns, surnames or numbers that are all a list holds are the things to be matched."""
+    if table.kinds == ["number"]:
+        table.kinds = ["identifier"]
     for kind in ("place", "family name", "given name"):
         others = {*table.kinds} & {*KINDS} - {kind, "category", "number"}
         if table.kinds.count(kind) == 1 and not others:

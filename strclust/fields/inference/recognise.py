@@ -16,7 +16,8 @@ EMPTY, CONSTANT, FLAG, ROW_ID, TIMESTAMP, BOOKKEEPING, IGNORED = (
     "empty", "constant", "flag", "row id", "timestamp", "bookkeeping", "ignored"
 )  # fmt: skip
 SURE, UNLIKELY = 0.8, 0.02  # of the classifier's probabilities
-PEOPLE_FIRST = 3.0  # the odds that a column headed as names holds people's, before its values are seen
+# The odds that a column headed as names holds people's: where it has many values, and where it has few.
+PEOPLE_FIRST, FEW_NAMES = (3.0, 12.0), 10
 LONGEST_NAME = 6  # words of a person's name
 # Where a hint is only part of a header, the values must have some look of one of these.
 _AKIN = {
@@ -89,7 +90,7 @@ def _evident(column: Profile) -> str:
 def _named(column: Profile) -> tuple[str, bool]:
     """Return the kind of a wordy column whose header says that it holds names, and whether that is sure."""
     people, others = column.look(*PEOPLE), column.look("organisation", "title", "place", "region")
-    if PEOPLE_FIRST * people > others and column.mean_words < LONGEST_NAME:
+    if PEOPLE_FIRST[column.distinct < FEW_NAMES] * people > others and column.mean_words < LONGEST_NAME:
         kind = max(PEOPLE, key=column.look)
         return kind, kind == "name"
     if SECONDARY in roles(column.header) or not (is_one_hint(column.header) or roles(column.header)):

@@ -114,10 +114,13 @@ def build_schema(
     compared, head = choice.kinds, choice.head
     people = choice.subject == PERSON
     groups = _groups(compared, people)
+    if choice.stand_in:
+        groups = {"name": [*groups.pop("name"), choice.stand_in], **groups}
 
     def source(name: str) -> Source:
-        blanks = placeholders(profiles[name], compared[name], sample.head(PROFILED), head)
-        return Source(parts[name].column, compared[name], blanks, parts[name].pattern)
+        kind = compared.get(name, comparable[name])
+        blanks = placeholders(profiles[name], kind, sample.head(PROFILED), head)
+        return Source(parts[name].column, kind, blanks, parts[name].pattern)
 
     def shown(name: str) -> str:
         if kinds[name] == COMBINED or kinds[name] not in KINDS:
