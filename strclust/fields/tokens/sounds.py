@@ -23,7 +23,8 @@ _IN_PLACE = (
     (r"([eo])ff$", "${1}v"),
 )
 # The consonants that another script is likely to keep apart, once vowels and glides are gone.
-_CONSONANTS = {"b": "p", "v": "p", "f": "p", "d": "t", "g": "k", "x": "s", "l": "r", "m": "n"}
+_CLASSES = {"p": "bfv", "t": "d", "k": "cgqx", "s": "jz", "r": "l", "n": "m", "": "aeiouyhw"}
+_CONSONANTS = {letter: kept for kept, letters in _CLASSES.items() for letter in letters}
 
 
 def _undoubled(words: pl.Series) -> pl.Series:
@@ -46,10 +47,15 @@ def syllable_patterns(neutral: pl.Series) -> pl.Series:
     return _undoubled(_undoubled(neutral.str.replace_many(list("eiou"), ["a"])))
 
 
-def consonant_skeletons(neutral: pl.Series) -> pl.Series:
-    """Keep only the classes of their consonants, since Hangul and kana add vowels and merge sounds.
+def consonant_skeletons(words: pl.Series) -> tuple[pl.Series, ...]:
+    """Return rough keys of each word: its first consonants, the first that are surely heard, and the last.
 
-    >>> consonant_skeletons(neutral_spellings(pl.Series(["martin", "mareutin", "marutin"]))).to_list()
-    ['nrtn', 'nrtn', 'nrtn']
+    Hangul and kana add vowels and merge sounds, so only each consonant's class is kept.
+
+    >>> [list(keys) for keys in consonant_skeletons(pl.Series(["farmer", "pameo"]))]
+    [['prn', 'pn'], ['pn', 'pn'], ['pn', 'pn']]
     """
-    return _undoubled(neutral.str.replace_many(_CONSONANTS | dict.fromkeys("aeiouh", "")))
+    classes = words.str.replace_all("c([eihy])", "s${1}").str.replace_many(_CONSONANTS)
+    heard = _undoubled(classes.str.replace_all("[rs]", ""))
+    last = _undoubled(classes.str.replace_all("r", "", literal=True)).str.tail(2)
+    return _undoubled(classes).str.head(3), heard.str.head(2), last

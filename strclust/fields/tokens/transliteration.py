@@ -1,14 +1,17 @@
 """Spell any script in ASCII, so that one byte-level pipeline serves them all."""
 
 import html
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from string import ascii_lowercase
 
 import numpy as np
 import polars as pl
 from anyascii import anyascii
 
+from strclust.fields.tokens.rewriting import replaced, rewritten
 from strclust.folding import fold_character
 
 BATCH = 1 << 16  # cells that are read as one text, which is quicker than each alone
@@ -22,6 +25,36 @@ _MISREAD = f"[Â-ÅÈÎ-Ñ×-Ù]{_FURTHER}|[à-í]{_FURTHER}{{2}}"
 _AS_BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(128, 160)}
 
 
+_IN_PAIRS = r"[\p{Greek}\p{Hiragana}\p{Katakana}]"
+_GREEK_PAIRS = (
+    (r"(?i)ο[υύ]", "ou"),
+    (r"(?i)([αε])[υύ]([θκξπστφχψ]|\b)", "${1}f${2}"),
+    (r"(?i)([αε])[υύ]", "${1}v"),
+    (r"(?i)\bμπ|μπ\b", "b"),
+    (r"(?i)\bντ|ντ\b", "d"),
+    (r"(?i)\bγκ|γκ\b", "g"),
+    (r"(?i)γγ", "ng"),
+)
+
+
+@cache
+def _kana_pairs() -> dict[str, str]:
+    """Return Hepburn's spelling of each kana with a small one after it: シャ is sha, not shiya."""
+    pairs = {}
+    for first, small in product("キギシジチヂニヒビピミリウクツテデトドフヴ", "ァィゥェォャュョ"):
+        onset, vowel = anyascii(first)[:-1] or "w", anyascii(small)
+        pairs[first + small] = onset + (vowel[-1] if onset in ("sh", "ch", "j") else vowel)
+    hiragana = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ"))}
+    return pairs | {pair.translate(hiragana): spelt for pair, spelt in pairs.items()}
+
+
+def _paired_letters(cells: pl.Series) -> pl.Series:
+    """Spell the letters of Greek and kana that are read two at a time."""
+    cells = cells.str.normalize("NFKC").str.replace_many(_kana_pairs())
+    # The small tsu only doubles the next consonant, which few spellings keep.
+    return replaced(cells.str.replace_all("[ッっ]", ""), _GREEK_PAIRS)
+
+
 def _reread(cell: str) -> str:
     try:
         return cell.translate(_AS_BYTES).encode("latin-1").decode()
@@ -33,7 +66,7 @@ def _reread(cell: str) -> str:
 def _spelling(character: str, spaced: bool) -> str:
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
-    folded = fold_character(character)
+    folded = unicodedata.normalize("NFC", fold_character(character))
     spelt = "".join(letter for letter in anyascii(folded).lower() if letter.isalnum() or letter == " ")
     if len(folded) == 1 and ord(folded) in IDEOGRAPHS:
         # Many ideographs share a sound: two more letters keep them apart, yet alike.
@@ -68,6 +101,9 @@ def to_ascii(cells: pl.Series, *, spaced: bool = False) -> pl.Series:
     if len(misread := foreign.filter(foreign.str.contains(_MISREAD)).unique()):
         mended = pl.Series(list(map(_reread, misread)))
         cells, foreign = cells.replace(misread, mended), pl.concat([foreign, mended])
+    if foreign.str.contains(_IN_PAIRS).any():
+        cells = rewritten(cells, _IN_PAIRS, _paired_letters)
+        foreign = cells.drop_nulls()
     present = np.zeros(0x110000, np.bool_)
     for text in _in_batches(foreign):
         present[np.frombuffer(text.encode("utf-32-le"), "<u4")] = True

@@ -14,15 +14,18 @@ from strclust.fields.tokens.transliteration import is_plain, to_ascii
 from strclust.fields.tokens.wordlists import word_lists, words_of
 
 _SIGN = r"[\p{Han}\p{Hangul}]"
-_OTHER_SCRIPT = r"[^\x00-\u036f\u1e00-\u206f]"
+OTHER_SCRIPT = r"[^\x00-\u036f\u1e00-\u206f]"
 _HONORIFIC = r"(..)\s*(?:様|さん|さま|殿|氏|先生|女士|小姐|님|씨)\s*$"
 # In these scripts the family name comes first: up to a space, else two signs of four or more, else one.
+# But a space parts Hangul only in a foreigner's name, or after a surname of one sign.
 _FAMILY_FIRST = (
-    (rf"^\s*({_SIGN})\s*({_SIGN})\s*({_SIGN}?)\s*$", "${1}\0${2}${3}"),
     (r"^\s*(\p{Han}{1,3})\s+([\p{Han}\p{Hiragana}\p{Katakana}]+)\s*$", "${1}\0${2}"),
-    (rf"^\s*({_SIGN}{{2}})([\p{{Han}}\p{{Hangul}}\p{{Hiragana}}]{{2,3}})\s*$", "${1}\0${2}"),
+    (rf"^\s*({_SIGN})\s*({_SIGN}{{1,2}})\s*$", "${1}\0${2}"),
+    (
+        r"^\s*(\p{Han}{2}|남궁|황보|제갈|선우|독고|사공|서문)([\p{Han}\p{Hangul}\p{Hiragana}]{2,3})\s*$",
+        "${1}\0${2}",
+    ),
 )
-_SPACED_HAN = (r"^\s*(\p{Han}{2})\s+(\p{Han})\s*$", "${1}\0${2}")
 # Of pinyin or romanised Korean.
 _SYLLABLE = r"(?:[zcs]h|hs|ts|[b-df-hj-np-tw-z])?[wy]?(?:[aeiou]{1,3})(?:ng|[nmklh])?"
 _WORD = r"[a-z][a-z'-]+"
@@ -117,7 +120,7 @@ def _marked_as_firms(cells: pl.Series, name: str) -> pl.Series:
 def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
     cells = _marked_as_firms(cells, r"\w").str.replace(_HONORIFIC, "${1}")
     if whole:
-        cells = replaced(cells, (_SPACED_HAN, *_FAMILY_FIRST))
+        cells = replaced(cells, _FAMILY_FIRST)
     customary = {sign: spelling for spelling, sign in word_lists("person")["hangul surname"]}
     surnames = cells.str.extract(r"^(\p{Hangul})(?:\x00|$)").replace_strict(customary, default=None)
     return (
@@ -142,7 +145,7 @@ def plain_names(cells: pl.Series, whole: bool) -> pl.Series:
     ['Thelma Pick and Gordon', 'Cornelius Hay aka Skip', 'Okabe, D M', 'Ann Lee', 'Qiu, XiaoLan']
     """
     if not is_plain(cells):
-        cells = to_ascii(rewritten(cells, _OTHER_SCRIPT, lambda some: _from_other_scripts(some, whole)))
+        cells = to_ascii(rewritten(cells, OTHER_SCRIPT, lambda some: _from_other_scripts(some, whole)))
     if not whole:
         return rewritten(cells, _UNUSUAL, lambda some: replaced(some, _asides()))
 

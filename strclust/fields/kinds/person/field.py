@@ -13,9 +13,18 @@ from strclust.fields.field import FIRM, FIXED, MISSING, Attribute, Comparisons, 
 from strclust.fields.kinds.legal_forms import without_legal_forms
 from strclust.fields.kinds.person import firms
 from strclust.fields.kinds.person import slots as slot
-from strclust.fields.kinds.person.cleaning import plain_names
-from strclust.fields.kinds.person.levels import BY_FIRM, BY_PARTY, DISAGREES, compare_names
-from strclust.fields.kinds.person.name_words import KEY_BITS, SOUND_KEY
+from strclust.fields.kinds.person.across_scripts import compare_by_sound, sound_scores
+from strclust.fields.kinds.person.cleaning import OTHER_SCRIPT, plain_names
+from strclust.fields.kinds.person.levels import (
+    BY_FAMILY,
+    BY_FIRM,
+    BY_MIDDLE,
+    BY_PARTY,
+    DISAGREES,
+    NOTHING_ALIKE,
+    compare_names,
+)
+from strclust.fields.kinds.person.name_words import DIFFERENT, KEY_BITS, SOUND_KEY, TYPO
 from strclust.fields.kinds.person.nicknames import given_names, other_forms
 from strclust.fields.tokens.phrases import workspace
 from strclust.fields.tokens.sounds import consonant_skeletons, neutral_spellings, syllable_patterns
@@ -38,7 +47,7 @@ COLUMNS = {
 # Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women.
 _MASCULINE = r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s)$"
 _FEMININE = r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$"
-# Of a list's names, from this share in each of Latin and another script, they are matched by consonants.
+# Of a list's names, from this share in each of Latin and another script, they are matched by sound.
 SECOND_SCRIPT = 0.1
 INSPECTED = 400  # names that show a column's order
 ONE_ORDER = 3  # how many times commoner an order must be, to be taken for the only one
@@ -191,11 +200,8 @@ class Person(Field):
         for role, ending in ((slot.MASCULINE, _MASCULINE), (slot.FEMININE, _FEMININE)):
             words["role"][(words["role"] == PLAIN) & spellings.str.contains(ending).to_numpy()] = role
         neutral = neutral_spellings(spellings)
-        if self.across_scripts:
-            sounds = patterns = gists(consonant_skeletons(neutral))
-        else:
-            sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
-            patterns = gists(syllable_patterns(neutral))
+        sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
+        patterns = gists(syllable_patterns(neutral))
         for place, key in enumerate((sounds.astype(np.uint64), gists(neutral), patterns)):
             words["value"] |= (mix(key, 1) >> np.uint64(64 - KEY_BITS)).astype(np.int64) << KEY_BITS * place
 
@@ -215,23 +221,71 @@ class Person(Field):
         rows = np.flatnonzero(slots[:, slot.PARTY] == _firm())
         whole[rows] = hashes[slots[rows, : slot.GENERATION]].sum(axis=1)
         vocabulary, (slots[:, slot.KEY],) = vocabulary.with_keys(mix(whole, 0))
-        return Encoded(slots, vocabulary)
+        encoded = Encoded(slots, vocabulary)
+        return self._with_scripts(encoded, cells) if self.across_scripts else encoded
+
+    def _with_scripts(self, encoded: Encoded, cells: pl.DataFrame) -> Encoded:
+        """Add each name's script, and terms that are rough enough to find it in another."""
+        names = cells.select(source.column for source in self.sources)
+        foreign = np.any([column.str.contains(OTHER_SCRIPT).fill_null(False) for column in names], axis=0)
+        keys = [mix(foreign.astype(np.uint64), 0) * foreign]
+        for skeletons in consonant_skeletons(encoded.vocabulary.spellings()):
+            hashes = gists(skeletons)
+            given, family = hashes[encoded.slots[:, slot.GIVEN]], hashes[encoded.slots[:, slot.FAMILY]]
+            named = encoded.slots[:, slot.KEY] != 0
+            keys += [mix(key, len(keys)) * named for key in (given, family, given + family)]
+        vocabulary, terms = encoded.vocabulary.with_keys(*keys)
+        return Encoded(np.column_stack([encoded.slots[:, :-1], *terms, encoded.slots[:, -1]]), vocabulary)
 
     def blocking_terms(self, encoded: Encoded) -> Ids:
         names = [slot.ALIAS, slot.GIVEN, slot.MIDDLE, slot.FAMILY, slot.FAMILY + 1]
-        return encoded.slots.take([*names, slot.SOUND, slot.KEY], axis=1)
+        return encoded.slots.take(
+            [*names, slot.SOUND, *range(slot.WIDTH, encoded.slots.shape[1] - 1), slot.KEY], axis=1
+        )
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         context = (vocabulary.words, vocabulary.text, _knowledge()[1], np.empty(2 * LONGEST_TOKEN))
         compare_names(left, right, context, out.levels, out.chances)
-        if len(pairs := np.flatnonzero((left[:, slot.PARTY] == _firm()) | (right[:, slot.PARTY] == _firm()))):
-            levels, chances = np.zeros(len(pairs), np.uint8), np.zeros(len(pairs), np.float32)
-            packed = np.zeros((2, slot.GENERATION + 1), np.int32)
-            firms.compare_firms(
-                left[pairs], right[pairs], *context[:2], workspace(), packed, (levels, chances)
-            )
-            # A name without its legal form passes for a person's, so only other words make it another party.
-            apart = (out.levels[BY_PARTY, pairs] == DISAGREES) & (levels == firms.DIFFERENT)
-            out.levels[:, pairs] = MISSING
-            out.levels[BY_PARTY, pairs] = DISAGREES * apart
-            out.levels[BY_FIRM, pairs], out.chances[BY_FIRM, pairs] = levels, chances
+        if self.across_scripts:
+            _compare_scripts(left, right, vocabulary, out)
+        _compare_firms(left, right, vocabulary, out)
+
+
+def _compare_scripts(left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+    """Compare by sound the pairs that are in two scripts, and whose letters do not already agree."""
+    differing = out.levels[: BY_FAMILY + 1].max(axis=0) > TYPO
+    if len(pairs := np.flatnonzero((left[:, slot.SCRIPT] != right[:, slot.SCRIPT]) & differing)):
+        turned = right[pairs, slot.SCRIPT, None] != 0
+        foreign, latin = (
+            np.where(turned, right[pairs], left[pairs]),
+            np.where(turned, left[pairs], right[pairs]),
+        )
+        levels, chances = np.zeros((2, len(pairs)), np.uint8), np.zeros((2, len(pairs)), np.float32)
+        scratch = (
+            np.empty(LONGEST_TOKEN + 1),
+            np.zeros((2, LONGEST_TOKEN), np.uint8),
+            np.zeros((slot.GENERATION, 2, 2)),
+        )
+        compare_by_sound(
+            foreign, latin, (vocabulary.words, vocabulary.text, sound_scores(), *scratch), levels, chances
+        )
+        levels[BY_FAMILY, levels.min(axis=0) == DIFFERENT] = NOTHING_ALIKE
+        out.levels[: BY_FAMILY + 1, pairs], out.chances[: BY_FAMILY + 1, pairs] = levels, chances
+        out.levels[BY_MIDDLE, pairs] = MISSING
+
+
+def _compare_firms(left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
+    if len(pairs := np.flatnonzero((left[:, slot.PARTY] == _firm()) | (right[:, slot.PARTY] == _firm()))):
+        levels, chances = np.zeros(len(pairs), np.uint8), np.zeros(len(pairs), np.float32)
+        context = (
+            vocabulary.words,
+            vocabulary.text,
+            workspace(),
+            np.zeros((2, slot.GENERATION + 1), np.int32),
+        )
+        firms.compare_firms(left[pairs], right[pairs], *context, (levels, chances))
+        # A name without its legal form passes for a person's, so only other words make it another party.
+        apart = (out.levels[BY_PARTY, pairs] == DISAGREES) & (levels == firms.DIFFERENT)
+        out.levels[:, pairs] = MISSING
+        out.levels[BY_PARTY, pairs] = DISAGREES * apart
+        out.levels[BY_FIRM, pairs], out.chances[BY_FIRM, pairs] = levels, chances

@@ -30,13 +30,10 @@ ROLES = (
 # Slots. Words between the first and the last of a full name may be given or family names. ALIAS holds a
 # nickname or a partner's given name. PARTY is empty for one person, and holds a conjunction for a couple and
 # a legal form for a firm, whose words fill all the slots before GENERATION.
-ALIAS, GIVEN, MIDDLE, FAMILY, GENERATION, FORM_OF_ADDRESS, PARTY, SOUND, KEY, WIDTH = (
-    0,
-    1,
-    2,
-    4,
-    *range(6, 12),
-)
+ALIAS, GIVEN, MIDDLE, FAMILY = 0, 1, 2, 4
+GENERATION, FORM_OF_ADDRESS, PARTY, SOUND, KEY, WIDTH = 6, 7, 8, 9, -1, 11
+# A list in two scripts has further slots before the key: one filled if the name is not Latin, and terms.
+SCRIPT = 10
 # What a column holds. That of firms counts only where the others are blank.
 GIVEN_COLUMN, MIDDLE_COLUMN, FAMILY_COLUMN, AFFIX_COLUMN = range(4)
 FULL_COLUMN, FAMILY_FIRST_COLUMN, EITHER_FIRST_COLUMN, FIRM_COLUMN = range(4, 8)
