@@ -8,7 +8,7 @@ import numpy as np
 
 from strclust.metrics.base import Floats, Indices, Metric, PairByPair, Scorer
 from strclust.metrics.monge_elkan.kernels import (
-    Side,
+    TokenSide,
     fill_means,
     list_token_pairs,
     list_tokens,
@@ -89,12 +89,12 @@ class MongeElkanScorer(Scorer):
         reduce_pairs(similarities, *sides, self._power, self._symmetric, distances)
         return distances
 
-    def _side(self, texts: Indices) -> tuple[Indices, Side]:
+    def _side(self, texts: Indices) -> tuple[Indices, TokenSide]:
         starts, stops = self._tokens.offsets[:-1][texts], self._tokens.offsets[1:][texts]
         keys, owners, shares, offsets = list_tokens(self._tokens.ids, starts, stops, self._weights)
         keys.sort()
         places, holders = np.empty_like(keys), np.empty_like(keys)
-        return keys[: place_tokens(keys, places, holders)], Side(places, owners, shares, offsets, holders)
+        return keys[: place_tokens(keys, places, holders)], TokenSide(places, owners, shares, offsets, holders)
 
     @staticmethod
     def _raised(distances: Floats, power: float) -> Floats:

@@ -13,7 +13,7 @@ LONG = 12  # tokens to a text, from which a loop for each text repays its mispre
 _HALF = 32  # bits of a key: a token, then where it stands
 
 
-class Side(NamedTuple):
+class TokenSide(NamedTuple):
     """The tokens of a block's rows or of its columns, text by text."""
 
     places: Indices  # each token's row or column among the distinct tokens
@@ -67,7 +67,7 @@ def _take_root(losses: Floats, power: float) -> None:
 
 
 @subkernel(fastmath=NO_NAN)
-def _least_by_text(loss: Floats, side: Side, least: Floats) -> None:
+def _least_by_text(loss: Floats, side: TokenSide, least: Floats) -> None:
     """Fill in each text's least loss. In one loop over all the tokens, each of a text waits for the last."""
     if len(side.places) > LONG * len(least):
         for text in range(len(least)):
@@ -85,8 +85,8 @@ def _least_by_text(loss: Floats, side: Side, least: Floats) -> None:
 @kernel(fastmath=NO_NAN)
 def fill_means(
     losses: Floats,
-    left: Side,
-    right: Side,
+    left: TokenSide,
+    right: TokenSide,
     power: float,
     symmetric: bool,
     by_column: Floats,  # this and the next are spare

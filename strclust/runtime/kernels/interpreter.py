@@ -30,10 +30,11 @@ class NotInterpretedError(Exception):
 class _Grid:
     """An array of several dimensions, which a memoryview can index but not slice."""
 
-    __slots__ = ("_array", "_cells", "_rows", "shape")
+    __slots__ = ("_array", "_cells", "_plain_rows", "_rows", "shape")
 
     def __init__(self, array: NDArray[Any]) -> None:
         self._array, self._cells, self.shape = array, _elements(array), array.shape
+        self._plain_rows = array.ndim == 2 and isinstance(self._cells, memoryview)
         self._rows: dict[Any, Any] = {}
 
     def __len__(self) -> int:
@@ -49,7 +50,8 @@ class _Grid:
             except TypeError, NotImplementedError:
                 return _view(self._array[key])
         if key not in self._rows:
-            self._rows[key] = _view(self._array[key])
+            row = self._array[key]
+            self._rows[key] = memoryview(row) if self._plain_rows and key.__class__ is int else _view(row)
         return self._rows[key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -132,18 +134,18 @@ def _unview(value: Any) -> Any:
     raise NotInterpretedError
 
 
-class _Cast:
-    """A NumPy type of numbers. It also serves as a dtype."""
+def _cast(kind: type[np.generic]) -> Callable[[Any], Any]:
+    """Return what a kernel takes for one of NumPy's types of whole numbers. It also serves as a dtype."""
+    least, most = np.iinfo(kind).min, np.iinfo(kind).max  # type: ignore[type-var]
 
-    def __init__(self, kind: type[np.generic]) -> None:
-        self.dtype, self._bits = np.dtype(kind), 8 * np.dtype(kind).itemsize
+    def cast(number: Any) -> Any:
+        whole = int(number)
+        if not least <= whole <= most:
+            whole = (whole - least) % (most - least + 1) + least
+        return np.uint64(whole) if kind is np.uint64 else whole
 
-    def __call__(self, number: Any) -> Any:
-        if self.dtype.kind == "f":
-            return float(self.dtype.type(number))
-        least = -(1 << self._bits - 1) if self.dtype.kind == "i" else 0
-        whole = (int(number) - least) % (1 << self._bits) + least
-        return np.uint64(whole) if self.dtype == np.uint64 else whole
+    vars(cast)["dtype"] = np.dtype(kind)
+    return cast
 
 
 def _making(make: Callable[..., Any]) -> Callable[..., Any]:
@@ -152,13 +154,13 @@ def _making(make: Callable[..., Any]) -> Callable[..., Any]:
 
 # What a kernel may use of NumPy and still be interpreted. Numba takes `exp` and `log` from C, as `math` does.
 _NUMPY = SimpleNamespace(
+    float64=float,
     **{name: getattr(math, name) for name in ("inf", "nan", "sqrt", "exp", "log", "log1p", "isnan")},
     **{
         name: _making(getattr(np, name))
         for name in ("empty", "zeros", "full", "frombuffer", "reshape", "searchsorted")
     },
-    **{kind.__name__: _Cast(kind) for kind in (np.float32, np.float64)},
-    **{name: _Cast(getattr(np, name)) for name in np.__all__ if re.fullmatch(r"u?int(\d+|p)", name)},
+    **{name: _cast(getattr(np, name)) for name in np.__all__ if re.fullmatch(r"u?int(\d+|p)", name)},
 )
 
 _turn = Lock()  # Threads would only fight over the GIL.

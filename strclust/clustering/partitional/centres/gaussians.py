@@ -90,14 +90,14 @@ class Gaussians:
         return np.asarray(self._slopes @ np.column_stack((centred, squares, np.ones(len(points)))).T)
 
 
-class Fit(NamedTuple):
+class MixtureFit(NamedTuple):
     model: Gaussians
     log_likelihood: float
     iterations: int
     converged: bool
 
 
-def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: MixtureSettings) -> Fit:
+def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: MixtureSettings) -> MixtureFit:
     """Start from a partition, and stop when an item's log-likelihood gains less than the tolerance."""
     memberships = np.empty((len(centres), len(points)))
     each_span(
@@ -110,7 +110,7 @@ def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, setti
         model = _maximise(points, weights, memberships, means, settings)
         likelihood = float(weights @ model.expect(points, memberships))
         converged = bool(abs(likelihood - before) < settings.tolerance * weights.sum())
-        found, means, before = Fit(model, likelihood, iteration, converged), model.means, likelihood
+        found, means, before = MixtureFit(model, likelihood, iteration, converged), model.means, likelihood
         if converged:
             break
     assert found is not None

@@ -7,7 +7,7 @@ import numpy as np
 from strclust.clustering.choice import affordable_starts, best_k, sample_rows
 from strclust.clustering.copies import Copies
 from strclust.clustering.partitional.centres import kmeans
-from strclust.clustering.partitional.centres.gaussians import BLOCK_CELLS, Fit, MixtureSettings, fit
+from strclust.clustering.partitional.centres.gaussians import BLOCK_CELLS, MixtureFit, MixtureSettings, fit
 from strclust.clustering.partitional.centres.lloyd import StoppingRules
 from strclust.clustering.partitional.result import Partition
 from strclust.clustering.partitional.space import Space
@@ -118,6 +118,6 @@ def _k_by_bic(points: Floats, seed: int, settings: MixtureSettings) -> int:
     return best_k(score, 1, int(len(points) ** 0.5), PATIENCE) if len(points) > 1 else 1
 
 
-def _fitted(points: Floats, weights: Floats, k: int, seed: int, settings: MixtureSettings) -> Fit:
+def _fitted(points: Floats, weights: Floats, k: int, seed: int, settings: MixtureSettings) -> MixtureFit:
     start = kmeans.best_run(points, weights, k, seed, 1, StoppingRules(kmeans.ROUGH_ITERATIONS))
     return fit(points, weights, start.labels, start.centres, settings)
