@@ -4,6 +4,7 @@ Each name loads its module on first use, so `import strclust` costs almost nothi
 """
 
 from strclust.errors import StrclustError
+from strclust.version import __version__ as __version__
 lazy import strclust.clustering as clustering
 lazy import strclust.evaluation as evaluation
 lazy import strclust.metrics as metrics
@@ -16,7 +17,6 @@ lazy from strclust.jobs import dedupe, link
 lazy from strclust.jobs.index.index import load
 lazy from strclust.matrix import distance_matrix, neighbours
 
-__version__ = "0.3.1"
 __all__ = [
     "StrclustError",
     "clustering",

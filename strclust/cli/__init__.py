@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
-from strclust import __version__
 from strclust.errors import StrclustError, suggest
+from strclust.version import __version__
 
 COMMANDS = {
     "dedupe": "Find the duplicates in a list.",

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from strclust.arrays.labels import number_clusters
 from strclust.arrays.pairs import Pairs, pack, unpack
-from strclust.fields.field import Encoded
+from strclust.fields.field import Comparisons, Encoded
 from strclust.fields.inference.schema import Schema, draw_sample
 from strclust.matching.blocking.candidates import find_candidates, plan, weigh_words
 from strclust.matching.layout import table_schema
@@ -95,13 +95,14 @@ def match_records(
 ) -> tuple[Matcher, Pairs, Scores, Verdicts]:
     """Find a whole list's candidates, fit a matcher to them, score them and cluster the records."""
     candidates = _candidates(schema, records, rules)
-    matcher = fit_matcher(schema, draw_training(schema.fields, records, candidates, rules))
+    training = draw_training(schema.fields, records, candidates, rules)
+    matcher = fit_matcher(schema, training)
 
-    def cluster() -> tuple[Scores, Verdicts]:
-        scores = matcher.score(records.fields, candidates, least_odds(threshold), "Comparing")
+    def cluster(compared: Sequence[Comparisons] = ()) -> tuple[Scores, Verdicts]:
+        scores = matcher.score(records.fields, candidates, least_odds(threshold), "Comparing", compared)
         return scores, cluster_records(matcher, records.fields, scores, threshold, rules, len(records))
 
-    scores, verdicts = cluster()
+    scores, verdicts = cluster(training.batches_of(candidates))
     if matcher.by_similarity and IMAGINED < len(records) <= LONGEST_RECOUNTED:
         reweigh_by_clusters(schema.fields[0], records.fields[0], verdicts.clusters)
         scores, verdicts = cluster()

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from strclust import __version__
 from strclust.report.records import Group
 from strclust.report.templating import environment, static_text
+from strclust.version import __version__
 
 GROUP_BYTES = 3_500_000  # for all the groups together: keeps the page light enough to mail
 BARS = 20

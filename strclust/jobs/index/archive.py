@@ -15,7 +15,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-import strclust
 from strclust.errors import StrclustError
 from strclust.jobs.index.plain_data import flattened, rebuilt
 from strclust.matching import Marks, Settings
@@ -25,6 +24,7 @@ from strclust.runtime import memory, progress
 from strclust.runtime.threads import both
 from strclust.tables.atomic import AnyPath, as_path, atomic_write
 from strclust.tables.loading import check_exists
+from strclust.version import __version__
 
 FORMAT, VERSION = "strclust index", 1
 _SETTINGS = ("columns", "ignore", "kinds", "threshold", "within", "distinct")
@@ -63,7 +63,7 @@ def write_index(path: AnyPath, saved: SavedList, revision: Revision) -> None:
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "written_by": strclust.__version__,
+        "written_by": __version__,
         **revision._asdict(),
         "last_cluster_id": saved.last_id,
         "settings": {name: settings[name] for name in _SETTINGS},

@@ -13,7 +13,7 @@ from strclust.matching.records.collapsing import Records
 from strclust.matching.resolution.clusters import Rules
 from strclust.matching.resolution.competition import Contest, oriented
 from strclust.matching.resolution.linkage import Nodes
-from strclust.matching.scoring.comparison import compare_many
+from strclust.matching.scoring.comparison import BATCH, compare_many
 from strclust.runtime.threads import each_span
 
 TRAINING_PAIRS = 50_000  # more is steadier and slower
@@ -32,6 +32,11 @@ class Training:
     records: int
     sides: tuple[int, int] | None = None  # the records of each table, when linking
     contest: Contest | None = None
+
+    def batches_of(self, candidates: Pairs) -> list[Comparisons]:
+        """Return the comparisons in the batches that scoring takes, if the sample is all the candidates."""
+        starts = range(0, len(candidates) if np.array_equal(self.pairs, candidates) else 0, BATCH)
+        return [self.candidates.only(slice(at, at + BATCH)) for at in starts]
 
     @property
     def shorter(self) -> int:

@@ -94,7 +94,9 @@ class MongeElkanScorer(Scorer):
         keys, owners, shares, offsets = list_tokens(self._tokens.ids, starts, stops, self._weights)
         keys.sort()
         places, holders = np.empty_like(keys), np.empty_like(keys)
-        return keys[: place_tokens(keys, places, holders)], TokenSide(places, owners, shares, offsets, holders)
+        return keys[: place_tokens(keys, places, holders)], TokenSide(
+            places, owners, shares, offsets, holders
+        )
 
     @staticmethod
     def _raised(distances: Floats, power: float) -> Floats:

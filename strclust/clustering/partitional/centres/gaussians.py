@@ -97,7 +97,9 @@ class MixtureFit(NamedTuple):
     converged: bool
 
 
-def fit(points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: MixtureSettings) -> MixtureFit:
+def fit(
+    points: Floats, weights: Floats, labels: Indices, centres: Floats, settings: MixtureSettings
+) -> MixtureFit:
     """Start from a partition, and stop when an item's log-likelihood gains less than the tolerance."""
     memberships = np.empty((len(centres), len(points)))
     each_span(
