@@ -50,7 +50,7 @@ class Revision(NamedTuple):
 @cache
 def _matcher_digest() -> str:
     """A stored model holds only for the very code and word lists that made it."""
-    digest, root = hashlib.sha256(), Path(strclust.__file__).parent
+    digest, root = hashlib.sha256(), Path(__file__).parents[2]
     for part in ("fields", "matching", "arrays", "metrics", "phonetic"):
         for file in sorted((root / part).rglob("*.*")):
             if "__pycache__" not in file.parts:
