@@ -1,6 +1,6 @@
 """The user's table in shards: its rows numbered, and its cells as they came."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from strclust.tables.source import counted
 from strclust.tables.table import Rows
 
 NO_ROWS = np.zeros(0, np.int64)
+_CELLS_AT_ONCE, _FEWEST_AT_ONCE = 2_000_000, 20_000  # cells and rows that a sample is drawn from as text
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,11 @@ class Layout:
 
     def text(self, rows: Frame) -> Frame:
         return self.table(rows).text
+
+    def text_of(self, rows: Frame, names: Iterable[str]) -> Frame:
+        """Return the text of only these columns. That of the others may be several times the file's size."""
+        table = self.table(rows)
+        return pl.DataFrame([table.column(name) for name in dict.fromkeys(names)], height=len(table))
 
     def pick(self, rows: Frame, places: Mapping[str, Rows]) -> list[pl.Series]:
         """Return columns for a new shard, each with the cells at the `places` given under its name.
@@ -72,7 +78,14 @@ class Listing:
     def sample(self, draw: Callable[[Frame], Frame]) -> Frame:
         """Return what `draw`, which must choose rows by their content, would take from the whole text."""
         layout = self.layout
-        return self.rows.map(layout.text).reduce(draw)
+
+        def drawn(rows: Frame) -> Frame:
+            runs = (
+                rows.iter_slices(max(_CELLS_AT_ONCE // rows.width, _FEWEST_AT_ONCE)) if len(rows) else [rows]
+            )
+            return pl.concat(draw(layout.text(run)) for run in runs)
+
+        return self.rows.map(drawn).reduce(draw)
 
     def describe(self) -> str:
         source = self.layout.empty.source

@@ -28,7 +28,7 @@ def read(session: Any, data: Any, reading: Reading, name: str) -> Pieces:
         return read_frame(data, name)
     if (names := paths_of(data)) and (isinstance(data, str | PathLike) or len(names) == len(data)):
         return _read_files(session, names, reading)
-    table = load(data, reading, name)  # It is in the driver's memory already.
+    table = load(data, reading, name).unpacked()  # It is in the driver's memory already.
     table = Table(tuple(Column(c.header, c.cells) for c in table.columns), replace(table.source, native=None))
     piece = from_rows(session, [(0, len(table), pickle.dumps(by_place(table)))], PIECES)
     return Pieces(Layout(table.take(NO_ROWS), tuple(table.source.paths)), piece, {0: len(table)})
@@ -65,7 +65,7 @@ def _surveyed(run: tuple[File, int, int]) -> tuple[bytes]:
 
 
 def _read_span(span: Span) -> tuple[int, bytes, bytes]:
-    part = span.read()
+    part = span.read().unpacked()
     return len(part), pickle.dumps(part), pickle.dumps(_emptied(part))
 
 

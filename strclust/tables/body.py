@@ -85,13 +85,15 @@ def check_cells(table: Table) -> Table:
     check_width(len(table.columns), table.source.name)
     for name, column in zip(table.names, table.columns, strict=True):
         is_short = column.cells.dtype.is_numeric() or column.cells.dtype.is_temporal()
-        if not is_short and (row := first_oversized(as_text(column.cells))) is not None:
+        if not is_short and (row := first_oversized(column.cells)) is not None:
             raise oversized("Row", row + 1, f'of {table.source.name}, column "{name}",')
     return table
 
 
 def first_oversized(cells: pl.Series) -> int | None:
-    rows = (cells.str.len_bytes() > MAX_CELL_BYTES).arg_true()
+    if cells.dtype == pl.String and cells.estimated_size() <= MAX_CELL_BYTES:
+        return None
+    rows = (as_text(cells).str.len_bytes() > MAX_CELL_BYTES).arg_true()
     return rows[0] if len(rows) else None
 
 

@@ -14,7 +14,7 @@ from strclust.errors import StrclustError
 from strclust.tables.columnar import importing, with_known_zones
 from strclust.tables.source import Source
 from strclust.tables.table import Column, Table, distinct_names
-from strclust.tables.text import SHEET_CELL, as_text, objects_as_text
+from strclust.tables.text import SHEET_CELL, as_text, objects_as_text, unpacked
 
 _ABSENT = object()  # a key that one dict of a list lacks
 
@@ -188,4 +188,4 @@ def to_polars(table: Table) -> pl.DataFrame:
 
 def typed(column: Column) -> pl.Series:
     """Return a column's cells in their own type; those of a workbook, as it showed them."""
-    return as_text(column.cells) if column.cells.dtype == SHEET_CELL else column.cells
+    return as_text(column.cells) if column.cells.dtype == SHEET_CELL else unpacked(column.cells)

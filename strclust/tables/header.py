@@ -75,7 +75,11 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
     ]
     lines = [line for line in lines if line not in under]
     shapes = [[_shape(cell) for cell in line.cells[:SAMPLE_COLUMNS]] for line in lines]
-    signs = [_signs(lines[place:], shapes[place:]) for place in range(min(len(lines), MAX_TITLE_LINES + 1))]
+    signs = [_signs(lines, shapes)]
+    is_full = lines[0].filled == max(line.filled for line in lines) and not lines[0].cells[0].startswith("#")
+    # A full line that is like a header is no title, though it may group the headers on the next.
+    last = 1 if is_full and signs[0].header else MAX_TITLE_LINES
+    signs += (_signs(lines[place:], shapes[place:]) for place in range(1, min(len(lines), last + 1)))
     place = _below_titles(lines, signs)
     line, sign, notes = lines[place], signs[place], _titles(lines[:place])
     if sign.record > sign.header:

@@ -14,7 +14,9 @@ _ADVICE = 'Give one record a line, such as {"name": "Ann"}, or one list of such 
 
 def read_json_lines(data: bytes, name: str, reading: Reading) -> pl.DataFrame:
     """Return a column for each key. A column that mixes types is text."""
-    data = to_utf8(data, reading, name).data
+    data = to_utf8(data, reading, name).data.replace(b"\r", b"\n" if b"\n" not in data else b"")
+    if not data.strip():
+        raise StrclustError(f"{name} is empty. {_ADVICE}")
     is_list = data[:100].lstrip().startswith(b"[")
     try:
         read = pl.read_json if is_list else pl.read_ndjson

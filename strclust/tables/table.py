@@ -13,7 +13,7 @@ from strclust.errors import StrclustError, suggest
 from strclust.runtime import memory
 from strclust.runtime.threads import each
 from strclust.tables.source import Source, counted
-from strclust.tables.text import as_text
+from strclust.tables.text import as_text, unpacked
 
 Rows = NDArray[np.integer[Any]]
 _BYTES_A_CELL = 16  # its text is shared, not copied
@@ -86,6 +86,10 @@ class Table:
         """Return the text of the column that the user calls `name`."""
         name = self.find(name)
         return as_text(self.columns[self.names.index(name)].cells).alias(name)
+
+    def unpacked(self) -> Table:
+        """Return the table with plain text where reading packed it, to send it to another process."""
+        return replace(self, columns=tuple(replace(c, cells=unpacked(c.cells)) for c in self.columns))
 
     def describe(self) -> str:
         """Say how the table was read, and what was left out."""

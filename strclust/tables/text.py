@@ -10,7 +10,19 @@ import polars as pl
 
 # A workbook's cell: what it shows, and the number and format behind that.
 SHEET_CELL = pl.Struct({"shown": pl.String, "number": pl.Float64, "format": pl.String})
+_OURS = "strclust"  # the namespace that tells our categories from the user's
 _EXACT_INTEGERS = 2.0**63
+
+
+def packed_text() -> pl.Categorical:
+    """Return a type for one file's text that repeats, which takes 4 bytes a cell and not 16."""
+    return pl.Categorical(pl.Categories.random(namespace=_OURS))
+
+
+def unpacked(cells: pl.Series) -> pl.Series:
+    """Return `packed_text` as plain text, and any other column as it is."""
+    is_packed = isinstance(cells.dtype, pl.Categorical) and cells.dtype.categories.namespace() == _OURS
+    return as_text(cells) if is_packed else cells
 
 
 def as_text(cells: pl.Series) -> pl.Series:

@@ -20,7 +20,7 @@ from strclust.tables.atomic import AnyPath, as_path, atomic_write
 from strclust.tables.formats import PACKED, TABBED, Format, format_for, suffix_of
 from strclust.tables.frames import to_polars
 from strclust.tables.source import NO_DELIMITER, Dialect
-from strclust.tables.table import Column, Table
+from strclust.tables.table import Table
 from strclust.tables.text import as_text
 lazy from strclust.tables.workbooks.writing import write_workbook
 
@@ -116,7 +116,7 @@ def _dialect(table: Table, suffix: str) -> Dialect:
 
 def _write_text(table: Table, file: BinaryIO | io.BufferedIOBase, dialect: Dialect) -> None:
     headers = pl.DataFrame({str(at): [str(column.header)] for at, column in enumerate(table.columns)})
-    cells = pl.DataFrame({str(at): _plain(column) for at, column in enumerate(table.columns)})
+    cells = pl.DataFrame({str(at): column.cells for at, column in enumerate(table.columns)})
     if not dialect.encoding.startswith("utf") and not _can_spell([headers, cells], dialect.encoding):
         progress.note(f"Wrote UTF-8, since {dialect.encoding} lacks some of the result's letters.")
         dialect = replace(dialect, encoding="utf-8", bom=True)
@@ -125,6 +125,7 @@ def _write_text(table: Table, file: BinaryIO | io.BufferedIOBase, dialect: Diale
     file.write(encode("\ufeff" * dialect.bom + sep_line))
 
     def spell(rows: pl.DataFrame) -> memoryview:
+        rows = pl.DataFrame([_plain(cells) for cells in rows])
         if rows.width > 1:  # polars would write "" for each blank; alone on a line, that keeps the row.
             rows = rows.with_columns(pl.col(pl.String).replace("", None))
         spelled = io.BytesIO()
@@ -139,14 +140,14 @@ def _write_text(table: Table, file: BinaryIO | io.BufferedIOBase, dialect: Diale
     each_into(put, spell, [headers, *cells.iter_slices(_ROWS_AT_ONCE)])
 
 
-def _plain(column: Column) -> pl.Series:
-    return column.cells if column.cells.dtype.is_numeric() else as_text(column.cells)
+def _plain(cells: pl.Series) -> pl.Series:
+    return cells if cells.dtype.is_numeric() else as_text(cells).alias(cells.name)
 
 
 def _can_spell(frames: list[pl.DataFrame], encoding: str) -> bool:
     try:
         for frame in frames:
-            for cells in frame.select(pl.col(pl.String)):
+            for cells in (as_text(cells) for cells in frame if not cells.dtype.is_numeric()):
                 cells.filter(cells.str.len_bytes() != cells.str.len_chars()).str.join().item().encode(
                     encoding
                 )

@@ -3,10 +3,12 @@ import gzip
 import io
 from pathlib import Path
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import strclust
 from strclust import StrclustError
 from strclust.tables import Reading, load, write
 
@@ -222,3 +224,24 @@ def test_what_the_csv_module_writes_survives_a_round_trip(tmp_path_factory, rows
     write(table, path)
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert list(map(tuple, csv.reader(file, delimiter=delimiter)))[1:] == records
+
+
+@pytest.mark.parametrize("options", [{}, {"merge": True, "within": "shop"}, {"canonical": True}])
+def test_packed_text_changes_no_result(tmp_path, monkeypatch, options):
+    people = pl.read_csv(Path(__file__).parents[2] / "data" / "customers.csv")
+    idle = {"shop": ["é", "é", "ö"] * 20, "paid": ["1,5", None, "007", " "] * 15}
+    people.with_columns(pl.DataFrame(idle)).write_csv(path := tmp_path / "list.csv")
+
+    def outputs():
+        result = strclust.dedupe([path, path], **options)
+        result.write(tmp_path / "out.csv")
+        return result.table, strclust.dedupe(path, **options).table, (tmp_path / "out.csv").read_bytes()
+
+    *plain, text = outputs()
+    monkeypatch.setattr("strclust.tables.csv.reading._PACKED_FROM_BYTES", 0)
+    monkeypatch.setattr("strclust.tables.csv.reading._PACKED_FROM_COLUMNS", 0)
+    assert isinstance(load(path).columns[-1].cells.dtype, pl.Categorical)
+    *packed, same_text = outputs()
+    assert same_text == text
+    for ours, expected in zip(packed, plain, strict=True):
+        assert (ours.schema, ours.rows()) == (expected.schema, expected.rows())

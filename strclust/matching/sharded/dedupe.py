@@ -62,7 +62,8 @@ def cluster_rows(listing: Listing, settings: Settings, marks: Marks | None) -> C
         lambda: table_schema(listing.sample(draw_sample), listing.size, settings), listing.size
     )
     if listing.rows.grid.size == 1:
-        cells = listing.layout.text(listing.rows.collect())
+        names = [source.column for field in schema.fields for source in field.sources]
+        cells = listing.layout.text_of(listing.rows.collect(), [*names, *settings.within, *settings.distinct])
         return as_rows(listing, find_duplicates(cells, settings, marks, schema))
     with progress.task("Cleaning"):
         if settings.households and listing.size:

@@ -13,9 +13,13 @@ from strclust.tables.csv.quoting import QUOTED, line_at, regularise
 from strclust.tables.header import SAMPLE_ROWS, Top, find_top
 from strclust.tables.source import NO_DELIMITER, Dialect, PlaceError, Reading, Source, counted, excerpt
 from strclust.tables.table import Table
+from strclust.tables.text import packed_text
 
 _SEP_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)
 _FENCE = re.compile(rb"```\w*(?=[\r\n])")
+# Packing costs a little time, which pays only in a long table that has more columns than are compared.
+_PACKED_FROM_BYTES, _PACKED_FROM_COLUMNS = 1 << 23, 12
+_TRIAL_ROWS = 20_000
 
 
 def read_delimited(data: bytes, name: str, suffix: str, reading: Reading) -> Table:
@@ -72,20 +76,25 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
         width = max(width, *(len(line.cells) for line in top_lines(data, delimiter)))
     body.check_width(width, name)
 
-    def read(truncate: bool) -> list[pl.Series]:
+    def read(truncate: bool, schema: dict[str, pl.DataType], rows: int | None = None) -> list[pl.Series]:
         return pl.read_csv(
             data[start:],
             has_header=False,
             separator=delimiter,
-            schema={f"column_{at + 1}": pl.String for at in range(width)},
+            schema=schema,
+            n_rows=rows,
             empty_string_is_null=False,
             missing_columns="insert",
             extra_columns="ignore" if truncate else "raise",
             truncate_ragged_lines=truncate,
         ).get_columns()
 
+    schema: dict[str, pl.DataType] = {f"column_{at + 1}": pl.String() for at in range(width)}
+    if len(data) >= _PACKED_FROM_BYTES and width >= _PACKED_FROM_COLUMNS:
+        trial, packed = read(True, schema, _TRIAL_ROWS), packed_text()
+        schema |= {cells.name: packed for cells in trial if 3 * cells.n_unique() <= 2 * len(cells)}
     try:
-        grid = read(truncate=False)
+        grid = read(False, schema)
     except pl.exceptions.PolarsError:  # Some row is too long, which is harmless if the rest of it is blank.
         fitting = rb'%b(?:%b%b){0,%d}+(?:%b(?:""| *+))*+' % (cell, mark, cell, width - 1, mark)
         stop = _match(rb"(?:%b\r?(?:\n|\Z))*+" % fitting, data, start)
@@ -98,7 +107,7 @@ def _parse(data: bytes, delimiter: str, top: Top, name: str) -> list[pl.Series]:
                 f'line {top.line.number}: "{excerpt(extra)}". Put quotes around a cell that holds the '
                 "delimiter, or name the extra column; --delimiter and --header-line correct a misread file.",
             ) from None
-        grid = read(truncate=True)
+        grid = read(True, schema)
 
     for cells in grid:
         if (row := body.first_oversized(cells)) is not None:

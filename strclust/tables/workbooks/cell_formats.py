@@ -81,10 +81,8 @@ def _of_xlsx(package: Package, title: str) -> Iterator[pl.DataFrame]:
     codes, above = _codes(package), 0
     tag = pl.col("tag")
     with package.open(package.sheets[title]) as sheet:
-        for xml in _whole_rows(sheet):
-            tags = _placed(
-                pl.Series("tag", [xml]).str.extract_all(_ROW_OR_CELL).item().to_frame("tag"), above
-            )
+        for xml in map(_without_text, _whole_rows(sheet)):
+            tags = _placed(xml.str.extract_all(_ROW_OR_CELL).item().to_frame("tag"), above)
             above = tags["row"].last() or above  # type: ignore[assignment]
             style = tag.str.extract(_ATTRIBUTE.format("s", r"(\d+)")).fill_null("0")
             cells = tags.filter(
@@ -105,6 +103,14 @@ def _whole_rows(sheet: IO[bytes]) -> Iterator[str]:
     while more := sheet.read(_BYTES_AT_ONCE):
         rows, end, rest = (rest + more).rpartition(b"row>")
         yield (rows + end).decode(errors="replace")
+
+
+def _without_text(xml: str) -> pl.Series:
+    """Drop the tags of text, which are most, unless some cell needs them to count its place by."""
+    whole = pl.Series("tag", [xml])
+    if whole.str.contains(r"<c(?:>|/>|\s[^r])").item():
+        return whole
+    return whole.str.replace_all(r'<c r="\w+"(?: s="\d+")? t="(?:s|inlineStr)">', "")
 
 
 def _placed(tags: pl.DataFrame, above: int) -> pl.DataFrame:
