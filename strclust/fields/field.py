@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -169,9 +170,12 @@ class Field(ABC):
         """Return a column in ASCII, ready to be split."""
         return to_ascii(cells, spaced=True)
 
+    @cached_property
+    def placeholders(self) -> list[Hashes]:
+        """The gists of each source's placeholders, once cleaned."""
+        return [gists(self.clean(pl.Series(one.placeholders, dtype=pl.String), one)) for one in self.sources]
+
     def columns(self, cells: pl.DataFrame) -> Iterator[tuple[pl.Series, Hashes]]:
         """Yield each column, cleaned, with the gists of its placeholders."""
-        for source in self.sources:
-            placeholders = self.clean(pl.Series(source.placeholders, dtype=pl.String), source)
-            column = part_of(cells[source.column], source.pattern)
-            yield self.clean(column, source), gists(placeholders)
+        for source, placeholders in zip(self.sources, self.placeholders, strict=True):
+            yield self.clean(part_of(cells[source.column], source.pattern), source), placeholders

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from strclust.fields.kinds.legal_forms import trading_names, without_legal_forms
-from strclust.fields.kinds.measures import in_base_units
-from strclust.fields.tokens.rewriting import replaced, rewritten
+from strclust.fields.kinds.legal_forms import trading_pattern, with_trading_name, without_legal_forms
+from strclust.fields.kinds.measures import in_base_units, size_pattern
+from strclust.fields.tokens.rewriting import by_rules, in_steps
 
 _MARKUP = (
     (r"\\(ss|ae|oe|[oOlLij]|AE|OE)\b ?", "${1}"),
@@ -44,9 +44,12 @@ def undecorated(cells: pl.Series) -> pl.Series:
     >>> undecorated(pl.Series(cells)).to_list()
     ['Fjord', 'Tin Roof', 'OXBOW', 'Ames (Udon)']
     """
-    cells = rewritten(cells, r"[\\{<]", lambda some: replaced(some, _MARKUP))
-    cells = rewritten(cells, _MAY_BE_TAGGED, lambda some: replaced(some, _TAGS))
-    cells = rewritten(cells, _BANK_LINE, lambda some: replaced(some, _BANK_WRAPPING))
-    own, trading = trading_names(in_base_units(cells))
-    own = without_legal_forms(own)
-    return (own + " (" + without_legal_forms(trading) + ")").fill_null(own) if trading.count() else own
+    cells = in_steps(
+        cells,
+        (r"[\\{<]", by_rules(_MARKUP)),
+        (_MAY_BE_TAGGED, by_rules(_TAGS)),
+        (_BANK_LINE, by_rules(_BANK_WRAPPING)),
+        (size_pattern(), in_base_units),
+        (trading_pattern(), with_trading_name),
+    )
+    return without_legal_forms(cells)

@@ -65,7 +65,7 @@ def without_legal_forms(cells: pl.Series) -> pl.Series:
     )
     leading, trailing = _at_either_end()
     bare = bare.str.replace(trailing, "").str.replace(leading, "")
-    return cells.zip_with(bare.str.contains(rf"^(?:[Tt][Hh][Ee])?{_GAP}*$").fill_null(True), bare)
+    return cells.zip_with(bare.str.contains(rf"^(?:[Tt][Hh][Ee])?{_GAP}*$"), bare)
 
 
 def has_legal_form(cells: pl.Series) -> pl.Series:
@@ -73,13 +73,18 @@ def has_legal_form(cells: pl.Series) -> pl.Series:
     return (without_legal_forms(cells) != cells).fill_null(False)
 
 
-def trading_names(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """Return each cell's first name, and the other that it trades or traded under, or null.
+@cache
+def trading_pattern() -> str:
+    """Return the pattern of the words between a firm's name and another that it trades or traded under."""
+    return rf"[ ,(-]+{any_of(_listed('trading as'))}[.:]* +"
 
-    >>> [list(names) for names in trading_names(pl.Series(["Amberly Inc d/b/a Noodle Barn", "Aka Sushi"]))]
-    [['Amberly Inc', 'Aka Sushi'], ['Noodle Barn', None]]
+
+def with_trading_name(cells: pl.Series) -> pl.Series:
+    """Put in brackets the second name of cells that have two.
+
+    >>> with_trading_name(pl.Series(["Amberly Inc d/b/a Noodle Barn"])).item()
+    'Amberly (Noodle Barn)'
     """
-    marker = rf"[ ,(-]+{any_of(_listed('trading as'))}[.:]* +"
-    parted = rewritten(cells, marker, lambda some: some.str.replace(marker, "\0"))
-    names = parted.str.splitn("\0", 2).struct.unnest()
-    return names.to_series(0).alias(cells.name), names.to_series(1).alias(cells.name)
+    names = cells.str.replace(trading_pattern(), "\0").str.splitn("\0", 2).struct.unnest()
+    own, trading = map(without_legal_forms, names)
+    return own + " (" + trading.str.strip_chars_end(")") + ")"

@@ -8,7 +8,7 @@ from strclust.arrays.hashing import Ids
 from strclust.fields.field import Attribute, Level, Source
 from strclust.fields.kinds.codes import COMMONEST
 from strclust.fields.kinds.contacts import Contact
-from strclust.fields.tokens.rewriting import blanked, rewritten
+from strclust.fields.tokens.rewriting import blank, in_steps, rewritten
 from strclust.fields.tokens.splitting import Bytes, Splitter
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import Vocabulary, Words
@@ -84,7 +84,7 @@ class Mail(Contact):
         return (Attribute(self.name, levels, companions=0.1, commonest=COMMONEST, gathers=True),)
 
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
-        return blanked(rewritten(to_ascii(cells), _MORE_THAN_AN_ADDRESS, _addresses), _NO_ADDRESS)
+        return in_steps(to_ascii(cells), (_MORE_THAN_AN_ADDRESS, _addresses), (_NO_ADDRESS, blank))
 
     def strays(self, cells: pl.Series) -> pl.Series:
         return cells.str.contains("@", literal=True)

@@ -5,7 +5,7 @@ from functools import cache
 
 import polars as pl
 
-from strclust.fields.tokens.rewriting import any_of, on_distinct, rewritten
+from strclust.fields.tokens.rewriting import any_of, on_distinct
 from strclust.fields.tokens.wordlists import word_lists
 
 
@@ -20,6 +20,16 @@ def _units() -> dict[str, tuple[float, str]]:
     }
 
 
+@cache
+def _size() -> str:
+    return rf"(?i)(^|[\s(,/]|[0-9] ?x)([0-9]{{1,6}}(?:[.,][0-9]{{1,3}})?)[ -]?({any_of(_units())})"
+
+
+def size_pattern() -> str:
+    """Return the pattern of a number with a unit."""
+    return rf"{_size()}(?-u:\b)"
+
+
 def _in_base_unit(found: re.Match[str]) -> str:
     before, number, unit = found.groups()
     size, base = _units()[unit.lower()]
@@ -29,15 +39,10 @@ def _in_base_unit(found: re.Match[str]) -> str:
 
 
 def in_base_units(cells: pl.Series) -> pl.Series:
-    """Write each size as a number and its base unit.
+    """Write each size in filled cells as a number and its base unit.
 
     >>> in_base_units(pl.Series(["Oil 1 Litre", "Flour 1,5kg", "Cola 12x33cl", "KX-5L"])).to_list()
     ['Oil 1000 ml', 'Flour 1500 g', 'Cola 12 x 330 ml', 'KX-5L']
     """
-    size = rf"(?i)(^|[\s(,/]|[0-9] ?x)([0-9]{{1,6}}(?:[.,][0-9]{{1,3}})?)[ -]?({any_of(_units())})"
-    convert = re.compile(rf"{size}(?![\w-])", re.ASCII).sub
-
-    def rewrite(some: pl.Series) -> pl.Series:
-        return pl.Series([convert(_in_base_unit, cell) for cell in some], dtype=pl.String)
-
-    return rewritten(cells, rf"{size}(?-u:\b)", lambda some: on_distinct(some, rewrite))
+    convert = re.compile(rf"{_size()}(?![\w-])", re.ASCII).sub
+    return on_distinct(cells, lambda some: pl.Series([convert(_in_base_unit, cell) for cell in some]))

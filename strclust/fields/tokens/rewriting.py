@@ -1,7 +1,7 @@
 """Rewrite the few cells of a column that need it, at little cost to the many that do not."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
 
 import polars as pl
 
@@ -26,6 +26,23 @@ def rewritten(cells: pl.Series, chosen: pl.Series | str, rewrite: Rewrite) -> pl
     return cells.clone().scatter(rows, rewrite(cells.gather(rows))) if len(rows) else cells
 
 
+def in_steps(cells: pl.Series, *steps: tuple[str, Rewrite]) -> pl.Series:
+    """Apply each rewrite in turn where its pattern occurs. Cells that need none are searched only once."""
+
+    def apply(some: pl.Series) -> pl.Series:
+        return reduce(lambda done, step: rewritten(done, *step), steps, some)
+
+    return rewritten(cells, "|".join(f"(?:{pattern})" for pattern, _ in steps), apply)
+
+
+def by_rules(rules: Rules) -> Rewrite:
+    return partial(replaced, rules=rules)
+
+
+def blank(cells: pl.Series) -> pl.Series:
+    return cells.clear(len(cells))
+
+
 def replaced(cells: pl.Series, rules: Rules) -> pl.Series:
     """Apply the rules in turn, each wherever it matches."""
     return reduce(lambda done, rule: done.str.replace_all(*rule), rules, cells)
@@ -33,7 +50,7 @@ def replaced(cells: pl.Series, rules: Rules) -> pl.Series:
 
 def blanked(cells: pl.Series, pattern: str) -> pl.Series:
     """Empty the cells in which a pattern occurs."""
-    return rewritten(cells, pattern, lambda some: some.clear(len(some)))
+    return rewritten(cells, pattern, blank)
 
 
 def any_of(words: Iterable[str]) -> str:

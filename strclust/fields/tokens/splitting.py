@@ -19,6 +19,7 @@ GLUED, SPACE, HASH_SIGN, COMMA = range(4)
 LONGEST_TOKEN = 64
 LONGEST_PLACEHOLDER = 32
 BATCH = 1 << 16  # cells whose bytes are copied out at once
+FEW_CELLS = 256  # for which a loop is quicker than the calls that start polars
 _BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1a
 NO_GIST = _BASIS  # of a cell without letters or digits
 _DOT, _SLASH, _ZERO, _NINE = b"./09"
@@ -116,8 +117,18 @@ def _cut(raw: Bytes, ends: Any, skipped: Any, classes: Bytes, rules: Any, writte
 
 def _as_bytes(cells: pl.Series) -> tuple[Bytes, NDArray[np.int64]]:
     ends = np.zeros(len(cells) + 1, np.int64)
+    if len(cells) <= FEW_CELLS:
+        encoded = [(cell or "").encode() for cell in cells.to_list()]
+        ends[1:] = np.cumsum([len(cell) for cell in encoded])
+        return np.frombuffer(b"".join(encoded), np.uint8), ends
     np.cumsum(cells.str.len_bytes().fill_null(0).to_numpy(), dtype=np.int64, out=ends[1:])
     return np.frombuffer(cells.str.join("").cast(pl.Binary).item(), np.uint8), ends
+
+
+def _size(cells: pl.Series) -> int:
+    if len(cells) <= FEW_CELLS:
+        return sum(len(cell.encode()) for cell in cells.to_list() if cell)
+    return int(cells.str.len_bytes().cast(pl.Int64).sum())
 
 
 def gists(cells: pl.Series) -> Hashes:
@@ -144,7 +155,7 @@ def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> Pieces:
     [0, 3, 3, 3, 4]
     """
     # Room for the worst case costs nothing, since pages that are never written are never mapped.
-    room = sum(int(cells.str.len_bytes().cast(pl.Int64).sum()) for cells, _, _ in columns)
+    room = sum(_size(cells) for cells, _, _ in columns)
     offsets = np.zeros(sum(len(cells) for cells, _, _ in columns) + 1, np.int64)
     hashes, starts = np.empty(room, np.uint64), np.empty(room, np.int64)
     gaps, lengths, text = (np.empty(room, np.uint8) for _ in range(3))

@@ -12,6 +12,7 @@ import polars as pl
 from anyascii import anyascii
 
 from strclust.fields.tokens.rewriting import replaced, rewritten
+from strclust.fields.tokens.splitting import FEW_CELLS
 from strclust.folding import fold_character
 
 BATCH = 1 << 16  # cells that are read as one text, which is quicker than each alone
@@ -76,6 +77,8 @@ def _spelling(character: str, spaced: bool) -> str:
 
 
 def _in_batches(cells: pl.Series) -> Iterator[str]:
+    if len(cells) <= FEW_CELLS:
+        return iter(["".join(filter(None, cells.to_list()))])
     return (cells.slice(start, BATCH).str.join("").item() for start in range(0, len(cells), BATCH))
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import polars as pl
 
-from strclust.fields.tokens.rewriting import Rules, any_of, replaced, rewritten
+from strclust.fields.tokens.rewriting import Rules, any_of, by_rules, in_steps, rewritten
 from strclust.fields.tokens.transliteration import is_plain, to_ascii
 from strclust.fields.tokens.wordlists import word_lists, words_of
 
@@ -75,7 +75,7 @@ def plain_places(cells: pl.Series) -> pl.Series:
     """Return any part of an address in ASCII."""
     if is_plain(cells):
         return cells
-    return to_ascii(rewritten(cells, r"\p{Han}", lambda some: replaced(some, _SIGNS)))
+    return to_ascii(rewritten(cells, r"\p{Han}", by_rules(_SIGNS)))
 
 
 def plain_lines(cells: pl.Series) -> pl.Series:
@@ -86,6 +86,5 @@ def plain_lines(cells: pl.Series) -> pl.Series:
     ['5 43th St', 'Harsfa utca 18, 6722 Szeged', 'Kerk str. 12']
     """
     simple = any_of(word for _, word in word_lists("address")["ordinal word"])
-    cells = rewritten(plain_places(cells), rf"(?i-u:{simple}\b)", _in_figures)
-    cells = rewritten(cells, _unusual(), lambda some: replaced(some, _rules()))
-    return rewritten(cells, _TOWN_FIRST, _town_last)
+    steps = (rf"(?i-u:{simple}\b)", _in_figures), (_unusual(), by_rules(_rules())), (_TOWN_FIRST, _town_last)
+    return in_steps(plain_places(cells), *steps)

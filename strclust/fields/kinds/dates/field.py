@@ -140,7 +140,7 @@ class Date(Field):
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         whole, parts = np.zeros(len(cells), np.int32), np.zeros(len(cells), np.int32)
-        for source, style in zip(self.sources, self.styles, strict=True):
+        for source, style, placeholders in zip(self.sources, self.styles, self.placeholders, strict=True):
             column = cells[source.column]
             ids, firsts = intern(column.hash().to_numpy().copy())
             distinct = column.gather(firsts)
@@ -153,9 +153,8 @@ class Date(Field):
                 parts += (values * (values < 100 if scale < 10_000 else 1) * scale).astype(np.int32)[ids]
             else:
                 days = rewritten(distinct, _EVE, _next_days) if self.birth else distinct
-                numbers = date_numbers(days, style).copy()
-                placeholders = gists(pl.Series(source.placeholders, dtype=pl.String))
-                numbers[np.isin(gists(to_ascii(distinct)), placeholders)] = 0
+                numbers = date_numbers(days, style)
+                numbers[np.isin(gists(self.clean(distinct, source)), placeholders)] = 0
                 whole = np.where(whole != 0, whole, numbers[ids])
         dates = np.where(whole != 0, whole, parts)
         vocabulary, ids = Vocabulary.of_values(np.where(np.isin(dates, DUMMIES), 0, dates).astype(np.int64))

@@ -50,8 +50,8 @@ class DateStyle(NamedTuple):
         cells = cells.drop_nulls()
         five, six = (cells.str.contains(rf"^\s*\d{{{size}}}(?:\.0+)?\s*$").sum() for size in (5, 6))
         serials = bool(five > six)
-        pieces = _pieces(cells.unique(), serials).filter(~pl.col("long"), pl.col("named").is_null())
-        fitting = pieces.select(_fits(order).sum().alias(order) for order in ORDERS).row(0)
+        numbers, long, _ = _pieces(cells.unique(), serials)
+        fitting = [np.count_nonzero(_fits(numbers, order) & ~long) for order in ORDERS]
         return DateStyle(ORDERS[fitting.index(max(fitting))], serials)
 
 
@@ -76,24 +76,31 @@ def _spelt_out(cells: pl.Series, serials: bool) -> pl.Series:
     return replaced(text, _UNSPACED)
 
 
-def _pieces(cells: pl.Series, serials: bool) -> pl.DataFrame:
-    """Return each cell's first three numbers, whether the first is a whole year, and any month it names."""
+class _Pieces(NamedTuple):
+    numbers: NDArray[np.int64]  # each cell's first three, one a row; -1 where it has fewer
+    long: NDArray[np.bool_]  # the first is a whole year
+    named: NDArray[np.int64]  # the month that it names, or 0
+
+
+def _pieces(cells: pl.Series, serials: bool) -> _Pieces:
     text = rewritten(cells, ~cells.str.contains(_ISO), lambda some: _spelt_out(some, serials))
-    numbers = pl.lit(text.str.extract_all(r"[0-9]+"))
-    wordy = pl.when(numbers.list.len().is_between(1, 2)).then(pl.lit(text))
-    return pl.select(
-        *(
-            numbers.list.get(index, null_on_oob=True).cast(pl.Int32, strict=False).alias(f"n{index}")
-            for index in range(3)
-        ),
-        long=numbers.list.first().str.len_bytes() > 2,
-        named=month_numbers(pl.select(wordy).to_series()),
-    )
+    found = text.str.extract_all("[0-9]+")
+    runs = pl.select(pl.lit(found).list.get(index, null_on_oob=True).alias(f"{index}") for index in range(3))
+    numbers = runs.cast(pl.Int32, strict=False).fill_null(-1).to_numpy().T.astype(np.int64)
+    named = np.zeros(len(cells), np.int64)
+    if len(wordy := np.flatnonzero((numbers[0] >= 0) & (numbers[2] < 0))):
+        named[wordy] = month_numbers(text.gather(wordy)).fill_null(0)
+    return _Pieces(numbers, runs["0"].str.len_bytes().fill_null(0).to_numpy() > 2, named)
 
 
-def _fits(order: str) -> pl.Expr:
-    day, month, year = (pl.col(f"n{order.index(part)}") for part in "dmy")
-    return day.is_between(1, 31) & month.is_between(1, 12) & year.is_not_null()
+def _in_order(numbers: NDArray[np.int64], order: str) -> NDArray[np.int64]:
+    """Return the years, months and days of numbers that are written in this order."""
+    return numbers[[order.index(part) for part in "ymd"]]
+
+
+def _fits(numbers: NDArray[np.int64], order: str) -> NDArray[np.bool_]:
+    year, month, day = _in_order(numbers, order)
+    return np.asarray((year >= 0) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31))
 
 
 def date_numbers(cells: pl.Series, style: DateStyle | None = None) -> NDArray[np.int32]:
@@ -104,29 +111,21 @@ def date_numbers(cells: pl.Series, style: DateStyle | None = None) -> NDArray[np
     [19790324, 19790324, 19790324, 19790324, 19790000, 0]
     """
     style = style or DateStyle.of(cells)
-    first, second, third, named, long = map(pl.col, ("n0", "n1", "n2", "named", "long"))
-
-    def part(name: str, spelt: pl.Expr, spelt_last: pl.Expr, monthly: pl.Expr) -> pl.Expr:
-        ways = {order: pl.col(f"n{order.index(name)}") for order in (style.order, *ORDERS)}
-        fitting = pl.coalesce(*(pl.when(_fits(order)).then(way) for order, way in ways.items()))
-        return (
-            pl.when(named.is_not_null()).then(pl.when(long).then(spelt).otherwise(spelt_last))
-            .when(long).then(ways["ymd"])
-            .when(third.is_null()).then(monthly)
-            .otherwise(fitting.fill_null(ways[style.order]))
-        )  # fmt: skip
-
-    year = part("y", first, second, pl.when(second > 999).then(second))
-    month = part("m", named, named, first).fill_null(0)
-    day = part("d", second, first, pl.lit(0)).fill_null(0)
-    year += (
-        pl.when(year.is_between(*BUDDHIST_YEARS) & ~long).then(-BUDDHIST_OFFSET)
-        .when((year >= 100) | long).then(0)
-        .when(year < CENTURY_PIVOT).then(2000)
-        .otherwise(1900)
-    )  # fmt: skip
-    number = pl.when((year <= 9999) & (month < 100) & (day < 100)).then(year * 10_000 + month * 100 + day)
-    return _pieces(cells, style.serials).select(number.fill_null(0).cast(pl.Int32)).to_series().to_numpy()
+    numbers, long, named = _pieces(cells, style.serials)
+    first, second, third = numbers
+    readings = [
+        ((named > 0) & long, [first, named, second]),
+        (named > 0, [second, named, first]),
+        (long, numbers),
+        (third < 0, [np.where(second > 999, second, -1), first, third]),
+        *((_fits(numbers, order), _in_order(numbers, order)) for order in (style.order, *ORDERS)),
+    ]
+    # A day that no calendar has is kept, since it may be one slip from the right one.
+    year, month, day = np.select(*zip(*readings, strict=True), _in_order(numbers, style.order))
+    century = np.where(long | (year >= 100), 0, np.where(year < CENTURY_PIVOT, 2000, 1900))
+    buddhist = ~long & (year >= BUDDHIST_YEARS[0]) & (year <= BUDDHIST_YEARS[1])
+    number = (year + century - BUDDHIST_OFFSET * buddhist) * 10_000 + month.clip(0) * 100 + day.clip(0)
+    return np.where((year >= 0) & (year <= 9999) & (month < 100) & (day < 100), number, 0).astype(np.int32)
 
 
 def parse_dates(cells: pl.Series) -> pl.Series:

@@ -9,7 +9,7 @@ from functools import cache
 import polars as pl
 
 from strclust.fields.kinds.legal_forms import without_legal_forms
-from strclust.fields.tokens.rewriting import Rules, any_of, replaced, rewritten
+from strclust.fields.tokens.rewriting import Rules, any_of, by_rules, in_steps, replaced, rewritten
 from strclust.fields.tokens.transliteration import is_plain, to_ascii
 from strclust.fields.tokens.wordlists import word_lists, words_of
 
@@ -147,14 +147,11 @@ def plain_names(cells: pl.Series, whole: bool) -> pl.Series:
     if not is_plain(cells):
         cells = to_ascii(rewritten(cells, OTHER_SCRIPT, lambda some: _from_other_scripts(some, whole)))
     if not whole:
-        return rewritten(cells, _UNUSUAL, lambda some: replaced(some, _asides()))
-
-    def rewrite(some: pl.Series) -> pl.Series:
-        some = rewritten(
-            some, _DOTTED_OR_CAPITAL_END, lambda few: _marked_as_firms(few, r"^[^,]*\w{3} \w{3}[^,]*$")
-        )
-        return replaced(replaced(some, _asides()).str.strip_chars(), _full_names())
-
-    cells = rewritten(cells, rf"{_UNUSUAL_WHOLE}|{_DOTTED_OR_CAPITAL_END}", rewrite)
-    cells = rewritten(cells, _THREE_SYLLABLES, _joined_syllables)
-    return rewritten(cells, _MIXED_CASE, _parted_capitals)
+        return rewritten(cells, _UNUSUAL, by_rules(_asides()))
+    return in_steps(
+        cells,
+        (_DOTTED_OR_CAPITAL_END, lambda some: _marked_as_firms(some, r"^[^,]*\w{3} \w{3}[^,]*$")),
+        (_UNUSUAL_WHOLE, by_rules((*_asides(), (r"^ +| +$", ""), *_full_names()))),
+        (_THREE_SYLLABLES, _joined_syllables),
+        (_MIXED_CASE, _parted_capitals),
+    )

@@ -1,7 +1,7 @@
 """People's names, in one column or several, with the couples and firms that stand among them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
@@ -30,7 +30,7 @@ from strclust.fields.tokens.phrases import workspace
 from strclust.fields.tokens.sounds import consonant_skeletons, neutral_spellings, syllable_patterns
 from strclust.fields.tokens.splitting import LONGEST_TOKEN, Splitter, gists
 from strclust.fields.tokens.transliteration import to_ascii
-from strclust.fields.tokens.vocabulary import PLAIN, Lexicon, Vocabulary, tokenise
+from strclust.fields.tokens.vocabulary import PLAIN, Lexicon, Vocabulary, Words, tokenise
 from strclust.fields.tokens.wordlists import words_of
 from strclust.phonetic.phonix_kernels import phonix_keys
 
@@ -141,6 +141,28 @@ def _firm() -> int:
     return int(np.argmax(_knowledge()[0].roles == slot.LEGAL_FORM))
 
 
+def _describe(vocabulary: Vocabulary) -> None:
+    """Give each word its keys, and the role that its ending shows."""
+    if not len(words := vocabulary.words):
+        return
+    spellings = vocabulary.spellings()
+    for role, ending in ((slot.MASCULINE, _MASCULINE), (slot.FEMININE, _FEMININE)):
+        words["role"][(words["role"] == PLAIN) & spellings.str.contains(ending).to_numpy()] = role
+    neutral = neutral_spellings(spellings)
+    sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
+    for place, key in enumerate(
+        (sounds.astype(np.uint64), gists(neutral), gists(syllable_patterns(neutral)))
+    ):
+        words["value"] |= (mix(key, 1) >> np.uint64(64 - KEY_BITS)).astype(np.int64) << KEY_BITS * place
+
+
+@cache
+def _listed_words() -> Words:
+    vocabulary = tokenise([], Splitter(), _knowledge()[0]).vocabulary
+    _describe(vocabulary)
+    return vocabulary.words
+
+
 def _order(cells: pl.Series) -> str:
     """Return the kind of a column of whole names, by where the known given names stand in it."""
     names = plain_names(cells.drop_nulls().head(INSPECTED), whole=True).str.to_lowercase()
@@ -194,22 +216,13 @@ class Person(Field):
             )
         return super().columns(cells)
 
-    def _describe(self, vocabulary: Vocabulary) -> None:
-        """Give each word its keys, and the role that its ending shows."""
-        words, spellings = vocabulary.words, vocabulary.spellings()
-        for role, ending in ((slot.MASCULINE, _MASCULINE), (slot.FEMININE, _FEMININE)):
-            words["role"][(words["role"] == PLAIN) & spellings.str.contains(ending).to_numpy()] = role
-        neutral = neutral_spellings(spellings)
-        sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
-        patterns = gists(syllable_patterns(neutral))
-        for place, key in enumerate((sounds.astype(np.uint64), gists(neutral), patterns)):
-            words["value"] |= (mix(key, 1) >> np.uint64(64 - KEY_BITS)).astype(np.int64) << KEY_BITS * place
-
     def encode(self, cells: pl.DataFrame) -> Encoded:
         lexicon, forms = _knowledge()
         tokens = tokenise(list(self.columns(cells)), Splitter(), lexicon)
-        self._describe(tokens.vocabulary)
         words, hashes = tokens.vocabulary.words, tokens.vocabulary.hashes
+        for name in ("value", "role"):
+            words[name][: len(forms)] = _listed_words()[name]
+        _describe(replace(tokens.vocabulary, words=words[len(forms) :]))
         slots = np.zeros((len(cells), slot.WIDTH), np.int32)
         holds = np.array([COLUMNS[source.kind] for source in self.sources])
         context = (words, len(forms), _firm(), np.zeros(slot.MOST_NAMES, np.int32))
