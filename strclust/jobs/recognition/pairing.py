@@ -47,9 +47,8 @@ def recognise(old: Side, new: Side, hints: Hints, *, few: bool = False) -> Recog
         settled = offered.map(partial(_settle, few), wanted).keep()
         arrived = settled.send("row", new.home).keep()
         pairs = pairs.stack(arrived)
-        olds = olds.map(
-            _close, settled.map(lambda own: own.drop_nulls().select(row="place")).send("row", old.home)
-        ).keep()
+        taken = settled.map(lambda own: own.drop_nulls().select(row="place")).send("row", old.home)
+        olds = olds.map(_close, taken).keep()
         if not few:
             news = news.map(_close, arrived.map(Frame.drop_nulls)).keep()
         if not all(state.total(pl.col("open"))[0] for state in (olds, news)):
@@ -80,19 +79,17 @@ def _keys(old: Side, new: Side, hints: Hints, found: Recognised, few: bool) -> I
         for at, side in enumerate((old, new))
     ]
     passing = {*numbering, *cell_columns(hints.ignored).values()}
-    drift = Drift.measure(*hashed, core_columns(shapes, {*passing, id_column or ""}), shared)
+    drift = Drift.measure(*hashed, core_columns(shapes, {*passing, id_column or ""}), shared, id_column)
     if id_column:
-        if drift.is_renumbered(id_column, id_column in numbering):
+        if drift.is_renumbered(id_column in numbering):
             raise StrclustError(
                 f'Many rows that are otherwise unchanged have a new value in "{hints.id}", so it cannot tell '
                 "who is who. Leave out --id, and rows will be known by their content."
             )
         yield [_keyed(rows, pl.col("id"), pl.col("whole")) for rows in hashed]
 
-    lasting = Drift(drift.old, drift.new, drift.core, {**drift.changes, id_column or "": 0}, drift.anchors)
-    for way in choose_ways(
-        lasting, shapes, passing, has_owners=not few, has_lost=len(shared) < len(old.columns)
-    ):
+    has_lost = len(shared) < len(old.columns)
+    for way in choose_ways(drift, shapes, passing, has_owners=not few, has_lost=has_lost):
         found.changed[:] = [column for column in shared if column not in way.columns]
         filled = pl.sum_horizontal(0, *(pl.col(column) != BLANK for column in drift.varied(way.columns)))
         key = pl.when(filled >= way.least).then(key_of(way.columns))

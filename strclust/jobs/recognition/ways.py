@@ -19,6 +19,7 @@ BLANK = 0  # the hash of a blank cell
 STRONG = 3  # varied cells that, if all agree, leave no doubt whose row it is
 WIDELY = 0.05  # a column that changed in this share of the rows is one that the export keeps up to date
 SELDOM = 0.01  # a column that tells apart no more than this share of the rows does not name them
+DUPLICATES = 0.25  # nor one that tells apart this share, where the rows may be each other's duplicates
 _ROWS_A_CORE = 30  # of the rows that share a core, so many are compared with each other
 _CORES = (Shape.WORDS, Shape.PROSE, Shape.CODE, Shape.NUMBER, Shape.CATEGORY, Shape.DATE, Shape.RECENT_DATE)
 
@@ -38,32 +39,38 @@ class Drift:
     new: Frame
     core: Sequence[str]
     changes: Mapping[str, int]
-    anchors: int  # the old rows whose core is in the new list
+    ids_kept: pl.Series  # for each owner's core that is in the new list, whether it has one of its ids there
 
     @classmethod
-    def measure(cls, old: Shards, new: Shards, core: Sequence[str], shared: Sequence[str]) -> Drift:
+    def measure(
+        cls, old: Shards, new: Shards, core: Sequence[str], shared: Sequence[str], id_column: str | None
+    ) -> Drift:
         old, new = (side.with_columns(core=key_of(core)).keep() for side in (old, new))
         olds = old.reduce(lambda own: _families(own, shared))
         wanted = pl.col("core").is_in(olds["core"].implode())
         kin = new.filter(wanted).reduce(lambda own: _thinned(own, shared))
-        others = [column for column in shared if column not in core]
+        others = [column for column in shared if column not in (*core, id_column)]
         differs = [(pl.col(column) != pl.col(f"{column}_right")) for column in others]
-        pairs = olds.join(kin, on="core").select("row", *differs, distance=pl.sum_horizontal(0, *differs))
+        pairs = olds.join(kin, on="core")
+        same_id = pl.col(id_column) == pl.col(f"{id_column}_right") if id_column else pl.lit(True)
+        ids_kept = pairs.group_by("owner", "core").agg(kept=same_id.any())["kept"]
+        pairs = pairs.select("row", *differs, distance=pl.sum_horizontal(0, *differs))
         nearest = pairs.filter(pl.col("distance") == pl.min("distance").over("row"))
         changed = nearest.group_by("row").agg(pl.col(column).all() for column in others)
         changes = {column: int(changed[column].sum()) for column in others}
-        return cls(olds, new.reduce(lambda own: _families(own, shared)), core, changes, len(changed))
+        return cls(olds, new.reduce(lambda own: _families(own, shared)), core, changes, ids_kept)
 
     def varied(self, columns: Sequence[str]) -> list[str]:
         """Return the columns in which most entities have a value of their own."""
         cores = self.new["core"].n_unique()
         return [column for column in columns if 2 * self.new[column].n_unique() > cores]
 
-    def is_renumbered(self, column: str, is_counter: bool) -> bool:
-        """Say whether so many rows have a new value in a column that it cannot be their lasting key."""
-        changes = self.changes.get(column, 0)
-        enough = max(WIDELY * len(self.old), 0 if is_counter else self.anchors / 2)
-        return changes >= 2 and changes > enough
+    def is_renumbered(self, is_counter: bool) -> bool:
+        """Say whether so many rows have a new id that it cannot be their lasting key."""
+        changes = int((~self.ids_kept).sum())
+        return changes >= 2 and changes > max(
+            WIDELY * len(self.old), 0 if is_counter else len(self.ids_kept) / 2
+        )
 
 
 def core_columns(shapes: Mapping[str, Shape], passing: Collection[str]) -> list[str]:
@@ -79,7 +86,7 @@ def choose_ways(
 ) -> list[Way]:
     """Return the ways to try in turn, each by fewer columns. Without owners, the old rows are only a few."""
     rows = drift.old if has_owners else drift.new.with_columns(owner=pl.col("whole"))
-    kept = list(shapes)
+    kept, harmless = list(shapes), SELDOM if has_owners else DUPLICATES
     if has_lost and (
         set(kept) <= set(passing)
         or 2 * rows.select(key_of(kept).n_unique()).item() < rows["owner"].n_unique()
@@ -97,14 +104,14 @@ def choose_ways(
     def is_kept_up_to_date(column: str) -> bool:
         changes, shape = drift.changes[column], shapes[column]
         share = changes / len(drift.old)
-        if shape == Shape.MONEY and confusion(column) <= 10 * SELDOM:
+        if shape == Shape.MONEY and confusion(column) <= max(harmless, 10 * SELDOM):
             return True
         often = share > 0.5 if shape in (Shape.CODE, Shape.PROSE) else share >= WIDELY
         return often and changes >= min(3, max(len(drift.old), 2)) and share > confusion(column)
 
     def is_a_detail(column: str) -> bool:
         is_strong = len(drift.varied(rest(column))) >= STRONG
-        return shapes[column] not in (Shape.CODE, Shape.DATE) and is_strong and confusion(column) <= SELDOM
+        return shapes[column] not in (Shape.CODE, Shape.DATE) and is_strong and confusion(column) <= harmless
 
     changed = [column for column in kept if drift.changes.get(column)]
     changed.sort(key=lambda column: (-drift.changes[column], -drift.new[column].n_unique(), column))

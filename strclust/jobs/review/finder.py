@@ -12,13 +12,13 @@ import polars as pl
 from strclust.engine.listing import Listing
 from strclust.engine.shards import Frame
 from strclust.jobs.choices import content_names
+from strclust.jobs.recognition.first_format import row_hashes
 from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.recognition.keys import Cells, parse_key
 from strclust.jobs.recognition.pairing import recognise
 from strclust.jobs.recognition.sides import Side, as_cells, cell_columns
 from strclust.jobs.review.sheet import SIDES, Line
 from strclust.tables.table import plain_name
-lazy from strclust.jobs.recognition.first_format import row_hashes
 
 SHOWN_CHARACTERS = 1_000
 _FIRST_FORMAT = re.compile("k([0-9a-f]{16})-k([0-9a-f]{16})")
@@ -70,7 +70,7 @@ class Finder:
         return Side.of(self.listing)
 
     def _recognise(self, rows: Collection[Cells]) -> list[list[int]]:
-        sought = [tuple(cells.items()) for cells in rows]
+        sought = [tuple(sorted(cells.items())) for cells in rows]
         groups = defaultdict[tuple[str, ...], list[Sought]](list)
         for items in dict.fromkeys(sought):
             if items and items not in self._found:
@@ -90,7 +90,8 @@ class Finder:
         """Return the cells of a line without keys. A person who adds one leaves most of them blank."""
         own = {plain_name(name): name for name in self.names}
         own.setdefault("id", self.id or "id")
-        shown = {own.get(plain_name(name), name): cell for name, cell in line.shown(side).items()}
+        filled_last = sorted(line.shown(side).items(), key=lambda item: bool(item[1]))
+        shown = {own.get(plain_name(name), name): cell for name, cell in filled_last}
         if not any(shown.values()):
             return {}
         return {

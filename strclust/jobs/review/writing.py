@@ -36,11 +36,9 @@ def refresh(contents: Contents, finders: Sequence[Finder]) -> None:
     lefts = [(pair.line, pair.left) for pair in contents.pairs] + [(c.line, c.rows) for c in contents.choices]
     rights = [(pair.line, pair.right) for pair in contents.pairs]
     for side, finder, ends in zip(SIDES, (finders[0], finders[-1]), (lefts, rights), strict=True):
-        rows = {
-            line: rows[-1 if side == "right" else 0] if rows else None
-            for line, rows in ends
-            if line.sheet is sheet
-        }
+        # Another sheet, such as a backup, stays as it is, unless only a row's number names the row there.
+        ours = [(line, rows) for line, rows in ends if line.sheet is sheet or not line[f"{side}_key"]]
+        rows = {line: rows[-1 if side == "right" else 0] if rows else None for line, rows in ours}
         keyless = {line: row for line, row in rows.items() if not line[f"{side}_key"].startswith(VERSION_TAG)}
         cells = finder.cells(row for row in keyless.values() if row is not None)
         for line, row in rows.items():

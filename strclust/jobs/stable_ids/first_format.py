@@ -15,8 +15,8 @@ from strclust.engine.listing import Listing
 from strclust.engine.shards import Frame, Shards
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import Hashes
+from strclust.jobs.recognition.first_format import cell_terms, parse_hashes, row_hashes
 from strclust.tables.table import plain_name
-lazy from strclust.jobs.recognition.first_format import cell_terms, parse_hashes, row_hashes
 
 _IS_FIRST_FORMAT = pl.col("source_keys").str.contains(r"^k[0-9a-f]{16}")
 _TRIED_ROWS = 20  # from which the hashed columns are worked out
@@ -24,7 +24,10 @@ _TRIED_COLUMNS = 40  # of a row's filled ones; each two more double the work
 
 
 def likely_members(text: Frame, names: Sequence[str]) -> tuple[pl.Series, Frame]:
-    """Return the place of a result's row and the values that lost there: all the first, all the second..."""
+    """Return the place of a result's row, and cells in which a row that was merged into it may differ.
+
+    Those are the first value that lost in each column, the second, and so on; then each value alone.
+    """
     lost = text.select(
         pl.col("other_values") if "other_values" in text else pl.lit(""), merged=_IS_FIRST_FORMAT
     )
@@ -44,7 +47,8 @@ def likely_members(text: Frame, names: Sequence[str]) -> tuple[pl.Series, Frame]
     columns = (
         pl.col("value").filter(pl.col("name") == name).first().alias(str(at)) for at, name in enumerate(names)
     )
-    members = lost.group_by("at", "turn", maintain_order=True).agg(columns)
+    alone = lost.with_columns(turn=-1 - pl.int_range(pl.len()))
+    members = pl.concat([lost, alone]).group_by("at", "turn", maintain_order=True).agg(columns)
     return members["at"], pl.DataFrame([members[str(at)].alias(name) for at, name in enumerate(names)])
 
 

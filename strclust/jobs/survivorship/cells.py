@@ -20,7 +20,7 @@ def best_cells(layout: Layout, rows: Frame, members: Members, merged: Merged, ru
     places = {name: members.rows_of(best.chosen) for name, best in merged.columns.items()}
     picked = pl.DataFrame(layout.pick(rows, places))
     for at, (name, best) in enumerate(merged.columns.items()):
-        if best.made is None:
+        if best.made is None or not (best.made.count() or name in rules.combinations):
             continue
         cells, combination = picked[str(at)], rules.combinations.get(name)
         made = best.made.clear(len(cells)).scatter(members.labels, best.made)

@@ -19,6 +19,7 @@ from strclust.jobs.survivorship.units import Part
 from strclust.tables.source import excerpt
 
 RULES = ("commonest", "longest", "min", "max", "sum", "any", "list")
+_DECIMALS = 12  # to which a sum is exact
 _AMOUNT = r"^\s*\(?[-+−]?\s*\p{Sc}?\s*[-+−]?[\d.,][\d.,'’\s]*(?:[eE][-+]?\d+)?\)?\s*[\p{Sc}%]?\s*$"
 # Only a decimal mark is followed by other than three digits, or follows another kind of mark.
 _SHOWS_COMMA = r",(?:\d\d?|\d{4,})\D*$|\.\d{3}[.,]|^\D*0,"
@@ -59,16 +60,14 @@ class Combination:
     def total(self, cells: pl.Series, members: Members) -> pl.Series:
         """Return each cluster's sum, spelled as the most exact of its cells is; null if all are blank."""
         point = self.point or "."
-        decimals = cells.str.extract(rf"\{point}(\d+)").str.len_chars().fill_null(0)
-        parts = pl.DataFrame(
-            {"group": members.group, "cell": cells, "amount": _amounts(cells, point), "decimals": decimals}
-        )
-        amount = pl.col("amount").cast(pl.Decimal(38, 12), strict=False)
+        decimals = cells.str.extract(rf"\{point}(\d+)").str.len_chars().fill_null(0).clip(0, _DECIMALS)
+        amounts = _digits(cells, point).cast(pl.Decimal(38, _DECIMALS), strict=False)
+        parts = pl.DataFrame({"group": members.group, "cell": cells, "amount": amounts, "decimals": decimals})
         sums = (
             parts.drop_nulls()
             .group_by("group")
             .agg(
-                amount.sum(),
+                pl.sum("amount"),
                 pl.max("decimals"),
                 before=pl.col("cell").str.extract(r"^[^\d\p{Sc}]*(\p{Sc} ?)").max().fill_null(""),
                 after=pl.col("cell").str.extract(r"\d\)?(\s?[\p{Sc}%])\s*$").max().fill_null(""),
@@ -127,9 +126,13 @@ def _spell_sum(total: Decimal, decimals: int, before: str, after: str) -> str:
 
 
 def _amounts(cells: pl.Series, point: str) -> pl.Series:
-    """Read numbers with signs of currency and marks for thousands, and in brackets if they are negative."""
+    return _digits(cells, point).cast(pl.Float64, strict=False)
+
+
+def _digits(cells: pl.Series, point: str) -> pl.Series:
+    """Strip numbers of signs of currency and marks for thousands. Brackets make one negative."""
     group, cell = "," if point == "." else r"\.", pl.col("cell")
     bare = cell.str.replace_all(r"[\s'’\p{Sc}%)]", "").str.replace(r"^[(−]", "-")
     is_number = cell.str.contains(_AMOUNT) & ~bare.str.contains(rf"{group}(?:\d?\d?|\d{{4,}})$")
-    number = bare.str.replace_all(group, "").str.replace(",", ".").cast(pl.Float64, strict=False)
+    number = bare.str.replace_all(group, "").str.replace(",", ".")
     return cells.to_frame("cell").select(pl.when(is_number).then(number)).to_series()

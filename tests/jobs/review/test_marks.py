@@ -139,3 +139,64 @@ def test_marks_given_by_formulas_are_not_lost(customers, tmp_path):
         sheet.write_formula(4, 3, '=IF(B5=1,"no","")', value="no")
     for _ in range(2):
         assert strclust.dedupe(customers, review=path).labels.tolist() == [1, 2, 3, 4, 2, 5]
+
+
+@pytest.mark.parametrize("header", ["left_customer_no,right_customer_no", "left_id,right_id"])
+def test_a_pair_is_given_by_its_ids_and_follows_them_through_any_edit(customers, tmp_path, header):
+    rows = customers.with_columns(customer_no=pl.Series(["c1", "c2", "C1", "c4", "c5", "c6"]))
+    (path := tmp_path / "review.csv").write_text(f"{header},same\nc1,C1,no\nc4,c6,yes\nc4,gone,no\n")
+    edited = rows.with_columns(pl.col("address") + " East", pl.col("name") + "s").reverse()
+    for table, labels in ((rows, [1, 2, 3, 4, 2, 4]), (edited, [1, 2, 1, 3, 2, 4])):
+        result = strclust.dedupe(table, review=path, id="customer_no")
+        assert result.labels.tolist() == labels
+        assert result.facts["warnings"][-1].startswith("Kept 1 mark without effect")
+
+
+def test_twins_that_lost_what_told_them_apart_bind_nothing(customers, people, tmp_path):
+    (path := tmp_path / "review.csv").write_text("left_row,right_row,same\n4,7,no\n4,6,yes\n7,6,no\n")
+    rows = pl.concat([customers, customers[3]])
+    strclust.dedupe(rows.with_row_index("line", 1), review=path)
+    shifted = pl.concat([people(10, repeats=0), rows], how="diagonal").with_row_index("line", 1)
+    assert "Kept 3 marks" in strclust.dedupe(shifted, review=path).summary
+
+
+def test_a_no_holds_for_a_copy_under_another_line_number(customers, tmp_path):
+    (path := tmp_path / "review.csv").write_text("left_row,right_row,same\n1,3,no\n")
+    rows = pl.concat([customers, customers[0], customers[2]]).with_row_index("line", 1)
+    labels = strclust.dedupe(rows, review=path).labels
+    assert labels[0] == labels[6] != labels[2] == labels[7]
+
+
+def test_a_csv_keeps_its_title_its_stray_cells_and_the_persons_formulas(customers, tmp_path):
+    text = "My answers,,,\n\nleft_row,right_row,same,why\n1,3,no,=A1\n\n,,,a remark\n"
+    (path := tmp_path / "review.csv").write_text(text)
+    assert strclust.dedupe(customers, review=path).labels.tolist() == [1, 2, 3, 4, 2, 5]
+    for before, after in zip(text.splitlines(), path.read_text().splitlines(), strict=False):
+        assert after.startswith(before)
+
+
+def test_marks_on_another_sheet_count_unless_ours_says_otherwise(customers, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "review.xlsx") as book:
+        for title, lines in (("Copy", [[1, 3, "no"], [2, 5, "no"]]), ("Review", [[3, 1, "yes"]])):
+            sheet = book.add_worksheet(title)
+            for at, line in enumerate([["left_row", "right_row", "same"], *lines]):
+                sheet.write_row(at, 0, line)
+    for table, labels in ((customers, [1, 2, 1, 3, 4, 5]), (customers.reverse(), [1, 2, 3, 4, 5, 4])):
+        result = strclust.dedupe(table, review=path)
+        assert result.labels.tolist() == labels
+        assert '1 mark came from other sheets. Line 3 (sheet "Copy")' in result.summary
+
+
+def test_a_new_workbook_shows_the_compared_columns_and_folds_the_rest(customers, tmp_path):
+    rows = customers.select(pl.lit("x").alias("note"), pl.all())
+    strclust.dedupe(rows, columns="name,address", review=tmp_path / "review.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "review.xlsx").active
+    assert [cell.value for cell in sheet[1][4:9:2]] == ["left_name", "left_address", "left_note"]
+    folded = sheet.column_dimensions["I"]
+    assert (folded.hidden, folded.outline_level, sheet.column_dimensions["G"].hidden) == (True, 1, False)
+
+
+def test_a_file_of_a_later_format_is_refused(customers, tmp_path):
+    (path := tmp_path / "review.csv").write_text("same,left_key,right_key\nyes,v3 a,v3 b\n")
+    with pytest.raises(StrclustError, match="format 3"):
+        strclust.dedupe(customers, review=path)

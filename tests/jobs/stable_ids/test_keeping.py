@@ -100,3 +100,37 @@ def test_ids_go_to_the_greatest_overlap_as_in_a_plain_loop(rows):
     assert ids.tolist() == [expected.get(label) or next(fresh) for label in range(6)]
     split = {b for a, b in rows if b and any(d == b and c != a for c, d in rows)}
     assert set(list_changes(overlaps, ids).filter(change="split")["old_cluster_id"]) == split
+
+
+def test_a_run_that_recognises_few_rows_says_so(people):
+    result = strclust.dedupe(people(20, seed=1), previous=strclust.dedupe(people(20)))
+    assert min(result.labels) == 21
+    assert result.facts["warnings"][-1].startswith("Few of the")
+
+
+def test_rows_that_cannot_be_told_apart_get_no_guessed_id():
+    old = {"product": ["Tea", "Tea", "Oats"], "price": ["1.00", "4.00", "2.00"], "cluster_id": [1, 2, 3]}
+    new = {"product": ["Tea", "Tea", "Oats"], "price": ["1.10", "4.40", "2.20"]}
+    result = strclust.dedupe(new, previous=old, ignore="price")
+    assert min(result.labels[:2]) > result.labels[2] == 3
+    assert "2 rows could not be told from others" in result.summary
+
+
+def test_a_row_that_was_merged_away_is_known_on_its_own(customers):
+    merged = strclust.dedupe(customers, merge=True).table.drop("other_values")
+    assert [strclust.dedupe(customers[row], previous=merged).labels[0] for row in (0, 2, 4)] == [1, 1, 2]
+
+
+@pytest.mark.parametrize(("keys", "message"), [("v3 []", "format 3"), ('v2 [{"na', "was edited")])
+def test_source_keys_that_cannot_be_read_are_refused(customers, keys, message):
+    with pytest.raises(strclust.StrclustError, match=message):
+        strclust.dedupe(customers, previous=customers.with_columns(cluster_id=1, source_keys=pl.lit(keys)))
+
+
+def test_numbers_that_a_merge_gave_to_other_rows_cells_are_still_lasting(people):
+    rows = people(30, repeats=1).reverse().with_row_index("no", 1)  # The fuller row has the higher number.
+    merged = strclust.dedupe(rows, merge=True, id="no")
+    later = rows.with_columns(
+        pl.when(pl.col("no") == 1).then(pl.lit("Ann Other")).otherwise("name").alias("name")
+    )
+    assert "recognised 60 rows" in strclust.dedupe(later, previous=merged, id="no").summary
