@@ -10,6 +10,7 @@ from strclust.spark import engine
 from strclust.spark.shards import SparkShards
 
 
+@pytest.mark.parametrize("spark", ["connect"], indirect=True)
 def test_a_file_gets_the_very_result_of_one_machine(spark, spread, people, tmp_path, monkeypatch):
     """With rules, households and a large block at one phone number, in three shards, while tasks fail."""
     row = pl.int_range(pl.len())
@@ -80,6 +81,7 @@ def test_an_empty_frame_has_no_clusters(spark):
     assert "cluster_id" in result.table.columns
 
 
+@pytest.mark.parametrize("spark", ["classic"], indirect=True)
 def test_review_previous_and_merge_are_those_of_one_machine(spark, people, tmp_path):
     people = people.with_columns(seen=pl.date(2024, 1, 1 + pl.int_range(pl.len()) % 28).cast(pl.String))
     people[:1500].write_csv(tmp_path / "old.csv")

@@ -1,4 +1,5 @@
 import polars as pl
+import pytest
 
 import strclust
 
@@ -10,7 +11,8 @@ def _sides(people):
     )
 
 
-def test_files_get_the_very_links_and_questions_of_one_machine(spark, people, tmp_path):
+@pytest.mark.parametrize("spark", ["classic"], indirect=True)
+def test_files_get_the_very_links_and_questions_of_one_machine(spark, spread, people, tmp_path):
     files = tmp_path / "left.csv", tmp_path / "right.parquet"
     left, right = _sides(people)
     left.write_csv(files[0])
@@ -28,6 +30,7 @@ def test_files_get_the_very_links_and_questions_of_one_machine(spark, people, tm
         assert (tmp_path / "spark" / file.name).read_text() == file.read_text(), file.name
 
 
+@pytest.mark.parametrize("spark", ["connect"], indirect=True)
 def test_frames_give_a_frame_of_pairs(spark, people):
     left, right = people[:1000], people[1000:]
     alone = strclust.link(left, right, how="one-to-one")

@@ -1,4 +1,4 @@
-"""The index file: a zip archive of JSON, Parquet and NumPy arrays. docs/index.md describes the format."""
+"""The index file: a zip archive of JSON, Parquet and NumPy arrays. docs/saved.md describes the format."""
 
 import hashlib
 import io

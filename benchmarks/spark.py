@@ -1,4 +1,4 @@
-"""How `dedupe --spark` grows: `python -m benchmarks.spark_scaling [LIST...] [--master M]`.
+"""How `dedupe --spark` grows: `python -m benchmarks.spark [LIST...] [--master M]`.
 
 A list is a number of people to generate, or a folder with records.csv. The figures come from Spark's event
 log, and the driver may receive no more than 32 MB from any job.
