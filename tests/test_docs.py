@@ -19,9 +19,9 @@ PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md",
 
 
 def commands(page):
-    """Return a page's command lines, but not those for Spark, which could name a cluster."""
+    """Return a page's command lines, but not Spark's, which could name a cluster, nor the server's."""
     lines = re.findall(r"^(?:\$ |python3 run\.py )?(strclust .*)", PAGES[page].replace("\\\n", ""), re.M)
-    return [line for line in lines if "--spark" not in line]
+    return [line for line in lines if "--spark" not in line and not line.startswith("strclust review ")]
 
 
 def each_page(wanted):

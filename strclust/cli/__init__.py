@@ -18,6 +18,7 @@ COMMANDS = {
     "dedupe": "Find the duplicates in a list.",
     "link": "Match the rows of two lists.",
     "match": "Say who new rows are, in a saved list.",
+    "review": "See the result in the browser, correct it and export it.",
     "explain": "Show why two rows were or were not joined.",
     "compare": "Print the similarity of two strings.",
     "phonetic": "Add the Soundex or Phonix signature of a column.",

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,8 +13,9 @@ from strclust.folding import fold
 
 OPEN_CHARACTERS = 600  # of a cell; the rest is folded away
 CELL_CHARACTERS = 10_000  # beyond these a cell is only counted
-BAND_CHARACTERS = 125  # what a laptop shows across
+BAND_CHARACTERS = 120  # what a laptop shows across
 _WIDEST = 32  # characters that a column claims of its band; longer text wraps
+_HEADER, _SHORT = 18, 24  # characters of a header, and of a cell, that stay on one line
 _SIGNS = r"\u3040-\u30ff\u3400-\u9fff"  # scripts without spaces, in which each sign is a word
 _ACCENTS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"  # not \w
 _WORD = re.compile(rf"([{_SIGNS}]|(?:[^\W{_SIGNS}]|[{_ACCENTS}])+)")
@@ -61,11 +64,11 @@ class Group(NamedTuple):
                 holders[field][word] += 1
 
         def html(cell: list[str], field: str | None, length: int) -> Markup:
-            parts = [
-                (piece, bool(field and place % 2) and 2 * holders[field][fold(piece)] <= filled[field])
-                for place, piece in enumerate(cell)
-            ]
-            return _folded(parts, length)
+            differs = [False] * len(cell)
+            if field:
+                differs[1::2] = [2 * holders[field][fold(word)] <= filled[field] for word in cell[1::2]]
+                differs[2:-1:2] = map(all, pairwise(differs[1::2]))  # One mark spans a run of words.
+            return _folded(zip(cell, differs, strict=True), length)
 
         return [
             [html(*cell) for cell in zip(cells, fields, map(len, row.cells), strict=True)]
@@ -76,12 +79,18 @@ class Group(NamedTuple):
         """Return the places of the columns in which some row has text."""
         return [at for at in range(len(self.headings)) if any(row.cells[at].strip() for row in self.rows)]
 
+    def is_short(self, at: int) -> bool:
+        """Say whether a column's cells need no wrapping."""
+        return self._longest(at) <= _SHORT
+
+    def _longest(self, at: int) -> int:
+        return max(len(row.cells[at]) for row in self.rows)
+
     def bands(self) -> list[list[int]]:
         """Cut the filled columns into runs that fit across a screen."""
         bands, room = [list[int]()], BAND_CHARACTERS
         for at in self.filled():
-            longest = max(len(self.headings[at].name) // 2, *(len(row.cells[at]) for row in self.rows))
-            width = min(max(longest, 8), _WIDEST) + 2
+            width = min(max(self._longest(at), min(len(self.headings[at].name), _HEADER)), _WIDEST) + 2
             if width > room:
                 bands.append([])
                 room = BAND_CHARACTERS
@@ -90,17 +99,19 @@ class Group(NamedTuple):
         return bands
 
 
-def _folded(parts: Sequence[tuple[str, bool]], length: int) -> Markup:
+def _folded(parts: Iterable[tuple[str, bool]], length: int) -> Markup:
     """Join the pieces of a cell of this `length`, marking those that differ, and fold a long end away."""
-    head, tail, used = list[str](), list[str](), 0
-    for piece, differs in parts:
-        used += len(piece)
-        (head if used <= OPEN_CHARACTERS else tail).append(
-            Markup("<mark>%s</mark>") % piece if differs else piece
-        )
+    head, tail, used = list[tuple[str, bool]](), list[tuple[str, bool]](), 0
+    for part in parts:
+        used += len(part[0])
+        (head if used <= OPEN_CHARACTERS else tail).append(part)
     if not tail:
-        return Markup().join(head)
-    if length > used:
-        tail.append(Markup(" <i>and {:,} more characters</i>").format(length - used))
-    rest = Markup("{}<details><summary>The rest</summary>{}</details>")
-    return rest.format(Markup().join(head), Markup().join(tail))
+        return _joined(head)
+    beyond = Markup(" <i>and {:,} more characters</i>").format(length - used) if length > used else ""
+    rest = Markup("{}<details><summary>The rest</summary>{}{}</details>")
+    return rest.format(_joined(head), _joined(tail), beyond)
+
+
+def _joined(parts: Iterable[tuple[str, bool]]) -> Markup:
+    runs = ((differs, "".join(piece for piece, _ in run)) for differs, run in groupby(parts, itemgetter(1)))
+    return Markup().join(Markup("<mark>%s</mark>") % text if differs else text for differs, text in runs)

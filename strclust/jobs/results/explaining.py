@@ -131,17 +131,13 @@ def findings(
         names = [name for name in table.names if known.get(name, name) in wanted]
         return ", ".join(filter(None, (table.text[name][rows[side]].strip() for name in names)))
 
-    return tuple(
-        Finding(
-            item.attribute,
-            item.field,
-            cells(0, item.columns),
-            cells(1, item.columns),
-            item.verdict,
-            float(item.weight),
-        )
-        for item in explanation.evidence
-    )
+    found = []
+    for item in explanation.evidence:
+        left, right = cells(0, item.columns), cells(1, item.columns)
+        # Such as a placeholder, or a phone that is too short.
+        verdict = "no usable value" if item.verdict == "missing" and left and right else item.verdict
+        found.append(Finding(item.attribute, item.field, left, right, verdict, float(item.weight)))
+    return tuple(found)
 
 
 def overruling(

@@ -12,7 +12,8 @@ from strclust.report.records import Heading
 from strclust.tables import SOURCE_COLUMN, Table
 
 MOST_COLUMNS = 300  # that a page shows
-_EXAMPLES, _EXAMPLE_ROWS = 3, 200
+_TELLING = 2.0  # bits, from which a field comes early; sorting by weight would reorder them with each re-run
+_EXAMPLES, _EXAMPLE_ROWS, _EXAMPLE_CHARACTERS = 3, 200, 70
 
 
 class Slot(NamedTuple):
@@ -58,6 +59,8 @@ class Lineup:
         for column in sorted(own, key=lambda column: order.get(column.name, len(order)))[:MOST_COLUMNS]:
             filled = table.text[column.name].filter(table.text[column.name] != "")
             examples = filled.head(_EXAMPLE_ROWS).unique(maintain_order=True).head(_EXAMPLES).to_list()
+            while examples[1:] and sum(map(len, examples)) > _EXAMPLE_CHARACTERS:
+                examples.pop()
             weight = float(self._matcher.importance.get(column.field or "", 0))
             share = len(filled) / max(len(table), 1)
             uses.append(ColumnUse(column.name, column.kind, column.field, weight, share, examples))
@@ -67,7 +70,7 @@ class Lineup:
         schema, importance = self._matcher.schema, self._matcher.importance
         blocks: list[tuple[set[str], list[str]]] = []  # Fields that share a column stand together.
         for field in sorted(
-            typed_fields(schema), key=lambda f: (f is not schema.head, -importance.get(f.name, 0))
+            typed_fields(schema), key=lambda f: (f is not schema.head, importance.get(f.name, 0) < _TELLING)
         ):
             sources = {source.column for source in field.sources}
             if shared := next((block for block in blocks if block[0] & sources), None):

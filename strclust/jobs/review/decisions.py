@@ -1,8 +1,10 @@
 """Record, change and withdraw decisions in a review file at once, as the review page does."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from strclust.engine.interface import Input
 from strclust.engine.local import LocalEngine
@@ -41,6 +43,7 @@ class Decisions:
         self._path, self._tables, self._compared = path, tables, compared or ()
         listings = LocalEngine().read(*(Input(table, Reading()) for table in tables))
         self._finders = [Finder(listing, Hints(id, tuple(ignored))) for listing in listings]
+        self._listed: list[dict[int, int]] = [{} for _ in tables]
         self._hashes = [
             exact_hashes(table.text, f.names) for table, f in zip(tables, self._finders, strict=True)
         ]
@@ -48,6 +51,10 @@ class Decisions:
     def answers(self) -> dict[Rows, str]:
         """Return "yes", "no" or "unsure" for each pair of representatives: in one table, the lower first."""
         contents = self._read()
+        self._listed = [{} for _ in self._tables]
+        for pair in contents.pairs:
+            for listed, group in ((self._listed[0], pair.left), (self._listed[-1], pair.right)):
+                listed |= dict.fromkeys(group, group[0])
         ends = ((contents.ends(pair), pair.answer) for pair in contents.answered())
         return {(rows[0], rows[1]): answer for rows, answer in ends if rows and answer}
 
@@ -56,15 +63,15 @@ class Decisions:
         return self._read().picks()
 
     def representatives(self, rows: Iterable[int], side: int = 0) -> list[int]:
-        """Return the first copy of each row, under which its decisions are listed."""
-        contents = self._read()
-        groups = [
-            group
-            for p in contents.pairs
-            for group in ((p.left, p.right) if contents.one_table else [(p.left, p.right)[side]])
-        ]
-        firsts = {row: group[0] for group in groups for row in group}
-        return [firsts[row] if row in firsts else self._copies(side, row)[0] for row in rows]
+        """Return the first copy of each row, under which the latest `answers` list its decisions."""
+        listed, firsts = self._listed[-side], self._first_copies[-side]
+        return [listed[row] if row in listed else int(firsts[row]) for row in rows]
+
+    @cached_property
+    def _first_copies(self) -> list[np.ndarray]:
+        first = pl.col("row").min().over("hash")
+        rows = (pl.DataFrame({"hash": hashes}).with_row_index("row") for hashes in self._hashes)
+        return [own.select(first).to_series().to_numpy() for own in rows]
 
     def record(
         self,

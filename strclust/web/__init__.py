@@ -1,0 +1,1 @@
+"""The review page: a local server that shows a job, records decisions and exports the result."""
