@@ -31,11 +31,15 @@ from training.column_kinds.values import LOCALES, Writer
 SEED = 7
 KEPT_ASIDE = ("hu", "sv", "pt", "uk", "id", "lt", "ko")  # by --check
 VALUES_A_CLASS = 520  # in each locale
-COLUMNS_A_CLASS = 30
+COLUMNS_A_CLASS = 48
 COLUMN_SIZES = (2, 3, 4, 4, 6, 6, 10, 20, 40, 60)
 FOLDS = 2
+STRAYS = (0, 0, 0.1, 0.25)  # the share of a column's values that belong in some other column
 # How a column is retyped: mostly not at all.
 HABITS: tuple[Callable[[str], str], ...] = (str, str, str, str, str.upper, str.lower, anyascii)
+
+
+type Linear = tuple[np.ndarray, np.ndarray]
 
 
 class Pool(NamedTuple):
@@ -54,32 +58,44 @@ def pools(seed: int) -> Iterator[Pool]:
             for style in 2 * styles:
                 habit, count = chance.choice(HABITS), VALUES_A_CLASS // (2 * len(styles))
                 values = dict.fromkeys(habit(style()).strip() for _ in range(count))
-                columns = -(-COLUMNS_A_CLASS // (2 * len(styles)))
+                columns = round(COLUMNS_A_CLASS / (2 * len(styles)))
                 yield Pool(locale[:2], CLASSES.index(name), [*filter(None, values)], columns)
 
 
-def fit_values(taught: Sequence[Pool]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the linear model of single values: its weights in bytes, their scale, and its bias."""
+def fit_values(taught: Sequence[Pool]) -> Linear:
+    """Return the linear model of single values: its weights in bytes, and their scale."""
     blocks = []
     for pool in taught:
         rows, columns, entries = n_grams(pool.values)
         blocks.append(csr_matrix((entries, (rows, columns)), (len(pool.values), 1 << BITS)))
     labels = np.repeat([pool.label for pool in taught], [len(pool.values) for pool in taught])
-    model = SGDClassifier("log_loss", alpha=2e-6, max_iter=4, tol=None, random_state=SEED)
+    model = SGDClassifier(
+        "log_loss", alpha=4e-6, max_iter=4, tol=None, average=True, fit_intercept=False, random_state=SEED
+    )
     model.fit(vstack(blocks, format="csr"), labels)
     scale = np.abs(model.coef_).max(axis=1) / 127
     grams = np.round(model.coef_.T / scale).astype(np.int8)
-    return np.ascontiguousarray(grams), scale.astype(np.float32), model.intercept_.astype(np.float32)
+    return np.ascontiguousarray(grams), scale.astype(np.float32)
 
 
-def draw_columns(pool: Pool, chance: random.Random) -> Iterator[list[int]]:
-    for _ in range(pool.columns):
-        yield chance.sample(range(len(pool.values)), min(chance.choice(COLUMN_SIZES), len(pool.values)))
+def draw_columns(
+    pools: Sequence[Pool], linear: Linear, chance: random.Random
+) -> Iterator[tuple[np.ndarray, int]]:
+    """Yield the features and the class of columns drawn from these pools."""
+    scored = [list(zip(pool.values, value_scores(pool.values, *linear), strict=True)) for pool in pools]
+    for pool, own in zip(pools, scored, strict=True):
+        for _ in range(pool.columns):
+            column = chance.sample(own, min(chance.choice(COLUMN_SIZES), len(own)))
+            column += [
+                chance.choice(chance.choice(scored)) for _ in range(int(chance.choice(STRAYS) * len(column)))
+            ]
+            values, scores = zip(*column, strict=True)
+            yield column_features(values, np.array(scores)), pool.label
 
 
 def fit(taught: Sequence[Pool]) -> Weights:
     """Fit both stages. The second learns from values that the first has not seen, often in a new language."""
-    chance, features, labels = random.Random(SEED), [], []
+    chance, columns = random.Random(SEED), []
     languages = sorted({pool.language for pool in taught})
     strange = {
         language: at // 2 % FOLDS for at, language in enumerate(languages) if at % 2 and language != "en"
@@ -87,11 +103,9 @@ def fit(taught: Sequence[Pool]) -> Weights:
     folds = [strange.get(pool.language, at % FOLDS) for at, pool in enumerate(taught)]
     for fold in range(FOLDS):
         linear = fit_values([pool for pool, own in zip(taught, folds, strict=True) if own != fold])
-        for pool in (pool for pool, own in zip(taught, folds, strict=True) if own == fold):
-            scores = value_scores(pool.values, *linear)
-            for rows in draw_columns(pool, chance):
-                features.append(column_features([pool.values[row] for row in rows], scores[rows]))
-                labels.append(pool.label)
+        unseen = [pool for pool, own in zip(taught, folds, strict=True) if own == fold]
+        columns += draw_columns(unseen, linear, chance)
+    features, labels = zip(*columns, strict=True)
     network = MLPClassifier((48,), alpha=0.5, max_iter=100, early_stopping=True, random_state=SEED)
     network.fit(np.array(features), labels)
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_

@@ -15,6 +15,7 @@ from strclust.fields.tokens.transliteration import to_ascii
 MOST_PAIRS = 400  # that a column is judged on. More is surer and slower.
 PAIRS_A_VALUE = 2  # so that one large chain or one busy supplier does not speak for the list
 ALIKE = 88  # the similarity, out of 100, from which two names or streets are taken for one
+SOMEWHAT_ALIKE = 70
 LONGEST = 80  # characters of a cell that are compared
 NEAR = {"number": 0.1}  # the relative difference within which two values agree
 NEAR_DEGREES = 0.005
@@ -82,7 +83,10 @@ def equal_pairs(keys: pl.Series, most: int = PAIRS_A_VALUE) -> RowPairs:
 def alike_pairs(keys: pl.Series, sides: NDArray[np.bool_] | None = None) -> RowPairs:
     """Return pairs of rows whose keys are equal or nearly so."""
     pairs = neighbours(keys, sides, PAIRS_A_VALUE)
-    return pairs.only(_similarity(keys[pairs.left], keys[pairs.right], whole=True) >= ALIKE)
+    similarity = _similarity(keys[pairs.left], keys[pairs.right], whole=True)
+    # Two tables may spell all their names differently, so the likest few will do.
+    scarce = sides is not None and np.count_nonzero(similarity >= ALIKE) < MOST_PAIRS / 8
+    return pairs.only(similarity >= (SOMEWHAT_ALIKE if scarce else ALIKE))
 
 
 def strangers(rows: int, sides: NDArray[np.bool_] | None = None) -> RowPairs:

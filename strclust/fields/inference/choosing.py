@@ -8,7 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.inference.evidence import Evidence
+from strclust.fields.inference.describing import describing_columns
+from strclust.fields.inference.headers import SECONDARY, hints, is_one_hint, roles
+from strclust.fields.inference.identifying import identifying_columns
 from strclust.fields.inference.kinds import KINDS
 from strclust.fields.inference.profile import SHORT_LIST, Profile
 from strclust.fields.inference.recognise import CONSTANT
@@ -22,6 +24,7 @@ from strclust.fields.inference.subject import (
     Subject,
     is_plain_to_see,
 )
+from strclust.fields.inference.sure_pairs import FAINT, SurePairs
 
 CLOSE = 3.0  # a rival whose values come within these log odds of the subject's is worth a warning
 NAMELESS = -2.5  # the merit under which a table's contacts say more about its rows than any name in it
@@ -57,22 +60,34 @@ def choose_columns(
     if not kinds:
         return Choice(None, None, {}, {}, ())
 
-    def compared(subject: Subject) -> dict[str, str]:
+    insisted = said.typed | said.wanted
+
+    def sure_pairs(subject: Subject) -> SurePairs:
         # Any other person is a director, an author or a parent.
         others = {
             name: "text" if KINDS[kind].field == "name" else kind
             for name, kind in kinds.items()
             if name not in subject.columns
         }
-        earned = Evidence(sample, profiles, others, subject, sides).earned(said.typed | said.wanted)
-        return {name: earned.get(name, kinds[name]) for name in kinds if name in earned or name not in others}
+        return SurePairs(sample, profiles, others, subject, sides)
+
+    def compared(subject: Subject) -> dict[str, str]:
+        table = sure_pairs(subject)
+        own = list(table.kinds) if insisted >= table.kinds.keys() else identifying_columns(table, insisted)
+        earned = {name: table.kinds[name] for name in own} | describing_columns(table, own)
+        named = {name: kinds[name] for name in subject.columns}
+        if subject.sort == THING:  # Towns or labels, if they name the rows, are texts.
+            named = dict.fromkeys(named, "text")
+        return {name: (earned | named)[name] for name in kinds if name in earned or name in named}
 
     ranked = Candidates(sample, profiles, kinds, said.typed).ranked()
     contacts = [
         name for name, kind in kinds.items() if kind in CONTACTS and is_plain_to_see(profiles[name], kind)
     ]
-    named = bool(ranked) and (not contacts or (ranked[0].plausible and ranked[0].merit > NAMELESS))
-    subject = ranked[0] if named else _nameless(profiles, kinds, contacts)
+    subject = nameless = _nameless(profiles, kinds, contacts)
+    if ranked and (not contacts or _outweighs(ranked[0], sure_pairs(nameless))):
+        subject = ranked[0]
+    named = subject is not nameless
     chosen = compared(subject)
     if named and subject.sort != PERSON and sides is None and "address" not in chosen.values():
         # Many bodies share a town, so without a street it only describes them.
@@ -86,7 +101,7 @@ def choose_columns(
         if name not in chosen
     }
     warnings = []
-    if ranked and not ranked[0].plausible:
+    if ranked and not ranked[0].plausible and ranked[0].sort != THING:
         warnings.append(
             f"Rows that share {_quoted(ranked[0])} differ in all their contacts, so it was not taken to name "
             "them. If it does, give its kind with --kind."
@@ -102,12 +117,27 @@ def choose_columns(
         return Choice(PERSON if subject.sort == PERSON else None, None, chosen, left_out, tuple(warnings))
     head = max(subject.columns, key=lambda name: profiles[name].distinct)
     sort = ORGANISATION if subject.sort == THING and not set(chosen).isdisjoint(contacts) else subject.sort
-    stand_in = _stand_in(sample, subject, [name for name in kinds if kinds[name] == ORGANISATION])
+    stand_in = _stand_in(sample, subject, [profiles[n] for n in kinds if kinds[n] == ORGANISATION])
     return Choice(sort, head, chosen, left_out, tuple(warnings), stand_in)
 
 
-def _stand_in(sample: pl.DataFrame, subject: Subject, firms: list[str]) -> str | None:
+def _outweighs(subject: Subject, by_contact: SurePairs) -> bool:
+    """Say whether a table's best name is a name at all, and not a note that changes at one contact."""
+    name = subject.columns[0]
+    doubtful = subject.sort == THING and subject.merit == subject.by_values
+    if doubtful and by_contact.profiles[name].look("prose", "other") > 0.5 and by_contact.kappa(name) < FAINT:
+        return by_contact.short
+    return subject.plausible and subject.merit > NAMELESS
+
+
+def _stand_in(sample: pl.DataFrame, subject: Subject, columns: list[Profile]) -> str | None:
     """In a list of people, return the column of firms that is filled in most rows that name no person."""
+    firms = [
+        column.header
+        for column in columns
+        if SECONDARY not in roles(column.header)
+        and (is_one_hint(column.header) or column.look(ORGANISATION) > 0.5)
+    ]
     if subject.sort != PERSON or not firms:
         return None
     filled = sample.select((sample[name].fill_null("") != "") for name in (*subject.columns, *firms))
@@ -120,7 +150,13 @@ def _nameless(profiles: Mapping[str, Profile], kinds: Mapping[str, str], contact
     """Return the column that stands in for a name: the most varied contact, or else of all columns."""
     telling = [name for name, kind in kinds.items() if KINDS[kind].field or kind == "identifier"]
     column = max(contacts or telling or kinds, key=lambda name: profiles[name].distinct)
-    return Subject(PERSON if "birth date" in kinds.values() else ORGANISATION, (column,), 0.0, 0.0, True)
+    return Subject(
+        PERSON if any(kind == "birth date" in hints(n) for n, kind in kinds.items()) else ORGANISATION,
+        (column,),
+        0.0,
+        0.0,
+        True,
+    )
 
 
 def _rival(ranked: list[Subject], profiles: Mapping[str, Profile]) -> Subject | None:

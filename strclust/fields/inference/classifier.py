@@ -34,7 +34,6 @@ type Floats = NDArray[np.float32]
 class Weights(NamedTuple):
     grams: NDArray[np.int8]  # one row a hash, one column a class
     scale: Floats  # of `grams`
-    bias: Floats
     hidden: Floats
     hidden_bias: Floats
     output: Floats
@@ -86,11 +85,11 @@ def _softmax(scores: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
-def value_scores(values: Sequence[str], grams: NDArray[np.int8], scale: Floats, bias: Floats) -> Floats:
+def value_scores(values: Sequence[str], grams: NDArray[np.int8], scale: Floats) -> Floats:
     """Return each value's score for each class."""
     rows, columns, entries = n_grams(values)
     sums = [np.bincount(rows, weights * entries, len(values)) for weights in grams[columns].T]
-    return np.asarray(np.column_stack(sums) * scale + bias, np.float32)
+    return np.asarray(np.column_stack(sums) * scale, np.float32)
 
 
 def column_features(values: Sequence[str], scores: Floats) -> Floats:
@@ -126,6 +125,6 @@ def classify(values: Sequence[str], weights: Weights | None = None) -> dict[str,
     'name'
     """
     weights, values = weights or _weights(), values[:MOST_VALUES]
-    features = column_features(values, value_scores(values, weights.grams, weights.scale, weights.bias))
+    features = column_features(values, value_scores(values, weights.grams, weights.scale))
     hidden = np.maximum(features @ weights.hidden + weights.hidden_bias, 0)
     return dict(zip(CLASSES, _softmax(hidden @ weights.output + weights.output_bias).tolist(), strict=True))

@@ -18,6 +18,7 @@ LONGEST_HEADER = 40  # letters that are searched for one
 # These say whose or what sort a value is, so they yield to a hint of the value itself: "Customer phone".
 _OWNERS = ("name", "organisation", "text", "row id", "identifier", "date", "birth date", "address")
 _TABLES = Path(__file__).parents[2] / "tables"  # which needs the words too, to find the row of headers
+_NAME_ENDINGS = ("name", "naam", "navn", "namn", "nimi", "名")
 _FIRST_SIGN = "\u3040"  # from here on, scripts put a word in a sign or two and no space after it
 
 
@@ -102,3 +103,8 @@ def roles(header: str) -> set[str]:
 def is_one_hint(header: str) -> bool:
     """Say whether a header is a known phrase and nothing more, as "Name" is and "Area name" is not."""
     return "".join(header_words(header)) in _phrases()
+
+
+def says_name(header: str) -> bool:
+    """Say whether a header holds a word for "name", as "Supplier name" does and "Supplier notes" does not."""
+    return Hint("name", "") in _read(header) or "".join(header_words(header)).endswith(_NAME_ENDINGS)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from strclust.fields.inference.headers import hints
 from strclust.fields.inference.kinds import COMBINED, DEGREES, KINDS, PEOPLE, REGION
-from strclust.fields.inference.profile import Profile
+from strclust.fields.inference.profile import SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
+from strclust.fields.kinds.phones import is_phone
 
 POSSIBLE = 0.02  # the probability from which a neighbour may settle a kind
 VAGUE = ("category", "text")
@@ -37,10 +38,13 @@ class Reading:
 
 
 def _date_parts(table: Reading) -> None:
+    """A month and a day stand beside a year, and in a long list run through nearly all their values."""
+    years = [index for index, kind in enumerate(table.kinds) if kind == "year"]
     for kind, most in (("month", 12), ("day", 31)):
-        for index in table.doubtful("number") if table.has("year") else ():
-            near = abs(index - table.kinds.index("year")) <= 2
-            if near and not table.has(kind) and table.columns[index].within(1, most) >= 0.9:
+        for index in table.doubtful("number", "category"):
+            column, near = table.columns[index], any(abs(index - year) <= 2 for year in years)
+            spread = column.filled < SHORT_LIST or column.distinct >= 0.8 * min(most, column.filled / 2)
+            if near and spread and not table.has(kind) and column.within(1, most) >= 0.9:
                 table.settle(index, kind)
 
 
@@ -165,6 +169,14 @@ def _unfamiliar_names(table: Reading) -> None:
                 table.settle(index, "name")
 
 
+def _phones(table: Reading) -> None:
+    """Beside the address of a body, bare digits are safer taken for a phone, which neighbours may share."""
+    if table.has("address") and not table.has(*PEOPLE):
+        for index in table.doubtful("identifier"):
+            if table.columns[index].passing(is_phone) >= 0.7:
+                table.settle(index, "phone")
+
+
 def _bare_words(table: Reading) -> None:
     """Towns, surnames or numbers that are all a list holds are the things to be matched."""
     if table.kinds == ["number"]:
@@ -186,7 +198,7 @@ def read_together(table: Reading) -> list[str]:
     """Return the kinds, once each column has been seen beside the others."""
     for step in (
         _date_parts, _coordinates, _house_number, _postcode, _town, _both_halves_of_name,
-        _other_half_of_name, _stray_names, _unfamiliar_names, _bare_words, _region,
+        _other_half_of_name, _stray_names, _unfamiliar_names, _phones, _bare_words, _region,
     ):  # fmt: skip
         step(table)
     return table.kinds

@@ -64,6 +64,10 @@ class Profile:
         return _share(test(pl.Series(self.values, dtype=pl.String)))
 
     @property
+    def is_constant(self) -> bool:
+        return self.distinct == 1 and self.filled > 2
+
+    @property
     def is_label(self) -> bool:
         """Whether a few values fill the column, as with a status or a plan."""
         return not self.alone and self.distinct <= min(MOST_LABELS, 0.1 * self.filled)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from strclust.errors import StrclustError, suggest
-from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles
+from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles, says_name
 from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION
 from strclust.fields.inference.neighbouring import Reading, read_together
 from strclust.fields.inference.profile import Profile
@@ -98,6 +98,15 @@ def _named(column: Profile) -> tuple[str, bool]:
     return "text" if column.look("title") > column.look("organisation") else "organisation", False
 
 
+def _is_so(column: Profile, kind: str) -> bool:
+    """Say whether a header's word for a region or for bookkeeping is meant, unlike in "Registered name"."""
+    if is_one_hint(column.header) or column.is_label or not KINDS["text"].plausible(column):
+        return True
+    if kind == REGION:
+        return column.look("region", "place", "label") > UNLIKELY
+    return not says_name(column.header) and "address" not in hints(column.header)
+
+
 def _alone(column: Profile) -> tuple[str, bool]:
     """Return a column's kind, and whether its header vouches for it."""
     if not column.filled:
@@ -114,7 +123,11 @@ def _alone(column: Profile) -> tuple[str, bool]:
         if KINDS[kind].evident(column):
             return kind, True
     for kind in hinted:
-        if kind in (BOOKKEEPING, REGION) and (kind == hinted[0] or hinted[0] == "date"):
+        if (
+            kind in (BOOKKEEPING, REGION)
+            and (kind == hinted[0] or hinted[0] == "date")
+            and _is_so(column, kind)
+        ):
             return kind, True
         if kind in KINDS and KINDS[kind].plausible(column) and not (kind == "date" and BOOKKEEPING in hinted):
             if kind == "name":
@@ -134,7 +147,7 @@ def recognise(columns: Sequence[Profile], given: Mapping[str, str], insist: bool
     for column, kind in zip(
         columns, read_together(Reading(columns, [kind for kind, _ in found], loose)), strict=True
     ):
-        if column.distinct == 1 and column.filled > 2 and kind in _LABELS:
+        if column.is_constant and kind in _LABELS:
             kind = CONSTANT
         if kind not in KINDS and column.filled and (insist or len(columns) == 1):
             kind = _evident(column)

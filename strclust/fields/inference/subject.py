@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from strclust.fields.inference.agreement import name_keys, plain
-from strclust.fields.inference.headers import SECONDARY, SUBJECT, hints, is_one_hint, roles
+from strclust.fields.inference.headers import SECONDARY, SUBJECT, hints, is_one_hint, roles, says_name
 from strclust.fields.inference.kinds import KINDS, PEOPLE, is_amount
 from strclust.fields.inference.profile import PROFILED, SHORT_LIST, Profile
 from strclust.fields.kinds.legal_forms import has_legal_form
@@ -20,11 +20,13 @@ AREAS = ("postcode", "place")
 _HALVES = ("given name", "family name")
 
 # What speaks for a reading, in log odds.
-BY_SORT = {PERSON: 2.0, ORGANISATION: 1.5, THING: 0.0}
+BY_SORT = {PERSON: 1.8, ORGANISATION: 1.5, THING: 0.0}
 BY_SUBJECTS_HEADER, BY_HEADER, BY_VAGUE_HEADER, BY_OTHERS_HEADER = 2.5, 2.0, 0.7, -3.0
+BY_SUBJECTS_WORD = 1.5  # in a longer header, such as "Supplier remarks"
 BY_USER = 20.0
 BY_PERSONAL_DETAILS = 1.5  # a birth date, a sex, or a mailbox that spells the name
-BY_PLACE_IN_TABLE = -0.3  # for each candidate to its left, up to two
+BY_COMING_FIRST = 0.5  # in the table, among those that are this close to the best
+BY_OTHER_KIND = -1.5  # its values were taken for towns or labels
 FEW_VALUES, BY_FEW_VALUES = 25, -2.5  # as a team's staff or a firm's plans have
 LONGEST_NAME, BY_PROSE = 20, -4.0  # words
 LEAST_LOOK = 0.1  # of being names, whatever the classifier says of the values
@@ -66,27 +68,43 @@ class Candidates:
     def ranked(self) -> list[Subject]:
         """Return each possible subject, the likeliest first."""
         readings = [(PERSON, tuple(group)) for group in self._people()]
-        readings += [
-            (ORGANISATION if kind == "organisation" else THING, (name,))
-            for name, kind in self.kinds.items()
-            if kind in ("organisation", "text")
-        ]
+        readings += [(sort, (name,)) for name in self.kinds if (sort := self._sort_named_by(name))]
         order = list(self.kinds)
         readings.sort(key=lambda reading: min(map(order.index, reading[1])))
-        keys = [name_keys(self._rows, columns, sort == PERSON) for sort, columns in readings]
-        fullest = max((key.count() for key in keys), default=1)
-        most = max((key.n_unique() for key in (*keys, *self._contacts)), default=1)
-        subjects = []
-        for place, ((sort, columns), key) in enumerate(zip(readings, keys, strict=True)):
-            if not key.count():
-                continue
-            fit, plausible = self._fit(sort, key)
-            merit = self._by_values(sort, columns) + fit + BY_PLACE_IN_TABLE * min(place, 2)
-            merit += BY_FILLING * log(key.count() / fullest) + BY_VARIETY * log(key.n_unique() / most)
-            merit += BY_FEW_VALUES * (key.n_unique() < min(FEW_VALUES, key.count() / 10))
-            plausible |= not self.said.isdisjoint(columns)
-            subjects.append(Subject(sort, columns, merit + self._by_headers(sort, columns), merit, plausible))
+        keys = {reading: name_keys(self._rows, reading[1], reading[0] == PERSON) for reading in readings}
+        fullest = max((key.count() for key in keys.values()), default=1)
+        most = max((key.n_unique() for key in (*keys.values(), *self._contacts)), default=1)
+        subjects = [
+            self._judged(*reading, key, fullest, most) for reading, key in keys.items() if key.count()
+        ]
+        best = max((subject.merit for subject in subjects), default=0.0)
+        if first := next((subject for subject in subjects if subject.merit >= best - BY_COMING_FIRST), None):
+            subjects[subjects.index(first)] = first._replace(
+                merit=first.merit + BY_COMING_FIRST, by_values=first.by_values + BY_COMING_FIRST
+            )
         return sorted(subjects, key=lambda subject: (not subject.plausible, -subject.merit))
+
+    def _sort_named_by(self, name: str) -> str | None:
+        kind, column = self.kinds[name], self.profiles[name]
+        if kind in (ORGANISATION, "text"):
+            return ORGANISATION if kind == ORGANISATION else THING
+        # Without contacts, what looks like a town or a label may be a club or a brand.
+        varied = column.distinct >= FEW_VALUES and KINDS["text"].plausible(column) and name not in self.said
+        return THING if kind in ("place", "category") and varied and not self._contacts else None
+
+    def _judged(
+        self, sort: str, columns: tuple[str, ...], key: pl.Series, fullest: int, most: int
+    ) -> Subject:
+        fit, plausible = self._fit(sort, key, columns)
+        headed = self._by_headers(sort, columns)
+        variety = BY_VARIETY * log(key.n_unique() / most)
+        variety += BY_FEW_VALUES * (key.n_unique() < min(FEW_VALUES, key.count() / 10))
+        if headed >= BY_SUBJECTS_HEADER:  # A ledger may have few suppliers.
+            variety = max(variety, -BY_SUBJECTS_HEADER)
+        merit = (
+            self._by_values(sort, columns, headed) + fit + variety + BY_FILLING * log(key.count() / fullest)
+        )
+        return Subject(sort, columns, merit + headed, merit, plausible or not self.said.isdisjoint(columns))
 
     @cached_property
     def _rows(self) -> pl.DataFrame:
@@ -132,8 +150,12 @@ class Candidates:
         if SECONDARY in played:
             merit += BY_OTHERS_HEADER
         elif SUBJECT in played:
-            merit += BY_SUBJECTS_HEADER
-        elif any(map(is_one_hint, named)):
+            whole = any(is_one_hint(name) or says_name(name) for name in columns)
+            merit += BY_SUBJECTS_HEADER if whole else BY_SUBJECTS_WORD
+        elif any(
+            is_one_hint(name) or (says_name(name) and (sort == PERSON or len(hints(name)) > 1))
+            for name in named
+        ):
             merit += BY_HEADER
         elif named:
             merit += BY_VAGUE_HEADER
@@ -141,11 +163,12 @@ class Candidates:
             merit += BY_USER if sort == PERSON else BY_HEADER
         return merit
 
-    def _by_values(self, sort: str, columns: tuple[str, ...]) -> float:
+    def _by_values(self, sort: str, columns: tuple[str, ...], headed: float) -> float:
         column = max((self.profiles[name] for name in columns), key=lambda column: column.filled)
         naming = column.look(*PEOPLE, "organisation", "title") + column.look("place", "prose") / 4
-        doubted = len(columns) == 1 and SUBJECT not in roles(columns[0])
+        doubted = len(columns) == 1 and headed < BY_SUBJECTS_HEADER
         merit = BY_SORT[sort] + log(naming + LEAST_LOOK) * doubted
+        merit += BY_OTHER_KIND * (self.kinds[columns[0]] in ("place", "category"))
         merit += BY_LEGAL_FORMS * min(self._legal_forms.get(columns[0], 0.0), 0.5)
         if sort == PERSON and (len(columns) > 1 or self._has_personal_details(columns[0])):
             merit += BY_PERSONAL_DETAILS
@@ -159,12 +182,12 @@ class Candidates:
         spelt = (mail.str.extract("^([^@]*)").str.contains(last_word, literal=True) for mail in mails)
         return any(3 * found.sum() > found.count() for found in spelt)
 
-    def _fit(self, sort: str, key: pl.Series) -> tuple[float, bool]:
+    def _fit(self, sort: str, key: pl.Series, own: tuple[str, ...]) -> tuple[float, bool]:
         """Group the rows by `key`. Say how well the contacts bear the groups out, and if they do at all."""
         fits, fine, crowded = [], [], []
         for column in (*self._contacts, *self._areas):
             both = pl.DataFrame({"key": key, "other": column}).drop_nulls()
-            if not len(both):
+            if not len(both) or column.name in own:
                 continue
             keys, values, pairings = both["key"].n_unique(), both["other"].n_unique(), both.n_unique()
             fit = BY_PURITY * log(keys / pairings)
