@@ -7,7 +7,7 @@ import numpy as np
 
 from strclust.fields.inference.headers import OFFICIAL, SUBJECT, hints, roles
 from strclust.fields.inference.profile import PROFILED
-from strclust.fields.inference.subject import CONTACTS, OWN_VARIETY, PERSON, is_plain_to_see
+from strclust.fields.inference.subject import AREAS, CONTACTS, OWN_VARIETY, PERSON, is_plain_to_see
 from strclust.fields.inference.sure_pairs import (
     ENOUGH,
     FAINT,
@@ -146,8 +146,8 @@ def _rank(table: SurePairs, street: str | None, name: str) -> tuple[float, ...]:
     column, kind = table.profiles[name], table.kinds[name]
     away = _gap(table, name, street) if street and kind in ADDRESS_PARTS else 0
     varied = kind != "address" or column.distinct > OWN_VARIETY * column.filled
-    fullness, finest = round(3 * column.filled / column.sampled), column.distinct * (kind == "postcode")
-    return -fullness, not varied, kind not in hints(name)[:1], max(away, 2), -finest
+    fullness, finest = round(3 * column.filled / column.sampled), column.distinct * (kind in AREAS)
+    return -fullness, not varied, kind not in hints(name)[:1], max(away, 3), -finest
 
 
 def _fills_in(table: SurePairs, name: str, main: str) -> bool:
