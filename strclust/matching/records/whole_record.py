@@ -6,14 +6,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.arrays.hashing import Ids
+from strclust.arrays.hashing import Hashes, Ids
 from strclust.fields.field import FIXED, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.inference.pairing import UNPAIRED
 from strclust.fields.inference.schema import Schema
 from strclust.fields.tokens.splitting import Splitter
 from strclust.fields.tokens.vocabulary import NO_WORD, Vocabulary, Words, gather, tokenise
 
-WIDTH = 48  # words of a record that count, from its leading columns; more is slower
+# A record's slots hold the words of its details, the short cells beside its name, and then its other words.
+DETAILS, OTHERS = 28, 36  # more is slower
+LONGEST_DETAIL = 100  # bytes; a longer cell is a description, which may well repeat the name
 TERMS = 3  # its rarest words, by which it is found
 # People's columns are well understood, so their words add a little, and only to a link of so many rows.
 MOST_PEOPLE = 100_000
@@ -37,10 +39,18 @@ class WholeRecord(Field):
         return (Attribute(self.name, LEVELS, firmness=FIXED),)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
-        tokens = tokenise(list(self.columns(cells)), Splitter(drop_zeros=True))
-        slots = np.zeros((len(cells), WIDTH), np.int32)
-        gather(tokens, tokens.vocabulary.words["length"] > 0, WIDTH, slots)
-        return Encoded(np.ascontiguousarray(slots[:, ::-1]), tokens.vocabulary)
+        columns, rows = list(self.columns(cells)), len(cells)
+        details = [
+            (column.set(column.str.len_bytes() > LONGEST_DETAIL, ""), blanks) for column, blanks in columns[1:]
+        ]
+        tokens = tokenise(details + columns, Splitter(drop_zeros=True))
+        wanted = tokens.vocabulary.words["length"] > 0
+        first, words = np.zeros((rows, DETAILS), np.int32), np.zeros((rows, DETAILS + OTHERS), np.int32)
+        gather(replace(tokens, offsets=tokens.offsets[: len(details) * rows + 1]), wanted, DETAILS, first)
+        gather(tokens, wanted, DETAILS + OTHERS, words)
+        # Each word stands once. The others run backwards, since the last slot tells whether any is filled.
+        places = np.count_nonzero(first, axis=1)[:, None] + np.arange(OTHERS)[::-1]
+        return Encoded(np.hstack([first, np.take_along_axis(words, places, axis=1)]), tokens.vocabulary)
 
     def weigh(self, words: Words, counts: NDArray[np.integer], records: int) -> None:
         words["share"] = np.maximum(counts - 1, 0) / max(records, 1)
@@ -68,6 +78,11 @@ class WholeRecord(Field):
         )
         out.similarity[0] = shared / np.maximum(norms, 1e-9)
         out.levels[0] = (norms > 0) * (1 + (out.similarity[0, :, None] < STEPS).sum(axis=1))
+
+
+def details_of(whole: Encoded, records: NDArray[np.integer]) -> Hashes:
+    """Return the hashes of the words in these records' short cells, beside their names."""
+    return whole.vocabulary.hashes.take(whole.slots[records, :DETAILS])
 
 
 def typed_fields(schema: Schema) -> list[Field]:

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from strclust.arrays.pairs import Pairs, unpack
 from strclust.fields.field import Comparisons, Encoded, Field
+from strclust.fields.kinds.text.field import Text
+from strclust.matching.records.whole_record import WholeRecord
+from strclust.matching.scoring.own_words import compare_own_words
 from strclust.runtime.threads import each_span
 
 BATCH = 1 << 14  # pairs whose slots stay in the processor's cache together
@@ -34,6 +37,8 @@ def compare(
             own.levels[:], own.chances[:], own.similarity[:] = known[at]
         else:
             field.compare(records.take(left).slots, records.take(right).slots, records.vocabulary, own)
+    if fields and isinstance(fields[0], Text) and fields[0].head and isinstance(fields[-1], WholeRecord):
+        compare_own_words(fields[0], encoded[0], encoded[-1], left, right, out)
     return out
 
 
