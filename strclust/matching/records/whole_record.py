@@ -41,7 +41,8 @@ class WholeRecord(Field):
     def encode(self, cells: pl.DataFrame) -> Encoded:
         columns, rows = list(self.columns(cells)), len(cells)
         details = [
-            (column.set(column.str.len_bytes() > LONGEST_DETAIL, ""), blanks) for column, blanks in columns[1:]
+            (column.set(column.str.len_bytes() > LONGEST_DETAIL, ""), blanks)
+            for column, blanks in columns[1:]
         ]
         tokens = tokenise(details + columns, Splitter(drop_zeros=True))
         wanted = tokens.vocabulary.words["length"] > 0

@@ -15,6 +15,7 @@ from strclust.matching.scoring.model import (
     Floats,
     Model,
     Tables,
+    posteriors,
 )
 from strclust.matching.scoring.training import Training
 from strclust.runtime.threads import each
@@ -102,6 +103,8 @@ def fit(
     """Return the fitted model. `partners` are the priors that suit what the records are."""
     prior = prior_tables(attributes, training.records, training.strangers)
     firmness = np.array([attribute.firmness for attribute in attributes]).reshape(-1, 1, len(CLASSES))
+    # Where pairs compete, their rivals keep look-alikes out.
+    named = bool(attributes) and prior.names[0] and not training.contest
     yes, no = training.answers > 0, training.answers < 0
     model = Model(
         prior._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))
@@ -114,9 +117,7 @@ def fit(
     # Pairs that compete must be weighed together.
     step = max(len(yes), 1) if training.contest else PAIRS_AT_ONCE
     spans = [slice(start, start + step) for start in range(0, max(len(yes), 1), step)]
-    batches = [
-        (span, Comparisons._make(rows[:, span].copy() for rows in training.candidates)) for span in spans
-    ]
+    batches = [(span, training.candidates.only(span)) for span in spans]
 
     def expect(batch: tuple[slice, Comparisons]) -> tuple[Floats, Floats]:
         """Return how many of these pairs each class has, and how many of them show each level."""
@@ -128,7 +129,14 @@ def fit(
         classes[[COMPANION, NAMESAKE]] *= (1 - classes[MATCH]) / others
         found = classes.sum(axis=1) / training.share
         classes[:, yes[span] | no[span]] *= ANSWER_WEIGHT
-        return found, model.tally(comparisons, classes)
+        counts = model.tally(comparisons, classes)
+        if named:
+            # A name is taught only by the pairs that the other fields single out, or else every look-alike
+            # that it let in would vouch for the next.
+            unnamed = comparisons._replace(levels=comparisons.levels * (np.arange(len(counts)) > 0)[:, None])
+            related = posteriors(model.odds(unnamed)).sum(axis=0)
+            counts[0] = model.tally(comparisons, classes * related, attributes=1)[0]
+        return found, counts
 
     for _ in range(ROUNDS):
         found, counts = (np.sum(parts, axis=0) for parts in zip(*each(expect, batches), strict=True))

@@ -110,11 +110,11 @@ class Model:
         correction = self.correction or self.no_correction()
         return replace(self, correction=correction._replace(intercept=correction.intercept + log_odds))
 
-    def tally(self, comparisons: Comparisons, posteriors: Floats) -> Floats:
-        """Return how many pairs of each class are expected to show each level."""
-        counts = np.zeros_like(self.tables.rates)
+    def tally(self, comparisons: Comparisons, posteriors: Floats, attributes: int | None = None) -> Floats:
+        """Return how many pairs of each class are expected to show each level of the first `attributes`."""
+        counts = np.zeros_like(self.tables.rates[:attributes])
         related = np.flatnonzero(posteriors.sum(axis=0) > UNRELATED)
-        for attribute, (rates, count) in enumerate(zip(self.tables.rates, counts, strict=True)):
+        for attribute, (rates, count) in enumerate(zip(self.tables.rates, counts, strict=False)):
             pairs = related[comparisons.levels[attribute, related] != MISSING]
             levels = comparisons.levels[attribute, pairs]
             chance = _chance(self.tables, attribute, levels, comparisons.chances[attribute, pairs])
