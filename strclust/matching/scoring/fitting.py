@@ -32,6 +32,7 @@ IMAGINED_STRANGERS = 1000.0  # what the priors about chance agreement are worth 
 STILL_FREE = 0.15  # of a table's rows, at least, are thought to have no partner in the other
 STILL_POSSIBLE = 0.2  # of its prior rate, a level keeps though the list has not shown it
 OWN_PAIRS = 2.0  # taken off every count, or a few odd pairs would vouch for themselves
+DOMINANT = 0.05  # the share of random pairs that match, from which one entity is taken to fill the list
 ANSWER_WEIGHT = 3.0  # a person's answer counts as this many pairs
 
 
@@ -97,6 +98,17 @@ def _prior_odds(training: Training, partners: Floats, found: Floats, how: str) -
     return np.asarray(counts / (pairs + records * POPULATION * imagined**2 / 2))
 
 
+def _with_dominance(model: Model, training: Training) -> Model:
+    """Allow for an entity that fills the list. Few of its pairs are candidates, but random pairs show it."""
+    tables = model.tables
+    for _ in range(ROUNDS if training.records > IMAGINED_RECORDS else 0):
+        matched = float(posteriors(model.odds(training.strangers))[MATCH].mean())
+        if matched < DOMINANT:
+            break
+        model = Model(tables._replace(dominance=matched / (1 + DOMINANT - matched) / tables.priors[MATCH]))
+    return model
+
+
 def fit(
     attributes: Sequence[Attribute], training: Training, partners: Floats, how: str = MANY_TO_MANY
 ) -> Model:
@@ -104,7 +116,7 @@ def fit(
     prior = prior_tables(attributes, training.records, training.strangers)
     firmness = np.array([attribute.firmness for attribute in attributes]).reshape(-1, 1, len(CLASSES))
     # Where pairs compete, their rivals keep look-alikes out.
-    named = bool(attributes) and prior.names[0] and not training.contest
+    named = training.candidates.similarity[:1].any() and not training.contest
     yes, no = training.answers > 0, training.answers < 0
     model = Model(
         prior._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))
@@ -131,7 +143,7 @@ def fit(
         classes[:, yes[span] | no[span]] *= ANSWER_WEIGHT
         counts = model.tally(comparisons, classes)
         if named:
-            # A name is taught only by the pairs that the other fields single out, or else every look-alike
+            # A text that names is taught only by the pairs that the other fields single out, or else every look-alike
             # that it let in would vouch for the next.
             unnamed = comparisons._replace(levels=comparisons.levels * (np.arange(len(counts)) > 0)[:, None])
             related = posteriors(model.odds(unnamed)).sum(axis=0)
@@ -144,4 +156,4 @@ def fit(
         counts += prior.rates * (IMAGINED_PAIRS + firmness * counts.sum(axis=1, keepdims=True))
         rates = np.maximum(counts / counts.sum(axis=1, keepdims=True), STILL_POSSIBLE * prior.rates)
         model = Model(prior._replace(rates=rates, priors=_prior_odds(training, partners, found, how)))
-    return model
+    return model if training.contest else _with_dominance(model, training)

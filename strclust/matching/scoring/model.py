@@ -21,6 +21,7 @@ LARGEST_BLOCK = 100.0  # ... by at most this factor
 ONE_NAME = 8.0  # unless they are fewer than this many times those who bear the name in hand
 SLOPE = 20.0  # log odds for each unit of similarity between two names
 UNNAMED = 1e-3  # the odds that are warranted where a name is missing
+COMMON_NAME = 0.01  # the chance of agreeing from which a name may be that of an entity that fills the list
 UNRELATED = 1e-5  # a pair that is this unlikely to be of any class is not tallied
 
 Floats = NDArray[np.float64]
@@ -38,6 +39,9 @@ class Tables(NamedTuple):
     descriptive: NDArray[np.bool_]
     priors: Floats  # odds of each class against "unrelated"
     records: float
+    dominance: float = (
+        1.0  # by which a match is likelier under a very common name, if one entity fills the list
+    )
 
 
 def _chance(tables: Tables, attribute: int, levels: Any, by_values: Any) -> Floats:
@@ -72,6 +76,10 @@ def _weigh(tables: Tables, comparisons: Comparisons) -> Floats:
         (described if tables.descriptive[attribute] else odds)[:] *= ratios
     if tables.descriptive.any():
         odds *= described ** (np.maximum(np.count_nonzero(levels[tables.descriptive], axis=0), 1) ** -0.5)
+    if tables.dominance > 1:
+        names, chances = levels[tables.names], comparisons.chances[tables.names]
+        common = names.any(axis=0) & ((names == MISSING) | (chances >= COMMON_NAME)).all(axis=0)
+        odds[MATCH, common] *= tables.dominance
     odds[COMPANION] *= _crowding(tables, comparisons)
     return np.asarray(odds * tables.priors[:, None])
 
