@@ -12,12 +12,14 @@ lazy import strclust.phonetic as phonetic
 lazy import strclust.tabu as tabu
 lazy from strclust.clustering import hierarchy, partition, relation
 lazy from strclust.evaluation import evaluate
+lazy from strclust.fields.kinds.text.metric import LearnedSimilarity
 lazy from strclust.folding import fold
 lazy from strclust.jobs import dedupe, link
 lazy from strclust.jobs.index.index import load
 lazy from strclust.matrix import distance_matrix, neighbours
 
 __all__ = [
+    "LearnedSimilarity",
     "StrclustError",
     "clustering",
     "dedupe",

@@ -5,6 +5,7 @@ lazy import polars as pl
 
 from strclust.cli.options import with_options
 from strclust.errors import StrclustError, suggest
+lazy from strclust.fields.kinds.text.metric import LearnedSimilarity
 lazy from strclust.folding import fold
 lazy from strclust.metrics import Metric, as_metric
 lazy from strclust.tables import Table
@@ -17,7 +18,7 @@ metric_options = with_options(
         "--metric",
         metavar="NAME",
         help="monge-elkan (the default), monge-elkan-levenshtein, levenshtein, gotoh, jaro-winkler, dice, "
-        "jaccard, soundex or phonix.",
+        "jaccard, soundex, phonix, or learned, which is that of dedupe and link.",
     ),
     click.option("--raw", is_flag=True, help="Let case, accents and punctuation count."),
 )
@@ -25,6 +26,8 @@ metric_options = with_options(
 
 def chosen_metric(metric: str | None, raw: bool) -> Metric:
     """Return the metric that the two options ask for."""
+    if metric == "learned":  # It cleans the texts itself, and reads their punctuation.
+        return LearnedSimilarity()
     return as_metric(metric, None if raw else fold)
 
 

@@ -11,24 +11,24 @@ from numpy.typing import NDArray
 
 from strclust.arrays.labels import number_clusters
 from strclust.arrays.pairs import Pairs, pack, unpack
-from strclust.fields.field import Comparisons, Encoded
+from strclust.fields.field import Encoded
 from strclust.fields.inference.schema import Schema, draw_sample
 from strclust.matching.blocking.candidates import find_candidates, plan, weigh_words
 from strclust.matching.layout import table_schema
 from strclust.matching.records.collapsing import Records
 from strclust.matching.records.preparation import prepare
-from strclust.matching.records.recounting import LONGEST_RECOUNTED, reweigh_by_clusters
 from strclust.matching.records.rules import permitted, rule_codes
 from strclust.matching.resolution.clusters import Cuts, Rules, resolve
 from strclust.matching.resolution.confidence import Verdicts, judge_clusters
 from strclust.matching.resolution.households import choose_homes, find_homes, street_address
+from strclust.matching.scoring.by_similarity import is_short_column
 from strclust.matching.scoring.comparison import compare
-from strclust.matching.scoring.cuts import IMAGINED
 from strclust.matching.scoring.explanation import Explanation, explain
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.scoring.training import draw_training
 from strclust.matching.settings import NO_MARKS, Marks, Settings
+lazy from strclust.matching.context.columns import cluster_column
 
 NO_SIDES = np.zeros(0, np.uint8)
 WORTH_KEEPING = 0.01  # the probability above which a scored pair is handed to the caller
@@ -54,11 +54,12 @@ class Clusters:
     def explain(self, a: int, b: int) -> Explanation:
         """Return the evidence on two rows."""
         schema, records = self.matcher.schema, self.records
-        return explain(
-            schema,
-            self.matcher.model,
-            compare(schema.fields, records.fields, records.of_row[[a]], records.of_row[[b]]),
-        )
+        ends = records.of_row[[a]], records.of_row[[b]]
+        alone = explain(schema, self.matcher.model, compare(schema.fields, records.fields, *ends))
+        if not is_short_column(schema, len(records)):
+            return alone
+        scored = pack(records.of_row[self.pairs.left], records.of_row[self.pairs.right]) == pack(*ends)
+        return alone.in_context(float(self.pairs.probability[scored][0])) if scored.any() else alone
 
 
 def _candidates(schema: Schema, records: Records, rules: Rules) -> Pairs:
@@ -75,7 +76,7 @@ def cluster_records(
     matcher: Matcher, encoded: Sequence[Encoded], scores: Scores, threshold: float, rules: Rules, total: int
 ) -> Verdicts:
     """Cluster records, which may be any whole components of a list of `total`, from their sorted scores."""
-    cuts = Cuts(threshold, matcher.affinity_cut(threshold), total)
+    cuts = Cuts(threshold, threshold, total)
     clusters = resolve(rules.codes.shape[1], scores, partial(matcher.score, encoded), cuts, rules)
     return judge_clusters(
         clusters,
@@ -94,18 +95,13 @@ def match_records(
     schema: Schema, records: Records, rules: Rules, threshold: float
 ) -> tuple[Matcher, Pairs, Scores, Verdicts]:
     """Find a whole list's candidates, fit a matcher to them, score them and cluster the records."""
+    if is_short_column(schema, len(records)):
+        return cluster_column(schema, records, rules, threshold, least_odds(threshold))
     candidates = _candidates(schema, records, rules)
     training = draw_training(schema.fields, records, candidates, rules)
-    matcher = fit_matcher(schema, training)
-
-    def cluster(compared: Sequence[Comparisons] = ()) -> tuple[Scores, Verdicts]:
-        scores = matcher.score(records.fields, candidates, least_odds(threshold), "Comparing", compared)
-        return scores, cluster_records(matcher, records.fields, scores, threshold, rules, len(records))
-
-    scores, verdicts = cluster(training.batches_of(candidates))
-    if matcher.by_similarity and IMAGINED < len(records) <= LONGEST_RECOUNTED:
-        reweigh_by_clusters(schema.fields[0], records.fields[0], verdicts.clusters)
-        scores, verdicts = cluster()
+    matcher, compared = fit_matcher(schema, training), training.batches_of(candidates)
+    scores = matcher.score(records.fields, candidates, least_odds(threshold), "Comparing", compared)
+    verdicts = cluster_records(matcher, records.fields, scores, threshold, rules, len(records))
     return matcher, candidates, scores, verdicts
 
 

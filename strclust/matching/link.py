@@ -18,8 +18,9 @@ from strclust.matching.records.collapsing import Records
 from strclust.matching.records.preparation import prepare
 from strclust.matching.records.rules import permitted, rule_codes
 from strclust.matching.resolution.clusters import Rules
-from strclust.matching.resolution.competition import ONE_TO_ONE, Contest, oriented
+from strclust.matching.resolution.competition import MANY_TO_MANY, ONE_TO_ONE, Contest, oriented
 from strclust.matching.resolution.linkage import Floats, Nodes
+from strclust.matching.scoring.by_similarity import is_short_column
 from strclust.matching.scoring.comparison import compare, first_batches
 from strclust.matching.scoring.explanation import Explanation, explain
 from strclust.matching.scoring.linking import fit_linker
@@ -29,6 +30,7 @@ from strclust.matching.scoring.training import draw_training
 from strclust.matching.settings import NO_MARKS, Marks, Settings
 from strclust.runtime.jit import while_numba_starts
 from strclust.runtime.threads import meanwhile
+lazy from strclust.matching.context.columns import judge_column
 
 FAINTEST = 1e-3  # odds below which a pair takes no part in the competition
 TIE = 0.02  # how far above a half a pair must be, so that neither of two equal rivals is linked
@@ -105,10 +107,32 @@ def compete(
     return Settled(left, right, probability, won)
 
 
+def _link_column(
+    schema: Schema, records: Records, rules: Rules, sides: NDArray[np.uint8], settings: Settings
+) -> tuple[Matcher, str, Settled]:
+    """Link two columns of texts. Their scores already allow for rivals, so `how` only sets a limit."""
+    matcher, judge = judge_column(schema, records, rules, sides)
+    scores = judge.scores.only(~np.isin(judge.scores.pairs, rules.apart))
+    left, right = oriented(scores.pairs, sides)
+    marked, contest = np.isin(scores.pairs, rules.together), Contest.among(left, right, records.copies)
+    probability = np.where(marked, 1, scores.probability)
+    won = is_link(probability, settings.threshold) & contest.foremost(
+        probability, settings.how or MANY_TO_MANY
+    )
+    several = (
+        np.bincount(owners[won], records.copies[partners[won]]).max(initial=0) > 1
+        for owners, partners in ((right, left), (left, right))
+    )
+    how = settings.how or "-to-".join("many" if side else "one" for side in several)
+    return matcher, how, Settled(left, right, probability, won & ~marked)
+
+
 def link_records(
     schema: Schema, records: Records, rules: Rules, sides: NDArray[np.uint8], settings: Settings
 ) -> tuple[Matcher, str, Settled]:
     """Find two whole lists' candidates, fit a matcher to them, score them and let them compete."""
+    if is_short_column(schema, len(records)) and settings.how != MANY_TO_MANY:
+        return _link_column(schema, records, rules, sides, settings)
     terms = weigh_words(schema.fields, records.fields)
     candidates = find_candidates(terms, plan(schema.fields, records.fields, len(records)), sides)
     del terms

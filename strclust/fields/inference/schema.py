@@ -85,7 +85,7 @@ def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool
     if group in _SIMPLE:
         return _SIMPLE[group].fitted(name, tuple(sources), people, [column.cells for column in profiles])
     longest = max(len(words) for column in profiles for words in column.words)
-    return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head)
+    return Text(name, tuple(sources), people, min(longest + 4, MOST_WORDS), head, profiles[0].rows)
 
 
 def _groups(kinds: Mapping[str, str], people: bool) -> dict[str, list[str]]:

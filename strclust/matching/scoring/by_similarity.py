@@ -2,36 +2,27 @@
 
 import numpy as np
 
-from strclust.arrays.pairs import unpack
+from strclust.fields.inference.schema import Schema
 from strclust.fields.kinds.text.field import Text
-from strclust.matching.scoring.cuts import cut_across, cut_within
 from strclust.matching.scoring.fitting import prior_tables
 from strclust.matching.scoring.model import BY_CHANCE, MATCH, SLOPE, Model
+from strclust.matching.scoring.prior import answers_shift, prior_shift
 from strclust.matching.scoring.training import Training
+from strclust.matching.settings import WHOLE_LIST
 
-# How far answers may move an estimated cut. Little, since the pairs that are asked about are the exceptions.
-DOUBT = 0.008
+TRAINED_PRIOR = 0.26  # the share of the uncertain pairs that matched in the training of the trees
 
 
-def _taught(cut: float, training: Training) -> float:
-    """Return the cut that best squares the estimate with a person's answers."""
-    # A "no" is left out: the pairs that are asked about are look-alikes, which would push the cut too high.
-    answered = training.answers > 0
-    cuts = cut + np.linspace(-0.4, 0.4, 81)
-    margins = training.candidates.similarity[0, answered] - cuts[:, None]
-    # An answer far on the wrong side is an exception, not a lesson.
-    surprise = -np.log(0.05 + 1 / (1 + np.exp(-SLOPE * margins))).sum(axis=1)
-    return float(min(cuts[np.argmin(surprise + ((cuts - cut) / DOUBT) ** 2 / 2)], 0.97))
+def is_short_column(schema: Schema, records: int) -> bool:
+    """Say whether the list is one column of texts, few enough to judge each pair by all the others."""
+    return len(schema.fields) == 1 and isinstance(schema.head, Text) and 0 < records <= WHOLE_LIST
 
 
 def estimate_cut(training: Training) -> float:
     """Return the similarity from which the texts that name two records are more likely a match than not."""
-    similarity = training.candidates.similarity[0]
-    if training.contest and training.sides:
-        owners = training.contest.left if training.sides[0] < training.sides[1] else training.contest.right
-        return _taught(cut_across(similarity, owners, round(min(training.sides) * training.share)), training)
-    copies = np.equal(*unpack(training.pairs))
-    return _taught(cut_within(similarity[~copies], training.share, training.records), training)
+    log_odds = SLOPE * (training.candidates.similarity[0].astype(np.float64) - 0.5)
+    shift, answered = prior_shift(log_odds, TRAINED_PRIOR), training.answers != 0
+    return 0.5 - (shift + answers_shift(log_odds[answered] + shift, training.answers[answered] > 0)) / SLOPE
 
 
 def fit_sole_text(field: Text, training: Training) -> Model:

@@ -32,6 +32,14 @@ class Explanation:
     evidence: tuple[Evidence, ...]
     rival: str  # what else the two records most probably are
 
+    def in_context(self, probability: float) -> Explanation:
+        """Add the evidence of the other records, which brought the pair to this probability."""
+        bits = self.prior + sum(evidence.weight for evidence in self.evidence)
+        weight = float(np.log2(max(probability, 1e-9) / (1 - probability)) - bits)
+        verdict = "speaks for them" if weight > 0 else "speaks against them"
+        context = Evidence("the rest of the list", self.evidence[0].field, (), verdict, weight)
+        return replace(self, probability=probability, evidence=(*self.evidence, context))
+
 
 def _attributes(schema: Schema) -> Iterator[tuple[Field, Attribute]]:
     return ((field, attribute) for field in schema.fields for attribute in field.attributes)

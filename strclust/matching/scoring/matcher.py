@@ -16,7 +16,7 @@ from strclust.matching.scoring.comparison import BATCH, compare
 from strclust.matching.scoring.explanation import importance
 from strclust.matching.scoring.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED_PEOPLE, WITHOUT_RIVALS, fit
 from strclust.matching.scoring.lone_values import ODDS_OF_EQUALS, fit_lone_value
-from strclust.matching.scoring.model import CLASSES, COMPANION, MATCH, NAMESAKE, SLOPE, Floats, Model
+from strclust.matching.scoring.model import CLASSES, COMPANION, MATCH, NAMESAKE, Floats, Model
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.scoring.training import Training
 from strclust.runtime.threads import each_span
@@ -43,12 +43,6 @@ class Matcher:
         """Whether the similarity of one text is all that it goes by."""
         return self.model.cut is not None and len(self.schema.fields) == 1
 
-    def affinity_cut(self, threshold: float) -> float:
-        """Return the mean affinity at which groups merge, when pairs match at this probability."""
-        if self.model.cut is None or not self.by_similarity:
-            return threshold
-        return float(self.model.cut + np.log(threshold / (1 + 1e-9 - threshold)) / SLOPE)
-
     def judge(self, pairs: Pairs, comparisons: Comparisons) -> Scores:
         """Score pairs that have been compared."""
         odds, similarity = self.model.odds(comparisons), comparisons.similarity[:1].sum(axis=0)
@@ -57,7 +51,7 @@ class Matcher:
             odds[MATCH, copies] = np.maximum(odds[MATCH, copies], ODDS_OF_EQUALS)
         rivals = odds[COMPANION] + odds[NAMESAKE]
         tied = TIED if len(self.schema.fields) > 1 and self.model.cut is None else 1.0
-        affinity = similarity if self.by_similarity else odds[MATCH] / (odds[MATCH] + rivals + 1 / tied)
+        affinity = odds[MATCH] / (odds[MATCH] + rivals + 1 / tied)
         return Scores(pairs, odds[MATCH] / (rivals + 1), affinity, similarity)
 
     def score(

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strclust.fields.field import MISSING, Comparisons
+from strclust.fields.kinds.text.similarity import SUREST
 from strclust.matching.scoring.correction import Correction
 
 MATCH, COMPANION, NAMESAKE = CLASSES = range(3)
@@ -19,7 +20,7 @@ BY_CHANCE = 0  # in place of a level: the class leaves this attribute to chance
 HOUSEHOLD = 4.0  # records at one address or phone beyond which companions grow likelier
 LARGEST_BLOCK = 100.0  # ... by at most this factor
 ONE_NAME = 8.0  # unless they are fewer than this many times those who bear the name in hand
-SLOPE = 20.0  # log odds for each unit of similarity between two names
+SLOPE = 2 * SUREST  # log odds for each unit of similarity between two names
 UNNAMED = 1e-3  # the odds that are warranted where a name is missing
 COMMON_NAME = 0.01  # the chance of agreeing from which a name may be that of an entity that fills the list
 UNRELATED = 1e-5  # a pair that is this unlikely to be of any class is not tallied

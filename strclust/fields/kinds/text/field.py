@@ -10,13 +10,19 @@ from numpy.typing import NDArray
 from strclust.arrays.hashing import Hashes, Ids, mix
 from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level, Source
 from strclust.fields.kinds.decorations import undecorated
-from strclust.fields.kinds.text.levels import (
+from strclust.fields.kinds.text.levels import EQUAL, compare_texts
+from strclust.fields.kinds.text.similarity import PAIRS_AT_ONCE, as_similarity, pair_log_odds
+from strclust.fields.kinds.text.slots import (
     ALTERNATIVE,
     GENERIC,
+    KEYS,
     LEGAL_FORM,
+    PUNCTUATION,
     ROLES,
     STOP_WORD,
-    compare_texts,
+    TRAILING,
+    marked,
+    punctuation_of,
 )
 from strclust.fields.tokens.phrases import MOST_WORDS, workspace
 from strclust.fields.tokens.splitting import Splitter
@@ -31,14 +37,17 @@ from strclust.fields.tokens.vocabulary import (
     gather,
     tokenise,
 )
+from strclust.phonetic.phonix_kernels import phonix_keys
 from strclust.runtime.jit import kernel
 from strclust.runtime.threads import each_span
 
 ROWS_AT_ONCE = 1 << 15  # to a thread, and they stay in its cache
 COMMON_WORD = 0.05  # how common a generic word, a letter or a small number is among the imagined records
 LONGEST_NAME = 20  # words; a longer description finds only its exact copies
-KEYS = 3  # slots after a record's words: the two ends of its leading word, and all its words as one
 TERMS = 6  # a record's rarest words, by which it is found
+# The Monge-Elkan similarity from which the trees judge a pair, by the list's digits: a long list can afford
+# them less, and its faint pairs are nearly all strangers. Below it, this share of that similarity stands.
+WORTH_JUDGING, UNJUDGED = ((4.5, 6.0), (0.2, 0.8)), 0.25
 
 # Branches of a chain and tenants of one building often share part of a name.
 LEVELS = (
@@ -84,22 +93,29 @@ def _ends(vocabulary: Vocabulary) -> list[Hashes]:
 @kernel
 def _sum_up(hashes: Hashes, plain: NDArray[np.bool_], ends: Any, slots: Ids, whole: Hashes) -> None:
     """Give each row the ends of its first plain word, and the sum of its words' hashes."""
-    width = slots.shape[1] - KEYS
+    width = slots.shape[1] - TRAILING
     for row in range(len(slots)):
         leading = slots[row, 0]
         for slot in range(width - 1, -1, -1):
             word = slots[row, slot]
             whole[row] += hashes[word]
             leading = word if plain[word] else leading
-        slots[row, width], slots[row, width + 1] = ends[0][leading], ends[1][leading]
+        slots[row, -KEYS], slots[row, 1 - KEYS] = ends[0][leading], ends[1][leading]
 
 
 @dataclass(frozen=True)
 class Text(Field):
     width: int = MOST_WORDS
     head: bool = False  # it names the entity, rather than describing it
+    rows: int = 0  # of the list
 
     pairs_own_terms = True
+
+    @staticmethod
+    def naming(texts: pl.Series) -> Text:
+        """Return the field for a column of texts that name things."""
+        longest = texts.str.count_matches(r"\p{Han}|[^\W\p{Han}]+").to_numpy().max(initial=0)
+        return Text(texts.name, (Source(texts.name, "text"),), False, min(int(longest) + 4, MOST_WORDS), True)
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
@@ -121,22 +137,29 @@ class Text(Field):
     def clean(self, cells: pl.Series, source: Source) -> pl.Series:
         cells = super().clean(undecorated(cells), source)
         if not cells.str.contains("(", literal=True).any():
-            return cells
+            return marked(cells)
         # A name followed by its own acronym says the same thing twice.
         acronym = r"\(([A-Z])[A-Z.&]{2,7}\)"
         own = cells.str.extract(acronym) == cells.str.extract(r"^\W*(?:The )?(\w)\S* \S+ ")
-        return cells.str.replace(acronym, " ").zip_with(own.fill_null(False), cells)
+        return marked(cells.str.replace(acronym, " ").zip_with(own.fill_null(False), cells))
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
         tokens = tokenise(list(self.columns(cells)), Splitter(join_initials=True), Lexicon.of("text", ROLES))
         vocabulary, rows = tokens.vocabulary, len(cells)
-        roles, slots = vocabulary.words["role"], np.zeros((rows, self.width + KEYS), np.int32)
+        roles, slots = vocabulary.words["role"], np.zeros((rows, self.width + TRAILING), np.int32)
         gather(tokens, (roles != STOP_WORD) & (roles != LEGAL_FORM), self.width, slots)
         gather(tokens, np.ones(len(roles), np.bool_), self.width, slots)  # The Limited is a name.
+        if self.head:
+            starts, lengths = vocabulary.words["start"].copy(), vocabulary.words["length"]
+            vocabulary.words["value"] = phonix_keys(vocabulary.text, starts, starts + lengths)
         whole = np.zeros(rows, np.uint64)
         with_ends, ends = vocabulary.with_keys(*_ends(vocabulary))
         _sum_up(vocabulary.hashes, roles == PLAIN, tuple(ends), slots, whole)
         vocabulary, (slots[:, -1],) = with_ends.with_keys(mix(whole, 0))
+        if self.head:
+            punctuation = punctuation_of(cells[self.sources[0].column], tokens, slots)
+            vocabulary, (slots[:, PUNCTUATION],) = vocabulary.with_keys(mix(punctuation.view(np.uint64), 0))
+            vocabulary.words["value"][slots[:, PUNCTUATION]] = punctuation
         return Encoded(slots, vocabulary)
 
     def prior_shares(self, words: Words) -> NDArray[np.float64]:
@@ -148,7 +171,7 @@ class Text(Field):
         if self.width > LONGEST_NAME and not self.head:
             return encoded.slots[:, -1:]
         if self.width <= TERMS:
-            return encoded.slots
+            return np.delete(encoded.slots, PUNCTUATION, axis=1)
         slots, vocabulary = encoded.slots, encoded.vocabulary
         # A word that no other record holds finds nothing. Hashes break ties the same way in every batch.
         held = np.flatnonzero(vocabulary.words["share"] * (vocabulary.words["length"] > 0))
@@ -161,10 +184,18 @@ class Text(Field):
         def choose(start: int, stop: int) -> None:
             rarest = np.sort(ranks.take(slots[start:stop, : self.width]), axis=1)[:, :TERMS]
             terms[start:stop, :TERMS] = by_rank.take(rarest)
-            terms[start:stop, TERMS:] = slots[start:stop, self.width :]
+            terms[start:stop, TERMS:] = slots[start:stop, -KEYS:]
 
         each_span(choose, len(slots), ROWS_AT_ONCE)
         return terms
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         compare_texts(left, right, vocabulary.words, vocabulary.text, workspace(), tuple(out))
+        if not self.head:
+            return
+        similarity, floor = out.similarity[0], np.interp(np.log10(self.rows + 1), *WORTH_JUDGING)
+        judged = np.flatnonzero((similarity >= floor) & (out.levels[0] != EQUAL))
+        similarity[similarity < floor] *= UNJUDGED
+        for start in range(0, len(judged), PAIRS_AT_ONCE):
+            batch = judged[start : start + PAIRS_AT_ONCE]
+            similarity[batch] = as_similarity(pair_log_odds(left[batch], right[batch], vocabulary))

@@ -1,0 +1,43 @@
+"""Deduplicate or link a column of texts that is held whole."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strclust.arrays.pairs import Pairs, pack
+from strclust.fields.inference.schema import Schema
+from strclust.matching.blocking.candidates import weigh_words
+from strclust.matching.context.judging import ListJudge
+from strclust.matching.context.text_list import TextList, longer_side
+from strclust.matching.records.collapsing import Records
+from strclust.matching.resolution.clusters import Cuts, Rules, resolve
+from strclust.matching.resolution.confidence import Verdicts, judge_clusters
+from strclust.matching.scoring.matcher import Matcher, fit_matcher
+from strclust.matching.scoring.scores import Scores
+from strclust.matching.scoring.training import draw_training
+
+
+def judge_column(
+    schema: Schema, records: Records, rules: Rules, sides: NDArray[np.uint8] | None = None
+) -> tuple[Matcher, ListJudge]:
+    """Score a column's candidates. The matcher judges a pair by itself, as a saved index needs."""
+    weigh_words(schema.fields, records.fields)
+    texts = records.fields[0]
+    longer = None if sides is None else longer_side(texts, sides)
+    judge = ListJudge(TextList(texts, records.copies, rules.codes, longer), rules)
+    likely = judge.scores.pairs[np.maximum(judge.scores.similarity, judge.scores.affinity) > 0.3]
+    return fit_matcher(schema, draw_training(schema.fields, records, likely, rules, sides)), judge
+
+
+def cluster_column(
+    schema: Schema, records: Records, rules: Rules, threshold: float, least: float
+) -> tuple[Matcher, Pairs, Scores, Verdicts]:
+    """Cluster one list. Of its scores, those are returned whose odds are at `least` this."""
+    matcher, judge = judge_column(schema, records, rules)
+    copied = np.flatnonzero(records.copies > 1)
+    alone = matcher.model.cut is not None and judge.scores.similarity > matcher.model.cut
+    kept = judge.scores.only((judge.scores.odds >= least) | alone)
+    scores = Scores.joined([kept, matcher.score(records.fields, pack(copied, copied))])
+    scores = scores.only(np.argsort(scores.pairs))
+    clusters = resolve(len(records), scores, judge.score, Cuts(threshold, threshold, len(records)), rules)
+    verdicts = judge_clusters(clusters, scores, scores.probability >= threshold, rules.together)
+    return matcher, judge.scores.pairs, scores, verdicts

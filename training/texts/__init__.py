@@ -1,0 +1,1 @@
+"""Train the trees of the learned text similarity."""
