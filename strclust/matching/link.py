@@ -140,10 +140,11 @@ def link_records(
     training = draw_training(schema.fields, records, candidates, rules, sides)
     candidates = unmarked(candidates, rules)
     # The model is fitted on one core, so another starts on the comparing.
-    (matcher, how), compared = meanwhile(
+    fitted, compared = meanwhile(
         lambda: fit_linker(schema, training, settings.how),
         first_batches(schema.fields, records.fields, candidates),
     )
+    matcher, how = fitted
     scores = link_scores(matcher, records, candidates, rules, settings, compared)
     del compared
     left, right = oriented(scores.pairs, sides)

@@ -57,7 +57,7 @@ class Reading:
     def __post_init__(self) -> None:
         kinds = {"encoding": str, "delimiter": str, "header_line": Integral, "sheet": str | Integral}
         for option, kind in kinds.items():
-            if not isinstance(value := getattr(self, option), kind | None):  # type: ignore[operator]
+            if not isinstance(value := getattr(self, option), kind | None):
                 wanted = "a line number" if option == "header_line" else "text"
                 raise StrclustError(f"{option} takes {wanted}, not {value!r}.")
         if self.header_line is not None and (self.no_header or self.header_line < 1):

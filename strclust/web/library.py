@@ -25,7 +25,7 @@ from strclust.jobs.results.reporting import file_names
 from strclust.jobs.results.summary import DOUBTFUL
 from strclust.jobs.review.decisions import Decisions
 from strclust.jobs.review.questions import doubtful_duplicates, doubtful_links
-from strclust.matching import ScoredPairs, Settings
+from strclust.matching import Column, ScoredPairs, Settings
 from strclust.report.page import ColumnUse
 from strclust.report.records import Row
 from strclust.tables import Table, write
@@ -83,9 +83,8 @@ class ReviewJob:
 
     def settings(self) -> Settings:
         """Return the options about columns, with the names spelled as in the tables."""
-        given = settings_for(
-            self.tables, *(self.options.get(n) for n in ("columns", "ignore", "kind")), (), ()
-        )
+        columns, ignore, kind = map(self.options.get, ("columns", "ignore", "kind"))
+        given = settings_for(self.tables, columns, ignore, kind, (), ())
         return replace(given, ignore=tuple(name for name in given.ignore if not is_ours(name)))
 
     def run(self) -> Snapshot:
@@ -143,7 +142,7 @@ class Snapshot:
         found, shift = self._found, self.left_rows * job.is_link
         self.pairs = ScoredPairs(found.pairs.left, found.pairs.right + shift, found.pairs.probability)
         if job.is_link:
-            self.columns = (result.left_columns, result.right_columns)
+            self.columns: tuple[Sequence[Column], ...] = (result.left_columns, result.right_columns)
             self._right_names = found.stacking.right_names
             self.links: Ints = result.pairs + np.array([0, shift])
             self.labels, self.confidence = self._link_groups(shift + len(job.tables[1]))

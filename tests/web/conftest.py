@@ -24,7 +24,7 @@ SPELLINGS += ["Quillen Dairy", "Quillen Dairy Ltd", "Zephyr Glassworks", "ZGW"]
 
 @pytest.fixture(autouse=True)
 def _lists(tmp_path, monkeypatch):
-    """Work among a dozen people.csv, its alternate rows as left.csv and right.csv, and firms.csv of one column."""
+    """Work among a dozen people.csv, its alternate rows as left.csv and right.csv, and firms.csv."""
     monkeypatch.chdir(tmp_path)
     header, *lines = (ROOT / "data" / "customers.csv").read_text(encoding="utf-8").splitlines()[:13]
     Path("people.csv").write_text("\n".join([header, *lines]), encoding="utf-8")

@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 lazy from rapidfuzz import fuzz, process, utils
 
-from strclust.fields.kinds.quantities import read_numbers
 from strclust.fields.tokens.transliteration import to_ascii
+from strclust.tables.numbers import read_numbers
 
 MOST_PAIRS = 400  # that a column is judged on. More is surer and slower.
 PAIRS_A_VALUE = 2  # so that one large chain or one busy supplier does not speak for the list

@@ -29,7 +29,7 @@ class Hint(NamedTuple):
 
 @cache
 def _phrases() -> dict[str, Hint]:
-    phrases = {}
+    phrases: dict[str, Hint] = {}
     for section, entries in word_lists("header_words", _TABLES).items():
         if section == "other":
             continue

@@ -179,7 +179,7 @@ class Candidates:
             return True
         last_word = name_keys(self._rows, [name], False).str.extract(r"(\w{3,})$")
         mails = (self._rows[other].str.to_lowercase() for other, kind in self.kinds.items() if kind == "mail")
-        spelt = (mail.str.extract("^([^@]*)").str.contains(last_word, literal=True) for mail in mails)
+        spelt = (mail.str.extract("^([^@]*)").str.contains(pl.lit(last_word), literal=True) for mail in mails)
         return any(3 * found.sum() > found.count() for found in spelt)
 
     def _fit(self, sort: str, key: pl.Series, own: tuple[str, ...]) -> tuple[float, bool]:
@@ -235,4 +235,4 @@ class Candidates:
         if 10 * len(both) < own.count():
             return True
         shared = both["known"].list.set_intersection(both["own"]).list.len().sum()
-        return bool(shared >= 0.75 * min(words.list.len().sum() for words in both))
+        return bool(shared >= 0.75 * min(int(words.list.len().sum()) for words in both))

@@ -14,7 +14,7 @@ _GAP = r"""[ \t,.;()"«»„“”-]"""
 
 def _pattern(form: str) -> str:
     """Return a pattern for a form in any case, with or without its accents, dots and spaces."""
-    parts = []
+    parts: list[str] = []
     for letter in form.rstrip("."):
         if letter in "._ ":
             parts.append("" if parts[-1] == "[. ]*" else "[. ]*")

@@ -101,8 +101,11 @@ def read_index(path: AnyPath) -> tuple[SavedList, Revision]:
         )
         ids = _table(archive, "clusters")["cluster_id"].to_numpy()
         marks = Marks(*(column.to_numpy() for column in _table(archive, "marks")))
-        stored = header["settings"]
-        settings = Settings(**{name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()})
+        stored: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in header["settings"].items()
+        }
+        settings = Settings(**stored)
         compared, last_id = dict(header["compared"]), int(header["last_cluster_id"])
         revision = Revision(header["lineage"], header["state"])
     if fit is None:

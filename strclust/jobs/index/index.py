@@ -117,8 +117,8 @@ class Index:
             grown.ids[joined.rows] = ids[joined.labels]
             grown = replace(grown, last_id=max(before.last_id, int(ids.max(initial=0))))
 
-            lines = added_lines(grown.ids[len(before.ids) :], joined)
-            lines = listing.rows.grid.scatter(lines, "row", listing.home)
+            answers = added_lines(grown.ids[len(before.ids) :], joined)
+            lines = listing.rows.grid.scatter(answers, "row", listing.home)
             result = Assignments(job, grown, alignment, lines, list_changes(overlaps, ids), before.last_id)
             if summary is not None:
                 result.write_summary(summary)

@@ -79,7 +79,9 @@ def _keys(old: Side, new: Side, hints: Hints, found: Recognised, few: bool) -> I
         for at, side in enumerate((old, new))
     ]
     passing = {*numbering, *cell_columns(hints.ignored).values()}
-    drift = Drift.measure(*hashed, core_columns(shapes, {*passing, id_column or ""}), shared, id_column)
+    drift = Drift.measure(
+        hashed[0], hashed[1], core_columns(shapes, {*passing, id_column or ""}), shared, id_column
+    )
     if id_column:
         if drift.is_renumbered(id_column in numbering):
             raise StrclustError(

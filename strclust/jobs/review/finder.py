@@ -54,7 +54,7 @@ class Finder:
         unknown = [end for end, key in keys.items() if key not in self._by_key]
         sought = {end: cells for end in unknown if (cells := parse_key(keys[end], file))}
         keyed = set(sought)
-        hashed = {end: found for end in unknown if (found := _FIRST_FORMAT.fullmatch(keys[end].lower()))}
+        hashed = {end: key for end in unknown if (key := _FIRST_FORMAT.fullmatch(keys[end].lower()))}
         sought |= self._restore({end: (int(key[1], 16), int(key[2], 16)) for end, key in hashed.items()})
         sought |= self._read_typed([end for end in unknown if end not in sought])
         found = dict(zip(sought, self._recognise(sought.values()), strict=True))

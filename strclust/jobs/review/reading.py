@@ -56,7 +56,7 @@ class Contents:
         )
         lefts, rights = [(line, "left") for line in (*paired, *chosen)], [(line, "right") for line in paired]
         batches = [lefts + rights] if len(finders) == 1 else [lefts, rights]
-        rows = {}
+        rows: dict[tuple[Line, str], list[int]] = {}
         for finder, ends in zip(finders, batches, strict=True):
             rows.update(zip(ends, finder.locate(ends, file.path), strict=True))
             for line, side in ends:

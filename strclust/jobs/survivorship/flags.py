@@ -27,7 +27,7 @@ def flag_of(header: str, sample: pl.Series) -> Flag:
     ['FORBIDS', 'PERMITS', 'RARE']
     """
     filled, name = sample.filter(sample != ""), pl.Series([header])
-    yes, no = says(filled, "yes").sum(), says(filled, "no").sum()
+    yes, no = (int(says(filled, answer).sum()) for answer in ("yes", "no"))
     is_flag = yes + no >= FLAG_SHARE * len(filled)
     if _forbids(name).item():
         return Flag.FORBIDS

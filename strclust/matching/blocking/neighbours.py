@@ -122,7 +122,9 @@ def nearest(
             np.empty(len(among) + 1, np.int32),
             np.empty(count, np.float32),
         )
-        _search(queries[start:stop], *arrays, np.ascontiguousarray(codes), scratch, found[start:stop])
+        _search(
+            queries[start:stop], arrays[0], arrays[1], np.ascontiguousarray(codes), scratch, found[start:stop]
+        )
 
     each_span(search, len(queries), TEXTS_AT_ONCE)
     rows, places = np.nonzero(found >= 0)

@@ -19,8 +19,8 @@ class Circles:
 
     def __init__(self, listed: TextList, pairs: Pairs, probability: Floats) -> None:
         edges = csr_array((probability, unpack(pairs)), (len(listed), len(listed)))
-        self._graph = csr_array(edges + edges.T + eye_array(len(listed)), dtype=np.float32)
-        self.sizes = self._graph.sum(axis=1)
+        self._graph = csr_array(edges + edges.T + eye_array(len(listed))).astype(np.float32)
+        self.sizes: Floats = self._graph.sum(axis=1)
         self._holders, self._rows = (
             listed.count_words(np.ones(len(listed))),
             listed.count_words(listed.copies),

@@ -52,7 +52,9 @@ class ListJudge:
         def correct(start: int, stop: int) -> Floats:
             return trees.log_odds(self._context.features(pairs[start:stop], alone[start:stop]))
 
-        log_odds = alone + np.concatenate([np.zeros(0), *each_span(correct, len(pairs), PAIRS_AT_ONCE)])
+        log_odds: Floats = alone + np.concatenate(
+            [np.zeros(0), *each_span(correct, len(pairs), PAIRS_AT_ONCE)]
+        )
         if self._listed.longer is None:  # Only a rule or a mark keeps equal texts of one list two records.
             log_odds[np.equal(*(self._listed.texts.slots[side] for side in unpack(pairs))).all(axis=1)] = (
                 SUREST

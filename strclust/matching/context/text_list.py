@@ -57,7 +57,7 @@ class TextList:
     def rivals(self, pairs: Pairs) -> NDArray[np.bool_]:
         """Say which pairs may be a match: all of one list's, and of two lists' those that run across."""
         left, right = unpack(pairs)
-        return left != right if self.longer is None else self.longer[left] != self.longer[right]
+        return np.asarray(left != right if self.longer is None else self.longer[left] != self.longer[right])
 
     def neighbours(self) -> Pairs:
         """Return the pairs worth scoring. Those within one of two lists show what tells its rows apart."""

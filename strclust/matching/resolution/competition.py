@@ -104,7 +104,7 @@ class Contest:
             bests, (self.right, self.left), (self.left_copies, self.right_copies), strict=True
         ):
             suitors = np.bincount(owners[best & strong], copies[best & strong])
-            shares.append((suitors > 1).sum() / max((suitors > 0).sum(), 1))
+            shares.append(np.count_nonzero(suitors > 1) / max(int(np.count_nonzero(suitors)), 1))
         return np.array(shares)
 
 

@@ -41,7 +41,8 @@ class WordCounts(NamedTuple):
         if len(self.hashes):  # Sorted look-ups stay in the processor's cache.
             places = np.minimum(np.searchsorted(self.hashes, hashes[order]), len(self.hashes) - 1)
             counts[order] += self.counts[places] * (self.hashes[places] == hashes[order])
-        return counts * (hashes != 0)
+        counts[hashes == 0] = 0
+        return counts
 
     def plus(self, encoded: Encoded) -> WordCounts:
         counts, filled = encoded.tally()

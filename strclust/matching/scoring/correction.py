@@ -74,7 +74,7 @@ class Regression:
 
     @property
     def correction(self) -> Correction:
-        offsets, slopes, (scale, intercept) = np.split(self._coefficients, [np.prod(self._shape), -2])
+        offsets, slopes, (scale, intercept) = np.split(self._coefficients, [int(np.prod(self._shape)), -2])
         return Correction(offsets.reshape(self._shape), slopes, float(scale), float(intercept))
 
     def step(self, targets: Floats, shift: Floats | float = 0.0, weights: Floats | float = 1.0) -> None:

@@ -143,8 +143,8 @@ def fit(
         classes[:, yes[span] | no[span]] *= ANSWER_WEIGHT
         counts = model.tally(comparisons, classes)
         if named:
-            # A text that names is taught only by the pairs that the other fields single out, or else every look-alike
-            # that it let in would vouch for the next.
+            # A text that names is taught only by the pairs that the other fields single out, or else every
+            # look-alike that it let in would vouch for the next.
             unnamed = comparisons._replace(levels=comparisons.levels * (np.arange(len(counts)) > 0)[:, None])
             related = posteriors(model.odds(unnamed)).sum(axis=0)
             counts[0] = model.tally(comparisons, classes * related, attributes=1)[0]

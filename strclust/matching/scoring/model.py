@@ -72,7 +72,7 @@ def _weigh(tables: Tables, comparisons: Comparisons) -> Floats:
         agreeing, left_to_chance = rates.copy(), rates[:, BY_CHANCE, None]
         agreeing[:, MISSING] = 1 - rates[:, BY_CHANCE]
         ratios = agreeing.take(own, axis=1)
-        ratios /= _chance(tables, attribute, own, comparisons.chances[attribute])
+        ratios /= _chance(tables, int(attribute), own, comparisons.chances[attribute])
         ratios += left_to_chance
         (described if tables.descriptive[attribute] else odds)[:] *= ratios
     if tables.descriptive.any():

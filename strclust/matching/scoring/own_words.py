@@ -19,7 +19,8 @@ def _among(words: Hashes, others: Hashes) -> NDArray[np.bool_]:
     found = np.zeros(words.shape, np.bool_)
     for column in others.T[others.any(axis=0)]:
         found |= words == column[:, None]
-    return found & (words != 0)
+    found &= words != 0
+    return found
 
 
 def _without(slots: Ids, dropped: NDArray[np.bool_]) -> Ids:
@@ -54,5 +55,5 @@ def compare_own_words(
     anew = Comparisons._make(np.zeros((rows.stop, revised.sum()), part.dtype) for part in out)
     a, b = (_without(own[revised], gone[revised]) for own, gone in zip(slots, dropped, strict=True))
     head.compare(a, b, names.vocabulary, anew)
-    for part, new in zip(out, anew, strict=True):
-        part[rows, pairs[revised]] = new
+    at = rows, pairs[revised]
+    out.levels[at], out.chances[at], out.similarity[at] = anew

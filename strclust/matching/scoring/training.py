@@ -52,7 +52,7 @@ class Training:
     @property
     def rows(self) -> NDArray[np.float64]:
         """How many records of each table that is."""
-        return np.maximum(self.seen * np.array(self.sides), 1)
+        return np.asarray(np.maximum(self.seen * np.array(self.sides), 1))
 
 
 def _strangers(size: int, sides: NDArray[np.uint8] | None) -> tuple[Nodes, Nodes]:

@@ -63,7 +63,8 @@ def answer() -> ResponseReturnValue:
         abort(400, "There is no such answer.")
     words: dict[int, str | None] = dict.fromkeys(others, word if word in _SAID else None)
     if word == "yes":  # Where a row has one partner, choosing it turns the others down.
-        words = dict.fromkeys(others if run.one_partner else [], "no") | {int(chosen): word}
+        words = dict.fromkeys(others if run.one_partner else [], "no")
+        words[int(chosen)] = word
         others = [int(chosen)]
     named = f"{run.name(row)} and {', '.join(map(run.name, others))}"
     description = f"Rows {named} are {_SAID.get(word, 'unanswered')}."

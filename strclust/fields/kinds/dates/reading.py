@@ -121,7 +121,8 @@ def date_numbers(cells: pl.Series, style: DateStyle | None = None) -> NDArray[np
         *((_fits(numbers, order), _in_order(numbers, order)) for order in (style.order, *ORDERS)),
     ]
     # A day that no calendar has is kept, since it may be one slip from the right one.
-    year, month, day = np.select(*zip(*readings, strict=True), _in_order(numbers, style.order))
+    fitting, read = zip(*readings, strict=True)
+    year, month, day = np.select(fitting, read, _in_order(numbers, style.order))
     century = np.where(long | (year >= 100), 0, np.where(year < CENTURY_PIVOT, 2000, 1900))
     buddhist = ~long & (year >= BUDDHIST_YEARS[0]) & (year <= BUDDHIST_YEARS[1])
     number = (year + century - BUDDHIST_OFFSET * buddhist) * 10_000 + month.clip(0) * 100 + day.clip(0)

@@ -91,7 +91,7 @@ class Side:
     def before(self) -> NDArray[np.int8]:
         """What stands before each word."""
         places = np.minimum(np.arange(len(self.ids)), PUNCTUATED_WORDS)[:, None]
-        return (self.punctuation % OTHER_SCRIPT >> 2 * places & 3).astype(np.int8)
+        return np.asarray(self.punctuation % OTHER_SCRIPT >> 2 * places & 3, np.int8)
 
     @cached_property
     def part(self) -> NDArray[np.int8]:
@@ -131,14 +131,14 @@ def align(left: Ids, right: Ids, vocabulary: Vocabulary) -> Alignment:
     words, hashes = vocabulary.words, vocabulary.hashes
     width = max(int(np.count_nonzero((left | right)[:, :-TRAILING].any(axis=0))), 1)
     masses = [total(words["weight"][side[:, :width].T] * (side[:, :width].T > 0)) for side in (left, right)]
-    orders = [hashes[side] @ np.arange(1, 2 * side.shape[1], 2, np.uint64) for side in (left, right)]
+    orders = [hashes[side] @ np.arange(1, 2 * side.shape[1], 2, dtype=np.uint64) for side in (left, right)]
     swapped = np.where(masses[0] == masses[1], orders[0] > orders[1], masses[0] > masses[1])
     texts = np.where(swapped[:, None], right, left), np.where(swapped[:, None], left, right)
-    matched, sounds = (np.zeros((2, width, len(left)), kind) for kind in (np.float32, np.bool_))
+    matched, sounds = np.zeros((2, width, len(left)), np.float32), np.zeros((2, width, len(left)), np.bool_)
     covers, steps = np.zeros((2, len(left)), np.float32), np.zeros((3, len(left)), np.float32)
     _align(*texts, words, vocabulary.text, workspace(), (matched, sounds, covers, steps))
     light, heavy = (
-        Side(slots[:, :width].T.copy(), words, *found, words["value"][slots[:, PUNCTUATION]])
-        for slots, *found in zip(texts, matched, sounds, covers, strict=True)
+        Side(slots[:, :width].T.copy(), words, best, alike, cover, words["value"][slots[:, PUNCTUATION]])
+        for slots, best, alike, cover in zip(texts, matched, sounds, covers, strict=True)
     )
     return Alignment(light, heavy, swapped, left[:, -1] == right[:, -1], steps, vocabulary)

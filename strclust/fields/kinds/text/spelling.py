@@ -51,7 +51,7 @@ class Overlap(NamedTuple):
 
     @property
     def ratio(self) -> Singles:
-        return 2 * self.subsequence / np.maximum(self.left + self.right, 1)
+        return np.asarray(2 * self.subsequence / np.maximum(self.left + self.right, 1))
 
     @property
     def edits(self) -> Singles:
@@ -59,7 +59,7 @@ class Overlap(NamedTuple):
         return self.left + self.right - 2 * self.subsequence
 
     def of_left(self, letters: Singles) -> Singles:
-        return letters / np.maximum(self.left, 1)
+        return np.asarray(letters / np.maximum(self.left, 1))
 
 
 @subkernel
