@@ -45,7 +45,8 @@ class Layout:
     def text_of(self, rows: Frame, names: Iterable[str]) -> Frame:
         """Return the text of only these columns. That of the others may be several times the file's size."""
         table = self.table(rows)
-        return pl.DataFrame([table.column(name) for name in dict.fromkeys(names)], height=len(table))
+        columns = [table.column(name) for name in dict.fromkeys(names)]
+        return pl.DataFrame(columns) if columns else pl.DataFrame(height=len(table))
 
     def pick(self, rows: Frame, places: Mapping[str, Rows]) -> list[pl.Series]:
         """Return columns for a new shard, each with the cells at the `places` given under its name.

@@ -66,6 +66,7 @@ def test_sharing_out_each_stage_changes_no_byte(rows, monkeypatch):
         "fields.kinds.text.field.ROWS_AT_ONCE",
         "matching.scoring.comparison.BATCH",
         "matching.scoring.matcher.BATCH",
+        "matching.scoring.training.BATCH",
     ):
         monkeypatch.setattr(f"strclust.{size}", 300)
     assert results(jobs=7) == whole
