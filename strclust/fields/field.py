@@ -59,7 +59,7 @@ class Attribute:
     descriptive: bool = False  # such attributes tend to repeat one another, so together they count for less
 
 
-class Source(NamedTuple):
+class SourceColumn(NamedTuple):
     """A column that feeds a field."""
 
     column: str
@@ -113,7 +113,7 @@ class Field(ABC):
     """The columns that describe one thing. A row's last slot is a key that is filled if any other is."""
 
     name: str
-    sources: tuple[Source, ...]
+    sources: tuple[SourceColumn, ...]
     of_people: bool  # the records are people, not organisations or things
 
     key_is_rare: ClassVar[bool] = True  # equal keys alone make two records worth comparing
@@ -122,12 +122,12 @@ class Field(ABC):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         """Return the field, having learnt how its values are written from a sample of each source."""
         return cls(name, sources, of_people)
 
-    def with_sources(self, more: Sequence[Source]) -> Self:
+    def with_sources(self, more: Sequence[SourceColumn]) -> Self:
         """Return the field, drawing on further columns too. It must compare in the same ways as before."""
         return replace(
             self, sources=(*self.sources, *(source for source in more if source not in self.sources))
@@ -166,7 +166,7 @@ class Field(ABC):
         )
         words["weight"] = np.maximum(rarity, 0.01) ** EMPHASIS
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         """Return a column in ASCII, ready to be split."""
         return to_ascii(cells, spaced=True)
 

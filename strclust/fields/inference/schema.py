@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.field import Field, Source
+from strclust.fields.field import Field, SourceColumn
 from strclust.fields.inference.choosing import NOTHING_SAID, Said, choose_columns
 from strclust.fields.inference.combined import take_apart
 from strclust.fields.inference.kinds import COMBINED, KINDS
@@ -80,7 +80,9 @@ def draw_sample(cells: pl.DataFrame) -> pl.DataFrame:
     return cells[rows]
 
 
-def _field(name: str, sources: list[Source], profiles: list[Profile], head: bool, people: bool) -> Field:
+def _field(
+    name: str, sources: list[SourceColumn], profiles: list[Profile], head: bool, people: bool
+) -> Field:
     group = KINDS[sources[0].kind].field or sources[0].kind
     if group in _SIMPLE:
         return _SIMPLE[group].fitted(name, tuple(sources), people, [column.cells for column in profiles])
@@ -117,10 +119,10 @@ def build_schema(
     if choice.stand_in:
         groups = {"name": [*groups.pop("name"), choice.stand_in], **groups}
 
-    def source(name: str) -> Source:
+    def source(name: str) -> SourceColumn:
         kind = compared.get(name, comparable[name])
         blanks = placeholders(profiles[name], kind, sample.head(PROFILED), head)
-        return Source(parts[name].column, kind, blanks, parts[name].pattern)
+        return SourceColumn(parts[name].column, kind, blanks, parts[name].pattern)
 
     def shown(name: str) -> str:
         if kinds[name] == COMBINED or kinds[name] not in KINDS:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.hashing import Ids
-from strclust.fields.field import MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import MISSING, Attribute, Comparisons, Encoded, Field, Level, SourceColumn
 from strclust.fields.tokens.rewriting import replaced, rewritten
 from strclust.fields.tokens.splitting import Bytes, Splitter
 from strclust.fields.tokens.transliteration import to_ascii
@@ -68,7 +68,7 @@ class Code(Field):
     def lexicon(self) -> Lexicon:
         return NO_LEXICON
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         return as_typed(to_ascii(cells))
 
     @property
@@ -117,7 +117,7 @@ class WebAddress(Code):
         levels = code_levels(0.8, 0.08, 1e-4)
         return (Attribute(self.name, levels, companions=0.3, namesakes=0.5, gathers=True),)
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         return to_ascii(cells).str.replace_all(
             r"(?i)^\s*(?:[a-z]+://)?(?:www\d?\.)?|(?:/index\.\w+|[?#].*)$", ""
         )

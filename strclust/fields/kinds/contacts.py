@@ -8,7 +8,7 @@ from typing import Self
 import polars as pl
 
 from strclust.arrays.hashing import Hashes
-from strclust.fields.field import Field, Source
+from strclust.fields.field import Field, SourceColumn
 from strclust.fields.kinds.codes import Code
 from strclust.fields.tokens.vocabulary import NO_PLACEHOLDERS
 
@@ -22,7 +22,7 @@ class Contact(Code):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         field = cls(name, sources, of_people)
         lists = (field.clean(cells, source) for source, cells in zip(sources, samples, strict=True))

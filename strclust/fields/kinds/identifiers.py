@@ -7,7 +7,7 @@ from typing import Self
 import polars as pl
 lazy from stdnum import ean, iban, isbn, vatin
 
-from strclust.fields.field import FIRM, Attribute, Source
+from strclust.fields.field import FIRM, Attribute, SourceColumn
 from strclust.fields.inference.headers import OFFICIAL, roles
 from strclust.fields.kinds.codes import COMMONEST, ONE_DIGIT, Code, code_levels
 from strclust.fields.tokens.rewriting import blanked, replaced
@@ -48,7 +48,7 @@ class Identifier(Code):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         bare = replaced(pl.concat(list(samples)).drop_nulls(), _BARE)
         books, taxes = bare.str.contains(_ISBN), bare.str.contains(_VAT)
@@ -65,6 +65,6 @@ class Identifier(Code):
         companions = 1e-4 if official else 0.005
         return (Attribute(self.name, levels, companions, firmness=(0.0, *FIRM[1:]), commonest=COMMONEST),)
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         cells = blanked(super().clean(cells, source), DUMMY_IDENTIFIER)
         return replaced(cells, [*_BARE, (self.scheme, "${1}${2}${3}")]) if self.scheme else cells

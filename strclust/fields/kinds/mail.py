@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from strclust.arrays.hashing import Ids
-from strclust.fields.field import Attribute, Level, Source
+from strclust.fields.field import Attribute, Level, SourceColumn
 from strclust.fields.kinds.codes import COMMONEST
 from strclust.fields.kinds.contacts import Contact
 from strclust.fields.tokens.rewriting import blank, in_steps, rewritten
@@ -83,7 +83,7 @@ class Mail(Contact):
         )
         return (Attribute(self.name, levels, companions=0.1, commonest=COMMONEST, gathers=True),)
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         return in_steps(to_ascii(cells), (_MORE_THAN_AN_ADDRESS, _addresses), (_NO_ADDRESS, blank))
 
     def strays(self, cells: pl.Series) -> pl.Series:

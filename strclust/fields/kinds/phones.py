@@ -11,7 +11,7 @@ import polars as pl
 lazy import phonenumbers
 
 from strclust.arrays.hashing import Hashes
-from strclust.fields.field import Attribute, Source
+from strclust.fields.field import Attribute, SourceColumn
 from strclust.fields.kinds.codes import COMMONEST, ONE_DIGIT, as_typed, code_levels
 from strclust.fields.kinds.contacts import Contact
 from strclust.fields.tokens.rewriting import blanked, replaced, rewritten
@@ -99,7 +99,7 @@ class Phone(Contact):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         cells = pl.concat(list(samples)).drop_nulls().unique()
         numbers, free = _first_digits(cells).unique(), f"^(?:{_free_pattern(cells)})$"
@@ -118,7 +118,7 @@ class Phone(Contact):
         namesakes = 0.0 if self.of_people else 0.1
         return (Attribute(self.name, levels, 0.4, namesakes, commonest=COMMONEST, gathers=True),)
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         cells = blanked(_numbers(cells), DUMMY_PHONE)
         if not (free := self.freephone):
             return cells

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from strclust.fields.field import FIXED, Attribute, Level, Source
+from strclust.fields.field import FIXED, Attribute, Level, SourceColumn
 from strclust.fields.kinds.codes import Code
 from strclust.fields.kinds.measures import in_base_units
 
@@ -32,7 +32,7 @@ class Size(Variant):
         )
         return (Attribute(self.name, tuple(levels), firmness=FIXED, descriptive=True),)
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         # A decimal point is spelt out, or 1.5 would be 15.
         return in_base_units(super().clean(cells, source)).str.replace(
             r"([0-9])[.,]([0-9]{1,2})\b", "${1}p${2}"

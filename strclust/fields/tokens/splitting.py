@@ -48,7 +48,7 @@ class Splitter:
 
 
 @dataclass(frozen=True)
-class Pieces:
+class SplitCells:
     """The tokens of cell c are numbers `offsets[c]` to `offsets[c + 1]`, and lie in `text` from `starts`."""
 
     offsets: NDArray[np.int64]
@@ -147,7 +147,7 @@ def is_listed(found: Hashes, placeholders: Hashes) -> NDArray[np.bool_]:
     return listed
 
 
-def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> Pieces:
+def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> SplitCells:
     """Cut columns of ASCII cells into tokens. Each comes with the gists of the cells that count as blank.
 
     >>> cells, blank = pl.Series(["Flat 6B", None, "N/A", "x"]), gists(pl.Series(["n/a"]))
@@ -170,4 +170,4 @@ def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> Pieces:
             written = _cut(raw, ends, skipped, splitter.classes(), rules, written, out)
             done += len(skipped)
     count = offsets[-1]
-    return Pieces(offsets, hashes[:count], gaps[:count], starts[:count], lengths[:count], text[:written])
+    return SplitCells(offsets, hashes[:count], gaps[:count], starts[:count], lengths[:count], text[:written])

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.arrays.hashing import Hashes, Ids
-from strclust.fields.field import FIXED, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import FIXED, Attribute, Comparisons, Encoded, Field, Level, SourceColumn
 from strclust.fields.inference.pairing import UNPAIRED
 from strclust.fields.inference.schema import Schema
 from strclust.fields.tokens.splitting import Splitter
@@ -100,5 +100,7 @@ def with_whole_record(schema: Schema, rows: int, linking: bool = False) -> Schem
     if len(schema.fields) < 2 or (people and not (linking and rows <= MOST_PEOPLE)):
         return schema
     sources = [source for field in schema.fields for source in field.sources]
-    sources += [Source(column.name, column.kind) for column in schema.columns if column.kind == UNPAIRED]
+    sources += [
+        SourceColumn(column.name, column.kind) for column in schema.columns if column.kind == UNPAIRED
+    ]
     return replace(schema, fields=(*schema.fields, WholeRecord("whole record", tuple(sources), people)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from strclust.errors import StrclustError
-from strclust.fields.field import Field, Source
+from strclust.fields.field import Field, SourceColumn
 from strclust.fields.inference.headers import hints
 from strclust.fields.inference.kinds import KINDS
 from strclust.fields.inference.pairing import UNPAIRED
@@ -70,9 +70,9 @@ class _Aligner:
             self.names[name] = alike[0].name
             return True
         shared = KINDS[kind].field if kind in KINDS else None
-        return shared in _IN_PARTS and self.extend(str(shared), name, [Source(name, kind)])
+        return shared in _IN_PARTS and self.extend(str(shared), name, [SourceColumn(name, kind)])
 
-    def extend(self, field_name: str, name: str, sources: list[Source]) -> bool:
+    def extend(self, field_name: str, name: str, sources: list[SourceColumn]) -> bool:
         """Let a field draw on a new column too, unless all its own columns came under their own names."""
         columns = [column.name for column in self.schema.columns if column.field == field_name]
         if set(columns) <= self._given:

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.arrays.hashing import Hashes, Ids, mix
-from strclust.fields.field import LOOSE, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import LOOSE, Attribute, Comparisons, Encoded, Field, Level, SourceColumn
 from strclust.fields.kinds.address import slots as slot
 from strclust.fields.kinds.address.cleaning import plain_lines, plain_places
 from strclust.fields.kinds.address.levels import compare_addresses
@@ -75,7 +75,7 @@ class Address(Field):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         read, zip_codes = [], True
         for source, cells in zip(sources, samples, strict=True):
@@ -89,7 +89,7 @@ class Address(Field):
     def attributes(self) -> tuple[Attribute, ...]:
         return _OF_PEOPLE if self.of_people else _OF_PLACES
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         if source.kind == "postcode":
             return plain_postcodes(to_ascii(cells), self.zip_codes)
         return plain_lines(cells) if COLUMNS[source.kind] == slot.ADDRESS_COLUMN else plain_places(cells)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.hashing import Ids, intern
-from strclust.fields.field import FIRM, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import FIRM, Attribute, Comparisons, Encoded, Field, Level, SourceColumn
 from strclust.fields.kinds.dates.months import month_numbers
 from strclust.fields.kinds.dates.reading import DateStyle, date_numbers
 from strclust.fields.tokens.rewriting import rewritten
@@ -115,13 +115,13 @@ class Date(Field):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         kinds = {source.kind for source in sources}
         birth = "birth date" in kinds or (of_people and kinds <= set(PARTS))
         return cls(name, sources, of_people, birth, tuple(map(DateStyle.of, samples)))
 
-    def with_sources(self, more: Sequence[Source]) -> Self:
+    def with_sources(self, more: Sequence[SourceColumn]) -> Self:
         wider, unseen = super().with_sources(more), DateStyle.of(pl.Series(dtype=pl.String))
         return replace(wider, styles=(*self.styles, *[unseen] * (len(wider.sources) - len(self.sources))))
 

@@ -9,7 +9,17 @@ import numpy as np
 import polars as pl
 
 from strclust.arrays.hashing import Hashes, Ids, mix
-from strclust.fields.field import FIRM, FIXED, MISSING, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import (
+    FIRM,
+    FIXED,
+    MISSING,
+    Attribute,
+    Comparisons,
+    Encoded,
+    Field,
+    Level,
+    SourceColumn,
+)
 from strclust.fields.kinds.legal_forms import without_legal_forms
 from strclust.fields.kinds.person import firms
 from strclust.fields.kinds.person import slots as slot
@@ -187,7 +197,7 @@ class Person(Field):
 
     @classmethod
     def fitted(
-        cls, name: str, sources: tuple[Source, ...], of_people: bool, samples: Sequence[pl.Series]
+        cls, name: str, sources: tuple[SourceColumn, ...], of_people: bool, samples: Sequence[pl.Series]
     ) -> Self:
         cells = pl.concat(list(samples)).drop_nulls()
         latin = cells.str.contains("[A-Za-z]").sum() / max(len(cells), 1)
@@ -198,7 +208,7 @@ class Person(Field):
         ordered = tuple(sorted(read, key=lambda source: COLUMNS[source.kind]))
         return cls(name, ordered, of_people, bool(SECOND_SCRIPT <= latin <= 1 - SECOND_SCRIPT))
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         if COLUMNS[source.kind] == slot.FIRM_COLUMN:
             return to_ascii(without_legal_forms(cells))
         return plain_names(cells, whole=COLUMNS[source.kind] >= slot.FULL_COLUMN)

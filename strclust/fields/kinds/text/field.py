@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.arrays.hashing import Hashes, Ids, mix
-from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level, Source
+from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level, SourceColumn
 from strclust.fields.kinds.decorations import undecorated
 from strclust.fields.kinds.text.levels import EQUAL, compare_texts
 from strclust.fields.kinds.text.similarity import PAIRS_AT_ONCE, as_similarity, pair_log_odds
@@ -115,7 +115,9 @@ class Text(Field):
     def naming(texts: pl.Series) -> Text:
         """Return the field for a column of texts that name things."""
         longest = texts.str.count_matches(r"\p{Han}|[^\W\p{Han}]+").to_numpy().max(initial=0)
-        return Text(texts.name, (Source(texts.name, "text"),), False, min(int(longest) + 4, MOST_WORDS), True)
+        return Text(
+            texts.name, (SourceColumn(texts.name, "text"),), False, min(int(longest) + 4, MOST_WORDS), True
+        )
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
@@ -134,7 +136,7 @@ class Text(Field):
             ),
         )
 
-    def clean(self, cells: pl.Series, source: Source) -> pl.Series:
+    def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         cells = super().clean(undecorated(cells), source)
         if not cells.str.contains("(", literal=True).any():
             return marked(cells)
