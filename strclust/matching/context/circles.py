@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, eye_array
 
 from strclust.arrays.pairs import Pairs, unpack
 from strclust.arrays.trees import Features
-from strclust.fields.kinds.text.alignment import Side, Singles
+from strclust.fields.kinds.text.alignment import AlignedText, Singles
 from strclust.fields.kinds.text.features import greatest, least, share
 from strclust.matching.blocking.neighbours import Indices, holdings, row_products, unit_rows
 from strclust.matching.context.text_list import TextList
@@ -40,14 +40,14 @@ class Circles:
             "common neighbours": row_products(self._graph, left, right),
         }
 
-    def _held_by(self, texts: Indices, side: Side) -> Singles:
+    def _held_by(self, texts: Indices, side: AlignedText) -> Singles:
         """Return the share of each text's circle that holds each of the side's words."""
         places, pairs = np.nonzero(side.present)
         shares = np.zeros(side.ids.shape, np.float32)
         shares[places, pairs] = self._shares[texts[pairs], side.ids[places, pairs]]
         return shares
 
-    def of_side(self, texts: Indices, partners: Indices, side: Side) -> Features:
+    def of_side(self, texts: Indices, partners: Indices, side: AlignedText) -> Features:
         rarity, over = self._rarity[side.ids] * side.present, side.left_over
         here, there = self._held_by(texts, side), self._held_by(partners, side)
         core, shared = rarity * here * here, side.present & ~over

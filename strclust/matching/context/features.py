@@ -6,12 +6,12 @@ import numpy as np
 
 from strclust.arrays.pairs import Pairs, unpack
 from strclust.arrays.trees import Features
-from strclust.fields.kinds.text.alignment import Alignment, Flags, Side, Singles
+from strclust.fields.kinds.text.alignment import AlignedText, Flags, Singles, WordAlignment
 from strclust.fields.kinds.text.features import pair_features, prefixed
 from strclust.matching.blocking.neighbours import Indices, Vectors, row_products
 from strclust.matching.context.circles import Circles
 from strclust.matching.context.habits import Habits
-from strclust.matching.context.rivals import NO_RIVAL, Ranking
+from strclust.matching.context.rivals import NO_RIVAL, BestScores
 from strclust.matching.context.text_list import TextList
 from strclust.matching.context.two_lists import TwoLists
 from strclust.matching.scoring.prior import Floats, probability_of
@@ -27,13 +27,13 @@ class Context:
     def __init__(self, listed: TextList, pairs: Pairs, log_odds: Floats) -> None:
         self.listed, size, rivals = listed, len(listed), listed.rivals(pairs)
         (left, right), own = unpack(pairs[rivals]), log_odds[rivals]
-        self.ranking = Ranking(size, left, right, own, NO_RIVAL)
+        self.ranking = BestScores(size, left, right, own, NO_RIVAL)
         self._cosines = [
-            Ranking(size, left, right, row_products(view, left, right), 0) for view in listed.vectors
+            BestScores(size, left, right, row_products(view, left, right), 0) for view in listed.vectors
         ]
         # A rival that has a better partner of its own is less of a rival.
         taken = [np.logaddexp(0, self.ranking.best_other(*ends)) for ends in ((right, left), (left, right))]
-        self._free = Ranking(size, left, right, np.concatenate([own - each for each in taken]), NO_RIVAL)
+        self._free = BestScores(size, left, right, np.concatenate([own - each for each in taken]), NO_RIVAL)
 
         probability, likely = probability_of(log_odds), log_odds > UNLIKELY
         self._circles = Circles(listed, pairs[likely], probability[likely])
@@ -87,13 +87,13 @@ class Context:
             **(self._two.standing(texts, log_odds, cosines[0]) if self._two else {}),
         }
 
-    def _of_words(self, texts: Indices, partners: Indices, side: Side) -> Features:
+    def _of_words(self, texts: Indices, partners: Indices, side: AlignedText) -> Features:
         features = dict(self._circles.of_side(texts, partners, side))
         for name, habits in self._habits.items():
             features |= prefixed(name, habits.of_side(texts, side))
         return {**features, **(self._two.of_side(texts, side) if self._two else {})}
 
-    def _parts(self, pairs: Pairs, aligned: Alignment, log_odds: Floats) -> Iterator[Features]:
+    def _parts(self, pairs: Pairs, aligned: WordAlignment, log_odds: Floats) -> Iterator[Features]:
         left, right = unpack(pairs)
         light, heavy = aligned.light_and_heavy(left, right)
         cosines = [row_products(view, left, right) for view in self.listed.vectors]

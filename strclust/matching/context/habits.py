@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from strclust.arrays.hashing import Hashes, mix
 from strclust.arrays.pairs import Pairs, unpack
 from strclust.arrays.trees import Features
-from strclust.fields.kinds.text.alignment import Alignment, Flags, Side, total
+from strclust.fields.kinds.text.alignment import AlignedText, Flags, WordAlignment, total
 from strclust.fields.kinds.text.features import greatest, least
 from strclust.matching.blocking.neighbours import Indices
 from strclust.matching.context.text_list import TextList
 from strclust.matching.scoring.prior import Floats
 
 
-def _differences(aligned: Alignment) -> Hashes:
+def _differences(aligned: WordAlignment) -> Hashes:
     """Return a hash of the words in which each pair differs."""
     hashes = aligned.vocabulary.hashes
     a, b = ((hashes[side.ids] * side.inexact).sum(axis=0) for side in (aligned.light, aligned.heavy))
@@ -46,7 +46,7 @@ class Habits:
         differences, kinds = np.unique(np.append(_differences(aligned), np.uint64(0)), return_inverse=True)
         self._differences, self._repeats = differences, np.bincount(kinds, np.append(weights, 0))
 
-    def _elsewhere(self, texts: Indices, side: Side) -> Mapping[str, NDArray[Any]]:
+    def _elsewhere(self, texts: Indices, side: AlignedText) -> Mapping[str, NDArray[Any]]:
         """Return what became of each word in the other texts that hold it."""
         return {
             name: np.maximum(self._totals[name][side.ids] - own[texts, : len(side.ids)].T, 0).astype(
@@ -55,7 +55,7 @@ class Habits:
             for name, own in self._own.items()
         }
 
-    def of_side(self, texts: Indices, side: Side) -> Features:
+    def of_side(self, texts: Indices, side: AlignedText) -> Features:
         counts, over = self._elsewhere(texts, side), side.left_over
         holders = np.maximum(self._holders[side.ids], 1).astype(np.float32)
         lost = counts["dropped"] + counts["replaced"]
@@ -72,7 +72,7 @@ class Habits:
             "left over, kept here": greatest(self._own["kept"][texts, : len(side.ids)].T, over),
         }
 
-    def repeats(self, aligned: Alignment) -> Floats:
+    def repeats(self, aligned: WordAlignment) -> Floats:
         """Return the weight of the pairs that differ in the same words."""
         differences = _differences(aligned)
         places = np.minimum(np.searchsorted(self._differences, differences), len(self._differences) - 1)

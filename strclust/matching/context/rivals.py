@@ -12,7 +12,7 @@ NO_RIVAL = -12.0  # the log odds of a rival that is not there
 KEPT = 8  # of each text's best scores
 
 
-class Ranking:
+class BestScores:
     """Each text's best scores, from the pairs `left[i]`, `right[i]`, filled up with `floor`."""
 
     def __init__(self, size: int, left: Indices, right: Indices, scores: NDArray[Any], floor: float) -> None:

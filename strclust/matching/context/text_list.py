@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from strclust.arrays.hashing import Ids
 from strclust.arrays.pairs import Pairs, pack, united, unpack
 from strclust.fields.field import Encoded
-from strclust.fields.kinds.text.alignment import Alignment, align
+from strclust.fields.kinds.text.alignment import WordAlignment, align
 from strclust.fields.kinds.text.slots import TRAILING
 from strclust.matching.blocking.neighbours import Indices, Vectors, nearest, vectors_of
 from strclust.matching.resolution.competition import oriented
@@ -45,7 +45,7 @@ class TextList:
         weights = np.repeat(weights, self.words.shape[1])
         return np.bincount(self.words.ravel(), weights, len(self.texts.vocabulary.words))
 
-    def aligned(self, pairs: Pairs) -> Alignment:
+    def aligned(self, pairs: Pairs) -> WordAlignment:
         left, right = unpack(pairs)
         return align(self.texts.slots[left], self.texts.slots[right], self.texts.vocabulary)
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from strclust.arrays.pairs import Pairs, unpack
 from strclust.arrays.trees import Features
-from strclust.fields.kinds.text.alignment import Side, Singles
+from strclust.fields.kinds.text.alignment import AlignedText, Singles
 from strclust.fields.kinds.text.features import greatest, least
 from strclust.matching.blocking.neighbours import Indices, row_products
-from strclust.matching.context.rivals import NO_RIVAL, Ranking
+from strclust.matching.context.rivals import NO_RIVAL, BestScores
 from strclust.matching.context.text_list import TextList
 from strclust.matching.scoring.prior import Floats
 
@@ -17,11 +17,11 @@ SURE = 1.5  # log odds from which a text has most likely found its partner
 class TwoLists:
     """From the scored `siblings`, which are in one list, and the ranking of the pairs `across`."""
 
-    def __init__(self, listed: TextList, siblings: Pairs, log_odds: Floats, across: Ranking) -> None:
+    def __init__(self, listed: TextList, siblings: Pairs, log_odds: Floats, across: BestScores) -> None:
         assert listed.longer is not None
         self._longer, size, ends = listed.longer, len(listed), unpack(siblings)
-        self._siblings = Ranking(size, *ends, log_odds, NO_RIVAL).scores[:, 0]
-        self._cosines = Ranking(size, *ends, row_products(listed.vectors.trigrams, *ends), 0).scores[:, 0]
+        self._siblings = BestScores(size, *ends, log_odds, NO_RIVAL).scores[:, 0]
+        self._cosines = BestScores(size, *ends, row_products(listed.vectors.trigrams, *ends), 0).scores[:, 0]
         # The second best of a text that has a sure partner is a decoy: its best, had the partner been absent.
         firsts, seconds = across.scores[~self._longer, :2].T
         self._decoys, self._unsure = np.sort(seconds[firsts > SURE]), np.sort(firsts[firsts <= SURE])
@@ -39,7 +39,7 @@ class TwoLists:
         )
         return {"decoys as good": decoys, "unsure as good": unsure, "decoys to unsure": decoys / unsure}
 
-    def of_side(self, texts: Indices, side: Side) -> Features:
+    def of_side(self, texts: Indices, side: AlignedText) -> Features:
         skew = self._skews[self._longer[texts].astype(np.intp), side.ids].astype(np.float32)
         return {"least skew": least(skew, side.left_over), "most skew": greatest(skew, side.left_over)}
 

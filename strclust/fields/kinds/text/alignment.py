@@ -52,7 +52,7 @@ def _align(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any, out: A
 
 
 @dataclass(frozen=True)
-class Side:
+class AlignedText:
     """One text of each pair."""
 
     ids: Ids
@@ -106,11 +106,11 @@ class Side:
         return np.asarray(self.present & (opened == self.part))
 
 
-class Alignment(NamedTuple):
+class WordAlignment(NamedTuple):
     """The `light` text of a pair is the one whose words are less telling in all."""
 
-    light: Side
-    heavy: Side
+    light: AlignedText
+    heavy: AlignedText
     swapped: Flags  # the light text was given second
     same_words: Flags  # in any order
     steps: Singles  # how often the light text's next match in the heavy one lies back, next, and further on
@@ -126,7 +126,7 @@ def total(values: NDArray[Any]) -> NDArray[np.float64]:
     return np.asarray(values.sum(axis=0, dtype=np.float64))
 
 
-def align(left: Ids, right: Ids, vocabulary: Vocabulary) -> Alignment:
+def align(left: Ids, right: Ids, vocabulary: Vocabulary) -> WordAlignment:
     """Align the slots of pairs of texts, with the same result whichever of the two comes first."""
     words, hashes = vocabulary.words, vocabulary.hashes
     width = max(int(np.count_nonzero((left | right)[:, :-TRAILING].any(axis=0))), 1)
@@ -138,7 +138,9 @@ def align(left: Ids, right: Ids, vocabulary: Vocabulary) -> Alignment:
     covers, steps = np.zeros((2, len(left)), np.float32), np.zeros((3, len(left)), np.float32)
     _align(*texts, words, vocabulary.text, workspace(), (matched, sounds, covers, steps))
     light, heavy = (
-        Side(slots[:, :width].T.copy(), words, best, alike, cover, words["value"][slots[:, PUNCTUATION]])
+        AlignedText(
+            slots[:, :width].T.copy(), words, best, alike, cover, words["value"][slots[:, PUNCTUATION]]
+        )
         for slots, best, alike, cover in zip(texts, matched, sounds, covers, strict=True)
     )
-    return Alignment(light, heavy, swapped, left[:, -1] == right[:, -1], steps, vocabulary)
+    return WordAlignment(light, heavy, swapped, left[:, -1] == right[:, -1], steps, vocabulary)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strclust.arrays.trees import Features
-from strclust.fields.kinds.text.alignment import Alignment, Flags, Side, total
+from strclust.fields.kinds.text.alignment import AlignedText, Flags, WordAlignment, total
 from strclust.fields.kinds.text.slots import AFTER_STOP_WORD, ALTERNATIVE, GENERIC, OTHER_SCRIPT
 from strclust.fields.kinds.text.spelling import IN_FULL, INITIALS, SKELETON, overlap
 from strclust.fields.tokens.vocabulary import CODE, LETTER, NUMBER
@@ -32,7 +32,7 @@ def share(weights: NDArray[Any], chosen: Flags) -> NDArray[np.float64]:
     return total(weights * chosen) / np.maximum(total(weights), 1e-6)
 
 
-def _best_part(side: Side) -> Features:
+def _best_part(side: AlignedText) -> Features:
     """Describe the part between commas that is matched best, as an institution is within an address."""
     found, lost = side.rarity * ~side.left_over, side.rarity * side.left_over
     best, whole, missed = (np.zeros(side.ids.shape[1]) for _ in range(3))
@@ -44,7 +44,7 @@ def _best_part(side: Side) -> Features:
     return {"best part": best, "best part, left over": missed, "best whole part": whole}
 
 
-def _of_side(side: Side) -> Features:
+def _of_side(side: AlignedText) -> Features:
     over, rarity, pairs = side.left_over, side.rarity, np.arange(side.ids.shape[1])
     roles, lengths = side.roles, side.words["length"][side.ids]
     count, near, found = total(side.present), side.inexact & ~over, side.present & ~over
@@ -87,7 +87,7 @@ def _of_side(side: Side) -> Features:
     }
 
 
-def _of_shared_words(aligned: Alignment) -> Features:
+def _of_shared_words(aligned: WordAlignment) -> Features:
     side, other = aligned.light, aligned.heavy
     found, roles = side.present & ~side.left_over, side.roles
     return {
@@ -104,7 +104,7 @@ def _of_shared_words(aligned: Alignment) -> Features:
     }
 
 
-def _of_letters(aligned: Alignment) -> Features:
+def _of_letters(aligned: WordAlignment) -> Features:
     light, heavy, vocabulary = aligned.light, aligned.heavy, aligned.vocabulary
     inexact = light.ids * light.inexact, heavy.ids * heavy.inexact
     left_over = light.ids * light.left_over, heavy.ids * heavy.left_over
@@ -145,7 +145,7 @@ def _of_letters(aligned: Alignment) -> Features:
     }
 
 
-def pair_features(aligned: Alignment) -> Features:
+def pair_features(aligned: WordAlignment) -> Features:
     """Describe each pair by its two texts and the list's word counts alone."""
     sides = {**prefixed("light", _of_side(aligned.light)), **prefixed("heavy", _of_side(aligned.heavy))}
     return {**sides, **_of_shared_words(aligned), **_of_letters(aligned)}
