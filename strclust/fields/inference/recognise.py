@@ -7,8 +7,9 @@ from strclust.errors import StrclustError, suggest
 from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles, says_name
 from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION
 from strclust.fields.inference.neighbouring import Reading, read_together
-from strclust.fields.inference.profile import Profile
+from strclust.fields.inference.profile import SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
+from strclust.fields.kinds.person.signs import is_personal
 from strclust.fields.kinds.phones import is_phone
 
 # What a column may be taken for that is not compared.
@@ -18,6 +19,7 @@ EMPTY, CONSTANT, FLAG, ROW_ID, TIMESTAMP, BOOKKEEPING, IGNORED = (
 SURE, UNLIKELY = 0.8, 0.02  # of the classifier's probabilities
 # The odds that a column headed as names holds people's: where it has many values, and where it has few.
 PEOPLE_FIRST, FEW_NAMES = (3.0, 12.0), 10
+PERSONAL = 0.4  # of a few names, the share with listed words that shows them to be people's
 LONGEST_NAME = 6  # words of a person's name
 # Where a hint is only part of a header, the values must have some look of one of these.
 _AKIN = {
@@ -90,6 +92,8 @@ def _evident(column: Profile) -> str:
 def _named(column: Profile) -> tuple[str, bool]:
     """Return the kind of a wordy column whose header says that it holds names, and whether that is sure."""
     people, others = column.look(*PEOPLE), column.look("organisation", "title", "place", "region")
+    if column.distinct < SHORT_LIST and column.passing(is_personal) >= PERSONAL:
+        people += 1
     if PEOPLE_FIRST[column.distinct < FEW_NAMES] * people > others and column.mean_words < LONGEST_NAME:
         kind = max(PEOPLE, key=column.look)
         return kind, kind == "name"

@@ -13,6 +13,7 @@ DUMMY_POSTCODE = r"^(?:0+|9{4,}|[xX]+)(?:-0+)?$"
 _COUNTRY = r"(?:[A-Za-z]{1,3}-|CEP:? ?|〒 ?)"
 # Whole, or in two parts as in the United States, Brazil, Portugal, Poland, Japan, Sweden and India.
 _NUMERIC = r"\d{4,6}|\d{5}-\d{3,4}|\d{4}-\d{3}|\d\d-\d{3}|\d{3}-\d{4}|\d{3} \d{2,3}|\d\d\.\d{3}-\d{3}"
+_BESIDE_A_TOWN = r"^[A-Za-z .,'-]{2,} (\d{4,6}(?:-\d{3,4})?)$|^(\d{4,6}) [A-Za-z]{3}\D*$"
 _EIRCODE = r"[A-Z]\d[\dW] ?[A-Z\d]{4}"
 
 
@@ -36,9 +37,9 @@ def has_zip_codes(cells: pl.Series) -> bool:
 
 
 def plain_postcodes(cells: pl.Series, zip_codes: bool) -> pl.Series:
-    """Return postcodes without their country, and ZIP codes without their last four digits."""
+    """Return postcodes without their country or town, and ZIP codes without their last four digits."""
     zip_code = r"^\s*(\d{4,5})[- ]?\d{4}\s*$" if zip_codes else r"^\s*(\d{5})[- ]\d{4}\s*$"
-    rules = ((rf"^\s*{_COUNTRY}(\d{{3}})", "${1}"), (zip_code, "${1}"))
+    rules = ((rf"^\s*{_COUNTRY}(\d{{3}})", "${1}"), (_BESIDE_A_TOWN, "${1}${2}"), (zip_code, "${1}"))
     cells = as_typed(cells)
     return blanked(
         rewritten(cells, cells.str.len_bytes() > 5, lambda some: replaced(some, rules)), DUMMY_POSTCODE

@@ -85,6 +85,16 @@ def _read_address(ids: Ids, gaps: Bytes, words: Words, slots: Ids) -> None:
         slots[COMPASS] = NO_WORD
 
 
+@subkernel
+def _is_street(ids: Ids, words: Words) -> bool:
+    """Say whether a cell has a house number and a street type, as when a row has slipped one column along."""
+    numbered = typed = False
+    for word in ids:
+        numbered |= words[word].role == NUMBER and words[word].length < 5
+        typed |= words[word].role == STREET_TYPE
+    return numbered and typed
+
+
 @kernel
 def arrange(offsets: Any, ids: Ids, gaps: Bytes, columns: Any, words: Words, table: Ids) -> None:
     """Fill each row's slots from its cells. A part that two columns repeat is kept once."""
@@ -93,13 +103,17 @@ def arrange(offsets: Any, ids: Ids, gaps: Bytes, columns: Any, words: Words, tab
         for column in range(len(columns)):
             holds, cell = columns[column], column * len(table) + row
             start, stop = offsets[cell], offsets[cell + 1]
-            if holds == ADDRESS_COLUMN:
+            if holds == ADDRESS_COLUMN or (
+                holds == PLACE_COLUMN and not slots[STREET] and _is_street(ids[start:stop], words)
+            ):
                 _read_address(ids[start:stop], gaps[start:stop], words, slots)
                 continue
             for position in range(start, stop):
                 role, first, end = words[ids[position]].role, UNIT, STREET
                 if holds == PLACE_COLUMN:
                     first, end = PLACE, POSTCODE if role != STREET_TYPE else PLACE
+                    if role == NUMBER and words[ids[position]].length >= 4:
+                        first, end = POSTCODE, COMPASS
                 elif holds == HOUSE_COLUMN and position == start:
                     first, end = HOUSE, UNIT
                 if role not in (UNIT_WORD, STOP_WORD):

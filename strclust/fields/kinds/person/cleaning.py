@@ -26,6 +26,7 @@ _FAMILY_FIRST = (
         "${1}\0${2}",
     ),
 )
+EASTERN_NAME = rf"^{_SIGN}{{1,3}}\s{_SIGN}{{1,3}}$|^\p{{Hangul}}{{3}}$"
 # Of pinyin or romanised Korean.
 _SYLLABLE = r"(?:[zcs]h|hs|ts|[b-df-hj-np-tw-z])?[wy]?(?:[aeiou]{1,3})(?:ng|[nmklh])?"
 _WORD = r"[a-z][a-z'-]+"
@@ -80,6 +81,12 @@ def _full_names() -> Rules:
         (r"\x00", ", "),
         (rf"{named}(?:,? {honour}\b|, (?:[A-Z]\.?){{3}}| [B-DF-HJ-NP-TV-XZ]{{3,}}\b)[^a-z]*$", "${1}"),
     )
+
+
+def syllabic_name() -> str:
+    """Return the pattern of a Chinese or Korean name in Latin letters."""
+    surname, given = _listed("leading surname", "eastern surname"), f"{_SYLLABLE}[ -]?{_SYLLABLE}"
+    return rf"(?i-u:^(?:{surname},? {given}|{given} {surname})$)"
 
 
 def _joined_syllables(cells: pl.Series) -> pl.Series:

@@ -9,6 +9,7 @@ from strclust.fields.kinds.person.name_words import (
     ELSEWHERE,
     EQUAL,
     FAMILIAR,
+    INITIAL,
     LOOK_ALIKE,
     SIMILAR,
     TYPO,
@@ -36,6 +37,7 @@ NOTHING_ALIKE = DIFFERENT + 1  # a family name's level when the given names diff
 ABSENT = 99
 # With another family name, a given name counts as at least this common: fashions in names are local.
 FASHION = 0.003
+ONE_INITIAL = 0.07  # the chance that two strangers share it
 # The slots that are related in turn, from and to: each part with its like, and crosswise where that failed.
 _GIVEN, _MIDDLE, _FAMILY = (ALIAS, MIDDLE), (MIDDLE, FAMILY), (FAMILY, GENERATION)
 _SECOND, _REST = (MIDDLE, MIDDLE + 1), (MIDDLE, GENERATION)
@@ -139,6 +141,8 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: A
             given, family, middle = EQUAL, EQUAL, AGREES if a[MIDDLE] and b[MIDDLE] else ABSENT
             given_chance = max(words[a[GIVEN]].share, words[b[GIVEN]].share)
             family_chance = max(words[a[FAMILY]].share, words[b[FAMILY]].share)
+        if given == INITIAL and a[GIVEN] == b[GIVEN]:  # Neither says more than the other.
+            given, given_chance = EQUAL, ONE_INITIAL
         if family == DIFFERENT:
             given_chance = max(given_chance, FASHION)
             family = NOTHING_ALIKE if LOOK_ALIKE <= given <= DIFFERENT else family
