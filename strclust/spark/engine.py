@@ -12,7 +12,7 @@ from strclust.engine.shards import Frame, by_share, starts_of
 from strclust.errors import StrclustError
 from strclust.spark import reading, writing
 from strclust.spark.frames import to_frame
-from strclust.spark.pieces import Pieces
+from strclust.spark.pieces import RawTable
 from strclust.spark.shards import SparkGrid
 from strclust.tables import Reading
 from strclust.tables.atomic import AnyPath
@@ -30,7 +30,7 @@ class SparkEngine(Engine):
         writing.check_targets(outputs, inputs)
 
     def read(self, *inputs: Input) -> list[Listing]:
-        tables: list[Pieces] = []
+        tables: list[RawTable] = []
         for data, how, name, header in inputs:
             how = Reading.like(tables[0].layout.empty.source, header) if header else how
             tables.append(reading.read(self.session, data, how, name))
@@ -53,7 +53,7 @@ class SparkEngine(Engine):
         return int(partitions.agg({"id": "max"}).first()[0]) + 1
 
 
-def _evened(grid: SparkGrid, pieces: Pieces) -> Listing:
+def _evened(grid: SparkGrid, pieces: RawTable) -> Listing:
     starts = dict(zip(pieces.sizes, starts_of(pieces.sizes.values()).tolist(), strict=True))
     home, row, unpack = by_share(len(pieces), grid.size), pl.int_range(pl.len()), pieces.unpack
 

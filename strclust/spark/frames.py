@@ -1,7 +1,8 @@
 """Take a Spark frame in, and give one back."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, cast
 
 import polars as pl
@@ -12,7 +13,7 @@ lazy from pyspark.sql.types import StructField, StructType
 
 from strclust.engine.listing import Layout, Output, by_place
 from strclust.engine.shards import Frame
-from strclust.spark.pieces import PIECES, Pieces
+from strclust.spark.pieces import PIECES, RawTable
 from strclust.spark.shards import PARCEL_ROWS, SparkShards
 from strclust.spark.tasks import collected, in_tasks, stored
 from strclust.tables import Column, Source, Table
@@ -29,7 +30,7 @@ def _no_rows(session: Any, schema: Any) -> Any:
     return session.createDataFrame([], schema).limit(0).toArrow()
 
 
-def read_frame(frame: Any, name: str) -> Pieces:
+def read_frame(frame: Any, name: str) -> RawTable:
     """Read a Spark frame once, in the order of its partitions."""
     headers, types = frame.columns, tuple(field.dataType for field in frame.schema)
     frame = frame.toDF(*map(str, range(len(headers))))
@@ -37,15 +38,17 @@ def read_frame(frame: Any, name: str) -> Pieces:
     def table_of(batches: Any) -> Table:
         return Table(tuple(map(Column, headers, _from_arrow(batches), strict=False)), Source(name))
 
-    def packed(batches: Iterator[Any]) -> Iterator[tuple[int, int, bytes]]:
-        partition = cast(TaskContext, TaskContext.get()).partitionId()
-        for at, run in enumerate(_runs(batches)):
-            piece = by_place(check_cells(table_of(pa.Table.from_batches(run))))
-            yield partition << 32 | at, len(piece), pickle.dumps(piece)
-
     layout = Layout(table_of(_no_rows(frame.sparkSession, frame.schema)), spark_types=types)
-    pieces = stored(in_tasks(frame, packed, PIECES, rows=False))
-    return Pieces(layout, pieces, dict(sorted(collected(pieces.select("number", "size")))))
+    pieces = stored(in_tasks(frame, partial(_packed, table_of), PIECES, rows=False))
+    return RawTable(layout, pieces, dict(sorted(collected(pieces.select("number", "size")))))
+
+
+def _packed(table_of: Callable[[Any], Table], batches: Iterator[Any]) -> Iterator[tuple[int, int, bytes]]:
+    # Not nested in its caller: Spark cannot send a nested function that names a lazy import.
+    partition = cast(TaskContext, TaskContext.get()).partitionId()
+    for at, run in enumerate(_runs(batches)):
+        piece = by_place(check_cells(table_of(pa.Table.from_batches(run))))
+        yield partition << 32 | at, len(piece), pickle.dumps(piece)
 
 
 def _runs(batches: Iterator[Any]) -> Iterator[list[Any]]:

@@ -12,7 +12,7 @@ PIECES = "number long, size long, piece binary"
 
 
 @dataclass(frozen=True, eq=False)
-class Pieces:
+class RawTable:
     layout: Layout
     frame: Any  # a Spark frame of PIECES, which may be of any size
     sizes: dict[int, int]  # by number, in order

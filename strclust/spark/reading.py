@@ -14,7 +14,7 @@ import polars as pl
 from strclust.engine.listing import NO_ROWS, Layout, by_place
 from strclust.errors import StrclustError
 from strclust.spark.frames import read_frame
-from strclust.spark.pieces import PIECES, Pieces
+from strclust.spark.pieces import PIECES, RawTable
 from strclust.spark.tasks import collected, from_rows, in_tasks, stored
 from strclust.tables import Column, Reading, Table, load, stack
 from strclust.tables.frames import is_spark_frame
@@ -22,7 +22,7 @@ from strclust.tables.loading import check_exists, paths_of
 from strclust.tables.spans import File, Span, Survey
 
 
-def read(session: Any, data: Any, reading: Reading, name: str) -> Pieces:
+def read(session: Any, data: Any, reading: Reading, name: str) -> RawTable:
     """Read a table onto the executors."""
     if is_spark_frame(data):
         return read_frame(data, name)
@@ -31,7 +31,7 @@ def read(session: Any, data: Any, reading: Reading, name: str) -> Pieces:
     table = load(data, reading, name).unpacked()  # It is in the driver's memory already.
     table = Table(tuple(Column(c.header, c.cells) for c in table.columns), replace(table.source, native=None))
     piece = from_rows(session, [(0, len(table), pickle.dumps(by_place(table)))], PIECES)
-    return Pieces(Layout(table.take(NO_ROWS), tuple(table.source.paths)), piece, {0: len(table)})
+    return RawTable(Layout(table.take(NO_ROWS), tuple(table.source.paths)), piece, {0: len(table)})
 
 
 def _each(session: Any, work: Callable[[Any], tuple[Any, ...]], items: Sequence[Any], schema: str) -> Any:
@@ -69,7 +69,7 @@ def _read_span(span: Span) -> tuple[int, bytes, bytes]:
     return len(part), pickle.dumps(part), pickle.dumps(_emptied(part))
 
 
-def _read_files(session: Any, names: Sequence[str], reading: Reading) -> Pieces:
+def _read_files(session: Any, names: Sequence[str], reading: Reading) -> RawTable:
     files = [(at, file) for at, name in enumerate(names) for file in _files(name, reading)]
     ranges = [(file, *bounds) for _, file in files for bounds in file.ranges()]
     surveys: dict[File, list[Survey]] = defaultdict(list)
@@ -93,7 +93,7 @@ def _read_files(session: Any, names: Sequence[str], reading: Reading) -> Pieces:
         own = _like(heads[inputs[number]], pickle.loads(piece))
         return by_place(stack([own if at == inputs[number] else head for at, head in enumerate(heads)]))
 
-    return Pieces(Layout(stack(heads), paths), parts, {at: size for at, size, _ in shapes}, aligned)
+    return RawTable(Layout(stack(heads), paths), parts, {at: size for at, size, _ in shapes}, aligned)
 
 
 def _emptied(table: Table) -> Table:

@@ -19,7 +19,7 @@ from strclust.errors import StrclustError
 from strclust.jobs.index.plain_data import flattened, rebuilt
 from strclust.matching import Marks, Settings
 from strclust.matching.saved.postings import HALF, LOW_HALF
-from strclust.matching.saved.saved_list import Fit, SavedList, fit_anew
+from strclust.matching.saved.saved_list import Learned, SavedList, fit_anew
 from strclust.runtime import memory, progress
 from strclust.runtime.threads import both
 from strclust.tables.atomic import AnyPath, as_path, atomic_write
@@ -154,10 +154,10 @@ def _table(archive: zipfile.ZipFile, name: str) -> pl.DataFrame:
     return pl.read_parquet(archive.read(f"{name}.parquet"))
 
 
-def _fit(archive: zipfile.ZipFile) -> Fit:
+def _fit(archive: zipfile.ZipFile) -> Learned:
     with np.load(io.BytesIO(archive.read("fit/arrays.npz")), allow_pickle=False) as packed:
         arrays = [packed[f"arr_{at}"] for at in range(len(packed))]
-    fit: Fit = rebuilt(json.loads(archive.read("fit/model.json")), arrays)
+    fit: Learned = rebuilt(json.loads(archive.read("fit/model.json")), arrays)
     postings = _table(archive, "fit/keys")
     keys = np.cumsum(postings["step"].to_numpy(), dtype=np.uint64)
     keys <<= HALF

@@ -34,7 +34,7 @@ class Hits(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Learned:
     """What was learned from the rows. It can be learned again, as it is when the matcher has changed."""
 
     matcher: Matcher
@@ -49,7 +49,7 @@ class SavedList:
     last_id: int  # the highest that was ever given
     settings: Settings
     marks: Marks
-    fit: Fit
+    fit: Learned
 
     @property
     def schema(self) -> Schema:
@@ -124,11 +124,11 @@ class SavedList:
         return explain(self.schema, self.fit.matcher.model, compared)
 
 
-def fit_of(matcher: Matcher, records: Records, rows: int) -> Fit:
-    return Fit(matcher, Postings.of(matcher.schema.fields, records), rows)
+def fit_of(matcher: Matcher, records: Records, rows: int) -> Learned:
+    return Learned(matcher, Postings.of(matcher.schema.fields, records), rows)
 
 
-def fit_anew(cells: pl.DataFrame, settings: Settings, marks: Marks, compared: Mapping[str, str]) -> Fit:
+def fit_anew(cells: pl.DataFrame, settings: Settings, marks: Marks, compared: Mapping[str, str]) -> Learned:
     """Learn from all the rows again, with the `compared` columns taken for the same kinds as before."""
     columns = settings.columns and (*settings.columns, *compared)
     found = find_duplicates(
