@@ -16,7 +16,7 @@ from strclust.jobs.results.summary import announced
 from strclust.jobs.review.marks import Review
 from strclust.jobs.review.questions import duplicate_doubts
 from strclust.jobs.stable_ids.keeping import KnownRows, keep_ids
-from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.rules import Survivorship
 from strclust.jobs.survivorship.stage import Merger, Survivors
 from strclust.matching.sharded.dedupe import cluster_rows
 from strclust.runtime import memory
@@ -101,7 +101,7 @@ def dedupe(
         listing, settings = line_up(listing, settings)
         hints = Hints.of([header], settings, id)
         known = KnownRows.find(earlier[0], listing, hints) if earlier else None
-        rules = Rules.read(listing, prefer, combine, hints.id)
+        rules = Survivorship.read(listing, prefer, combine, hints.id)
         answers = None if review is None else Review(review, [listing], hints)
         job = Job(engine, (listing,), settings, answers.marks if answers else None, review)
 

@@ -21,7 +21,7 @@ _FEWEST_NUMBERED = 3  # cells that count up along a line; two may be chance
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
-class Line(NamedTuple):
+class TopLine(NamedTuple):
     """A row near the top of a file, and the line on which it starts, from 1."""
 
     number: int
@@ -39,7 +39,7 @@ class Line(NamedTuple):
 class Top:
     """The line on which the table starts, whether that is a header, and what to tell the user."""
 
-    line: Line
+    line: TopLine
     is_header: bool
     notes: tuple[str, ...] = ()
 
@@ -49,7 +49,7 @@ class _Signs(NamedTuple):
     record: int
 
 
-def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
+def find_top(lines: Sequence[TopLine], reading: Reading, name: str) -> Top:
     """Find where the table starts among the first `lines` of a file."""
     lines = [line for line in lines if line.filled]
     if not lines:
@@ -90,7 +90,7 @@ def find_top(lines: Sequence[Line], reading: Reading, name: str) -> Top:
     return Top(line, True, notes)
 
 
-def _is_plain_header(lines: Sequence[Line]) -> bool:
+def _is_plain_header(lines: Sequence[TopLine]) -> bool:
     """Say whether the first line is as full as any, and is mostly of the words that name columns."""
     first = lines[0]
     if not 2 * _named(first) > first.filled > 1 or first.filled < max(line.filled for line in lines):
@@ -100,7 +100,7 @@ def _is_plain_header(lines: Sequence[Line]) -> bool:
     return not any(_shape(cell) in ("number", "code", "mail") for cell in first.cells)
 
 
-def _named(line: Line) -> int:
+def _named(line: TopLine) -> int:
     return sum(map(is_header_word, line.cells))
 
 
@@ -134,7 +134,7 @@ def _is_numbered(cells: Sequence[str]) -> bool:
     return len(numbers) >= enough and 4 * sum(steps) >= 3 * len(steps)
 
 
-def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:
+def _below_titles(lines: Sequence[TopLine], signs: Sequence[_Signs]) -> int:
     """Return the place of the line most like a header, if all above it can be titles, and else 0."""
     best = max(range(len(signs)), key=lambda at: (not signs[at].record, signs[at].header, lines[at].filled))
     header, above = lines[best], lines[:best]
@@ -149,7 +149,7 @@ def _below_titles(lines: Sequence[Line], signs: Sequence[_Signs]) -> int:
     return best if slight or groups or (set_apart and not signs[0].header) else 0
 
 
-def _signs(lines: Sequence[Line], shapes: Sequence[Sequence[str]]) -> _Signs:
+def _signs(lines: Sequence[TopLine], shapes: Sequence[Sequence[str]]) -> _Signs:
     """Count the first line's cells that are like a column's name, and those like the cells below them."""
     cells = [cell.strip() for cell in lines[0].cells[:SAMPLE_COLUMNS]]
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
@@ -204,7 +204,7 @@ def _header_words() -> frozenset[str]:
     return frozenset(fold(re.sub(r"(?m)^[#\[].*", "", text)).split())
 
 
-def _titles(lines: Sequence[Line]) -> tuple[str, ...]:
+def _titles(lines: Sequence[TopLine]) -> tuple[str, ...]:
     if not lines:
         return ()
     listed = ", ".join(map(str, lines))

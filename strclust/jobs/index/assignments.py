@@ -22,7 +22,7 @@ from strclust.jobs.results.summary import (
     notebook_view,
 )
 from strclust.matching import Column
-from strclust.matching.saved.lining_up import Alignment
+from strclust.matching.saved.lining_up import Continuation
 from strclust.matching.saved.saved_list import SavedList
 from strclust.tables import Table
 from strclust.tables.atomic import AnyPath
@@ -44,15 +44,15 @@ class Assignments:
         self,
         job: Job,
         saved: SavedList,
-        alignment: Alignment,
+        continuation: Continuation,
         lines: Shards,
         changes: pl.DataFrame | None = None,
         last_id: int | None = None,
     ) -> None:
-        self._job, self._listing, self._saved, self._alignment = job, job.listings[0], saved, alignment
+        self._job, self._listing, self._saved, self._continuation = job, job.listings[0], saved, continuation
         self._lines, self.changes = lines, changes
         self._last_id = saved.last_id if last_id is None else last_id  # before any rows were added
-        self.columns: tuple[Column, ...] = alignment.columns
+        self.columns: tuple[Column, ...] = continuation.columns
 
     labels = cached_property(lambda self: self._answers.column("label"))
     confidence = cached_property(lambda self: self._answers.column("certainty"))
@@ -88,7 +88,7 @@ class Assignments:
         answer = self._answers.collect().row(at, named=True)
         if (closest := answer["match_row"]) is None:
             raise StrclustError(f"Row {row} shares nothing rare with any saved row, so none was compared.")
-        cells, cluster = self._alignment.cells(table.text[at : at + 1]), self._saved.ids[closest]
+        cells, cluster = self._continuation.cells(table.text[at : at + 1]), self._saved.ids[closest]
         evidence, joined = self._saved.explain(cells, closest), bool(answer["label"] == cluster)
         sides = Table.of(cells), Table.of(self._saved.cells[closest : closest + 1])
         labels = f"row {row}", f"saved row {closest + first_row}"

@@ -24,7 +24,7 @@ from strclust.jobs.results.summary import announced
 from strclust.jobs.stable_ids.previous import count_overlaps, hand_on, list_changes
 from strclust.matching import Column
 from strclust.matching.saved.joining import append
-from strclust.matching.saved.lining_up import Alignment, line_up
+from strclust.matching.saved.lining_up import Continuation, line_up
 from strclust.matching.saved.saved_list import SavedList
 from strclust.matching.settings import check_top
 from strclust.runtime.forks import check_polars
@@ -86,12 +86,12 @@ class Index:
         check_top(top)
         with limited_to(jobs):
             saved = self._saved
-            job, alignment = self._start(saved, table, spark, reading, summary, threshold)
-            (listing,), saved = job.listings, saved.read_as(alignment.schema)
+            job, continuation = self._start(saved, table, spark, reading, summary, threshold)
+            (listing,), saved = job.listings, saved.read_as(continuation.schema)
             # Executors open the file themselves, since an index is too large to send with each task.
             source = saved if listing.layout.whole is not None else self._as_filed()
-            work = partial(_match_shard, source, alignment, listing.layout, job.settings.threshold, top)
-            result = Assignments(job, saved, alignment, listing.rows.map(work).keep())
+            work = partial(_match_shard, source, continuation, listing.layout, job.settings.threshold, top)
+            result = Assignments(job, saved, continuation, listing.rows.map(work).keep())
             if summary is not None:
                 result.write_summary(summary)
         return announced(result, quiet)
@@ -108,9 +108,9 @@ class Index:
     ) -> Assignments:
         """Let rows join the index. Newcomers get ids that were never given. `save` makes it last."""
         with self._changing, limited_to(jobs):
-            job, alignment = self._start(self._saved, table, spark, reading, summary)
-            (listing,), before = job.listings, self._saved.read_as(alignment.schema)
-            grown, joined = append(before, alignment.cells(listing.layout.text(listing.rows.collect())))
+            job, continuation = self._start(self._saved, table, spark, reading, summary)
+            (listing,), before = job.listings, self._saved.read_as(continuation.schema)
+            grown, joined = append(before, continuation.cells(listing.layout.text(listing.rows.collect())))
 
             overlaps = count_overlaps(joined.labels, grown.ids[joined.rows], joined.rows.astype(np.uint64))
             ids = hand_on(overlaps, int(joined.labels.max(initial=-1)) + 1, before.last_id)
@@ -119,7 +119,7 @@ class Index:
 
             answers = added_lines(grown.ids[len(before.ids) :], joined)
             lines = listing.rows.grid.scatter(answers, "row", listing.home)
-            result = Assignments(job, grown, alignment, lines, list_changes(overlaps, ids), before.last_id)
+            result = Assignments(job, grown, continuation, lines, list_changes(overlaps, ids), before.last_id)
             if summary is not None:
                 result.write_summary(summary)
             self._saved, self._revision = grown, self._revision._replace(state=_random_name())
@@ -152,7 +152,7 @@ class Index:
         reading: dict[str, Any],
         summary: AnyPath | None,
         threshold: float | None = None,
-    ) -> tuple[Job, Alignment]:
+    ) -> tuple[Job, Continuation]:
         settings = saved.settings if threshold is None else replace(saved.settings, threshold=threshold)
         table, engine = [table] if _is_one_record(table) else table, engine_for(spark, [table])
         (listing,) = read(engine, [Input(table, Reading.from_keywords(reading))])
@@ -193,12 +193,12 @@ def _filed(path: str, revision: Revision) -> SavedList:
 
 def _match_shard(
     source: SavedList | tuple[str, Revision],
-    alignment: Alignment,
+    continuation: Continuation,
     layout: Layout,
     threshold: float,
     top: int | None,
     rows: Frame,
 ) -> Frame:
-    saved = source if isinstance(source, SavedList) else _filed(*source).read_as(alignment.schema)
-    hits = saved.hits(alignment.cells(layout.text(rows)))
+    saved = source if isinstance(source, SavedList) else _filed(*source).read_as(continuation.schema)
+    hits = saved.hits(continuation.cells(layout.text(rows)))
     return matched_lines(hits, saved.ids, rows["row"].to_numpy(), threshold, top)

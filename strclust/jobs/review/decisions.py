@@ -15,7 +15,7 @@ from strclust.jobs.recognition.keys import spell_key
 from strclust.jobs.recognition.pairing import MOST_COPIES
 from strclust.jobs.review.file import ReviewFile
 from strclust.jobs.review.finder import Finder
-from strclust.jobs.review.reading import Choice, Contents, Pair
+from strclust.jobs.review.reading import ChosenValue, Contents, Pair
 from strclust.jobs.review.sheet import SIDES, Line
 from strclust.jobs.review.writing import lay_out, refresh, show
 from strclust.tables import Reading, Table
@@ -145,7 +145,7 @@ class Decisions:
             choice = earlier[-1]
         else:  # The later line wins, should two clusters become one.
             line = contents.file.sheet.add_line()
-            contents.choices.append(choice := Choice(line, self._show(line, 0, row), column, value))
+            contents.choices.append(choice := ChosenValue(line, self._show(line, 0, row), column, value))
         choice.line["keep_column"], choice.line["keep_value"] = column, value
         choice.line["right_key"] = spell_key({column: value})
 

@@ -31,7 +31,7 @@ class Pair:
 
 
 @dataclass(eq=False)
-class Choice:
+class ChosenValue:
     """A line that gives the `value` to keep in a `column`, for the cluster of these `rows`."""
 
     line: Line
@@ -44,7 +44,7 @@ class Choice:
 class Contents:
     file: ReviewFile
     pairs: list[Pair]
-    choices: list[Choice]
+    choices: list[ChosenValue]
     one_table: bool
 
     @classmethod
@@ -71,7 +71,7 @@ class Contents:
                 pair.left, pair.right = [], []
         names = {plain_name(name): name for name in finders[0].names}
         choices = [
-            Choice(
+            ChosenValue(
                 line, rows[line, "left"] if name else [], name or line["keep_column"], _kept_value(line, file)
             )
             for line in chosen

@@ -10,12 +10,12 @@ from strclust.engine.shards import Frame
 from strclust.errors import StrclustError
 from strclust.jobs.survivorship.members import Members
 from strclust.jobs.survivorship.merging import Merged
-from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.rules import Survivorship
 from strclust.tables.source import excerpt
 from strclust.tables.text import SHEET_CELL, as_sheet_cells, as_text
 
 
-def best_cells(layout: Layout, rows: Frame, members: Members, merged: Merged, rules: Rules) -> Frame:
+def best_cells(layout: Layout, rows: Frame, members: Members, merged: Merged, rules: Survivorship) -> Frame:
     """Return one row a cluster, as a shard holds it. Only a sum or a list changes the type of its column."""
     places = {name: members.rows_of(best.chosen) for name, best in merged.columns.items()}
     picked = pl.DataFrame(layout.pick(rows, places))

@@ -13,7 +13,7 @@ from strclust.jobs.content import Hashes, Ints
 from strclust.jobs.survivorship.combining import Combination, list_values
 from strclust.jobs.survivorship.flags import Flag
 from strclust.jobs.survivorship.members import Members
-from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.rules import Survivorship
 from strclust.jobs.survivorship.units import Part, Unit
 from strclust.jobs.survivorship.voting import Mask, Votes, count_votes
 from strclust.runtime.threads import each
@@ -44,7 +44,7 @@ class Merged:
     survivors: Ints  # the member into which each cluster's others are merged
 
 
-def merge(members: Members, units: Sequence[Unit], rules: Rules, picks: Picks | None = None) -> Merged:
+def merge(members: Members, units: Sequence[Unit], rules: Survivorship, picks: Picks | None = None) -> Merged:
     """Choose each cluster's cells: by the `picks` and the `rules`, then by the support that they have."""
     ranks = [preference.ranks(members.text)[members.places] for preference in rules.preferences]
     picked = defaultdict[str, dict[int, str]](dict)

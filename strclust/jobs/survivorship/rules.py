@@ -11,13 +11,13 @@ from strclust.jobs.survivorship.preferring import Preference, read_preference
 
 
 @dataclass(frozen=True)
-class Rules:
+class Survivorship:
     preferences: Sequence[Preference] = ()  # each settles the ties of the one before
     combinations: Mapping[str, Combination] = field(default_factory=dict)
     id: str | None = None
 
     @classmethod
-    def read(cls, listing: Listing, prefer: Names, combine: Kinds, id: str | None) -> Rules:
+    def read(cls, listing: Listing, prefer: Names, combine: Kinds, id: str | None) -> Survivorship:
         """Check the options against the list, before the long work."""
         combinations: dict[str, Combination] = {}
         for given, rule in (

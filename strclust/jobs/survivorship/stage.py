@@ -32,7 +32,7 @@ from strclust.jobs.survivorship.listing import (
 )
 from strclust.jobs.survivorship.members import Members
 from strclust.jobs.survivorship.merging import Merged, Picks, merge
-from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.rules import Survivorship
 from strclust.jobs.survivorship.units import Unit, find_units
 from strclust.matching import Settings
 from strclust.runtime import memory
@@ -50,12 +50,12 @@ class Merger:
     layout: Layout
     units: Sequence[Unit]
     compared: Sequence[str]
-    rules: Rules
+    rules: Survivorship
     picks: Picks
 
     @classmethod
     def prepare(
-        cls, listing: Listing, schema: Schema, settings: Settings, rules: Rules, picks: Picks
+        cls, listing: Listing, schema: Schema, settings: Settings, rules: Survivorship, picks: Picks
     ) -> Merger:
         units = find_units(
             listing.sample(draw_sample), schema, settings, listing.size, rules.combinations, rules.id

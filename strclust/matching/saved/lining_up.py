@@ -23,7 +23,7 @@ _TITLES = ("name", "organisation", "text")
 
 
 @dataclass(frozen=True)
-class Alignment:
+class Continuation:
     schema: Schema  # the saved one, whose fields also draw on the new columns that it lacked
     names: Mapping[str, str]  # each new column's name in the saved list
 
@@ -89,7 +89,7 @@ class _Aligner:
         return True
 
 
-def line_up(saved: SavedList, headers: list[str], sample: pl.DataFrame, rows: int) -> Alignment:
+def line_up(saved: SavedList, headers: list[str], sample: pl.DataFrame, rows: int) -> Continuation:
     """Return how a table of so many `rows` continues the saved list. Its `sample` may be the whole."""
     aligner = _Aligner(saved, headers)
     if len(headers) == len(aligner.rest) == len(aligner.free) == 1 and not hints(headers[0]):
@@ -103,9 +103,9 @@ def line_up(saved: SavedList, headers: list[str], sample: pl.DataFrame, rows: in
             profiles = [Profile(sample[name], rows, len(headers)) for name in unknown if not hints(name)]
             for name, kind in recognise(profiles, {}, insist=False).items():
                 aligner.place(name, kind)
-    alignment = Alignment(aligner.schema, {name: aligner.names.get(name, name) for name in headers})
-    _check(saved, alignment)
-    return alignment
+    continuation = Continuation(aligner.schema, {name: aligner.names.get(name, name) for name in headers})
+    _check(saved, continuation)
+    return continuation
 
 
 def _says_it_all(header: str) -> bool:
@@ -128,12 +128,12 @@ def _pair_by_values(aligner: _Aligner, saved: SavedList, sample: pl.DataFrame, r
                 aligner.extend(field.name, name, sources)
 
 
-def _check(saved: SavedList, alignment: Alignment) -> None:
+def _check(saved: SavedList, continuation: Continuation) -> None:
     for name in saved.settings.within:
-        if name not in alignment.names.values():
+        if name not in continuation.names.values():
             raise StrclustError(f'The index was made with --within "{name}", so new rows need that column.')
     compared = [column.name for column in saved.schema.columns if column.field]
-    if compared and alignment.names and not any(column.field for column in alignment.columns):
+    if compared and continuation.names and not any(column.field for column in continuation.columns):
         raise StrclustError(
             f"No column fits those that the index compares. Head them: {', '.join(compared[:12])}."
         )

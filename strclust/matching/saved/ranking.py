@@ -12,7 +12,7 @@ from strclust.matching.saved.saved_list import Hits
 GREATEST_ODDS = 1e100  # so that their sum stays finite
 
 
-class Ranking(NamedTuple):
+class RankedClusters(NamedTuple):
     """One line for each row and cluster, by the cluster's closest `saved` row; a row's best line first."""
 
     row: Rows
@@ -23,7 +23,7 @@ class Ranking(NamedTuple):
     nobody: NDArray[np.float64]  # for each row, the probability that it belongs to no cluster
 
 
-def rank_clusters(hits: Hits, ids: NDArray[np.int64], rows: int, threshold: float) -> Ranking:
+def rank_clusters(hits: Hits, ids: NDArray[np.int64], rows: int, threshold: float) -> RankedClusters:
     """Let each row's clusters compete.
 
     >>> hits = Hits(np.array([0, 0, 0]), np.array([0, 1, 2]), np.array([1.0, 8.0, 0.5]))
@@ -38,6 +38,6 @@ def rank_clusters(hits: Hits, ids: NDArray[np.int64], rows: int, threshold: floa
     odds = np.minimum(odds, GREATEST_ODDS)
     nobody = 1 / (1 + np.bincount(row, odds, rows))
     reaches = odds >= threshold * (1 + odds)
-    return Ranking(
+    return RankedClusters(
         row, positions(np.bincount(row, minlength=rows)) + 1, saved, odds * nobody[row], reaches, nobody
     )

@@ -6,7 +6,7 @@ from strclust.jobs.survivorship.flags import Flag, flag_of
 from strclust.jobs.survivorship.members import Members
 from strclust.jobs.survivorship.merging import merge
 from strclust.jobs.survivorship.preferring import Preference
-from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.rules import Survivorship
 from strclust.jobs.survivorship.units import Part, Unit
 
 
@@ -14,7 +14,7 @@ def survivor(header, cells, *preferences):
     text = pl.DataFrame({header: cells})
     members = Members(pl.zeros(len(cells), pl.Int64, eager=True).to_numpy(), text, [])
     unit = Unit((Part(header, "category", flag=flag_of(header, text[header])),))
-    return merge(members, [unit], Rules(preferences)).columns[header].text(header, members)[0]
+    return merge(members, [unit], Survivorship(preferences)).columns[header].text(header, members)[0]
 
 
 @pytest.mark.parametrize(

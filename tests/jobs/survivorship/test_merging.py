@@ -12,7 +12,7 @@ from strclust.jobs.survivorship.listing import other_values
 from strclust.jobs.survivorship.members import Members
 from strclust.jobs.survivorship.merging import merge
 from strclust.jobs.survivorship.preferring import Preference
-from strclust.jobs.survivorship.rules import Rules
+from strclust.jobs.survivorship.rules import Survivorship
 from strclust.jobs.survivorship.units import Part, Unit
 
 ADDRESS = Unit((Part("street", "address"), Part("town", "place"), Part("zip", "postcode")), is_address=True)
@@ -23,7 +23,7 @@ def merged(unit, rows, *preferences):
     """Return the best row of one cluster, its other values, and its conflicts."""
     text = pl.DataFrame(rows, schema=[part.name for part in unit.parts], orient="row")
     members = Members(np.zeros(len(rows), np.int64), text, text.columns, also=[0])
-    columns = merge(members, [unit], Rules(preferences)).columns
+    columns = merge(members, [unit], Survivorship(preferences)).columns
     lost = other_values(members, {name: column.lost for name, column in columns.items()})[0]
     best = tuple(column.text(name, members)[0] for name, column in columns.items())
     return best, lost, sum(column.conflicts for column in columns.values())
