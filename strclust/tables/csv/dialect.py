@@ -8,16 +8,16 @@ from itertools import islice
 
 from strclust.errors import StrclustError
 from strclust.tables.csv.encoding import SAMPLE_BYTES
-from strclust.tables.header import MAX_TITLE_LINES, SAMPLE_ROWS, Line, is_header_word
+from strclust.tables.header import MAX_TITLE_LINES, SAMPLE_ROWS, TopLine, is_header_word
 from strclust.tables.source import DELIMITERS, NO_DELIMITER, Dialect
 
 
-def top_lines(data: bytes, delimiter: str, count: int = SAMPLE_ROWS) -> list[Line]:
+def top_lines(data: bytes, delimiter: str, count: int = SAMPLE_ROWS) -> list[TopLine]:
     """Return the first `count` rows that are not empty."""
     text = io.StringIO(data[:SAMPLE_BYTES].decode(errors="ignore"), newline="")
-    reader, lines, number = csv.reader(text, delimiter=delimiter), list[Line](), 1
+    reader, lines, number = csv.reader(text, delimiter=delimiter), list[TopLine](), 1
     for cells in reader:
-        if (line := Line(number, cells)).filled:
+        if (line := TopLine(number, cells)).filled:
             lines.append(line)
         if len(lines) == count:
             break

@@ -10,7 +10,7 @@ from python_calamine import CalamineError, PasswordError
 
 from strclust.errors import StrclustError, suggest
 from strclust.tables import body
-from strclust.tables.header import SAMPLE_ROWS, Line, find_top
+from strclust.tables.header import SAMPLE_ROWS, TopLine, find_top
 from strclust.tables.source import Reading, Source
 from strclust.tables.table import Table
 from strclust.tables.text import as_text
@@ -53,13 +53,13 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> Table:
     return body.check_cells(body.to_table(grid, source))
 
 
-def _top_lines(grid: list[pl.Series], count: int) -> list[Line]:
+def _top_lines(grid: list[pl.Series], count: int) -> list[TopLine]:
     """Return the first `count` rows that are not empty."""
     if not grid:
         return []
     text = pl.DataFrame({str(at): as_text(cells) for at, cells in enumerate(grid)})
     filled = text.select(pl.any_horizontal(pl.all() != "")).to_series().arg_true().head(count)
-    return [Line(row + 1, cells) for row, cells in zip(filled, text[filled].iter_rows(), strict=True)]
+    return [TopLine(row + 1, cells) for row, cells in zip(filled, text[filled].iter_rows(), strict=True)]
 
 
 def _choose(book: Workbook, reading: Reading, name: str) -> tuple[str, tuple[str, ...]]:
