@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.fields.inference.schema import Column
+from strclust.fields.inference.schema import RecognisedColumn
 
 Hashes = NDArray[np.uint64]
 Ints = NDArray[np.int64]
@@ -18,6 +18,6 @@ def exact_hashes(text: pl.DataFrame, names: Iterable[str]) -> Hashes:
     return columns.hash_rows().to_numpy() if columns.width else np.zeros(len(text), np.uint64)
 
 
-def compared_names(columns: Iterable[Column]) -> list[str]:
+def compared_names(columns: Iterable[RecognisedColumn]) -> list[str]:
     """Return the names of the columns that the matcher compares."""
     return [column.name for column in columns if column.field]

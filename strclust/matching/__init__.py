@@ -1,6 +1,6 @@
 """Record matching: candidates, comparison, the model, and clusters or links."""
 
-from strclust.fields.inference.schema import Column
+from strclust.fields.inference.schema import RecognisedColumn
 from strclust.matching.dedupe import Clusters, ScoredPairs, find_duplicates
 from strclust.matching.link import Matches, find_links
 from strclust.matching.scoring.explanation import Evidence, Explanation
@@ -9,11 +9,11 @@ from strclust.matching.settings import HOWS, Marks, Settings
 __all__ = [
     "HOWS",
     "Clusters",
-    "Column",
     "Evidence",
     "Explanation",
     "Marks",
     "Matches",
+    "RecognisedColumn",
     "ScoredPairs",
     "Settings",
     "find_duplicates",

@@ -13,7 +13,7 @@ from strclust.fields.inference.kinds import COMBINED
 from strclust.fields.inference.pairing import pair_columns
 from strclust.fields.inference.profile import Profile
 from strclust.fields.inference.recognise import IGNORED, kind_named, recognise
-from strclust.fields.inference.schema import Column, Schema, build_schema
+from strclust.fields.inference.schema import RecognisedColumn, Schema, build_schema
 from strclust.matching.records.whole_record import with_whole_record
 from strclust.matching.settings import Settings
 
@@ -56,8 +56,8 @@ class Stacking:
     """How two tables become one, the right below the left."""
 
     schema: Schema
-    left_columns: tuple[Column, ...]
-    right_columns: tuple[Column, ...]
+    left_columns: tuple[RecognisedColumn, ...]
+    right_columns: tuple[RecognisedColumn, ...]
     right_names: Mapping[str, str]  # each right column's name in the stack
     whole_names: tuple[list[str], list[str]]  # each side's plain names that continue a combined column
 
@@ -116,7 +116,9 @@ def link_schema(
         _checked(schema, sample)
     columns = {column.name: column for column in schema.columns}
 
-    def shown(own: Mapping[str, str], stacked: Mapping[str, str], whole: list[str]) -> tuple[Column, ...]:
+    def shown(
+        own: Mapping[str, str], stacked: Mapping[str, str], whole: list[str]
+    ) -> tuple[RecognisedColumn, ...]:
         found = (columns[stacked.get(name, name)]._replace(name=name) for name in own)
         return tuple(c._replace(kind=own[c.name]) if c.name in whole else c for c in found)
 

@@ -25,7 +25,7 @@ from strclust.jobs.results.reporting import file_names
 from strclust.jobs.results.summary import DOUBTFUL
 from strclust.jobs.review.decisions import Decisions
 from strclust.jobs.review.questions import doubtful_duplicates, doubtful_links
-from strclust.matching import Column, ScoredPairs, Settings
+from strclust.matching import RecognisedColumn, ScoredPairs, Settings
 from strclust.report.page import ColumnUse
 from strclust.report.records import Row
 from strclust.tables import Table, write
@@ -142,7 +142,7 @@ class Snapshot:
         found, shift = self._found, self.left_rows * job.is_link
         self.pairs = ScoredPairs(found.pairs.left, found.pairs.right + shift, found.pairs.probability)
         if job.is_link:
-            self.columns: tuple[Sequence[Column], ...] = (result.left_columns, result.right_columns)
+            self.columns: tuple[Sequence[RecognisedColumn], ...] = (result.left_columns, result.right_columns)
             self._right_names = found.stacking.right_names
             self.links: Ints = result.pairs + np.array([0, shift])
             self.labels, self.confidence = self._link_groups(shift + len(job.tables[1]))

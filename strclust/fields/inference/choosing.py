@@ -40,7 +40,7 @@ class Said(NamedTuple):
 NOTHING_SAID = Said()
 
 
-class Choice(NamedTuple):
+class ChosenColumns(NamedTuple):
     subject: str | None
     head: str | None  # a column that names it
     kinds: dict[str, str]  # of the columns that are compared
@@ -55,10 +55,10 @@ def choose_columns(
     kinds: Mapping[str, str],
     said: Said,
     sides: NDArray[np.bool_] | None,
-) -> Choice:
+) -> ChosenColumns:
     """Say what a row is, and which of the columns with these kinds are compared."""
     if not kinds:
-        return Choice(None, None, {}, {}, ())
+        return ChosenColumns(None, None, {}, {}, ())
 
     insisted = said.typed | said.wanted
 
@@ -114,11 +114,13 @@ def choose_columns(
             f"To match that instead: --columns {option}"
         )
     if not named:
-        return Choice(PERSON if subject.sort == PERSON else None, None, chosen, left_out, tuple(warnings))
+        return ChosenColumns(
+            PERSON if subject.sort == PERSON else None, None, chosen, left_out, tuple(warnings)
+        )
     head = max(subject.columns, key=lambda name: profiles[name].distinct)
     sort = ORGANISATION if subject.sort == THING and not set(chosen).isdisjoint(contacts) else subject.sort
     stand_in = _stand_in(sample, subject, [profiles[n] for n in kinds if kinds[n] == ORGANISATION])
-    return Choice(sort, head, chosen, left_out, tuple(warnings), stand_in)
+    return ChosenColumns(sort, head, chosen, left_out, tuple(warnings), stand_in)
 
 
 def _outweighs(subject: Subject, by_contact: SurePairs) -> bool:

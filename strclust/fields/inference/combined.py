@@ -18,7 +18,7 @@ _NAME = rf"(?s)^(?:({_WHOLE_NAME})|{_STREET}|({_LEADING_NAME})).*"
 _ADDRESS = rf"(?s)^(?:{_WHOLE_NAME}|({_STREET})|{_LEADING_NAME})"
 
 
-class Part(NamedTuple):
+class CellPart(NamedTuple):
     column: str
     pattern: str | None = None  # for `part_of`, where only a part of each cell is meant
 
@@ -29,7 +29,7 @@ class Parted(NamedTuple):
     sample: pl.DataFrame
     profiles: dict[str, Profile]
     kinds: dict[str, str]
-    parts: dict[str, Part]
+    parts: dict[str, CellPart]
 
 
 def leading_name(column: Profile) -> tuple[str, Profile]:
@@ -40,12 +40,12 @@ def leading_name(column: Profile) -> tuple[str, Profile]:
 
 def take_apart(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Parted:
     """Return these columns, with the name keeping a combined column's header and the address beside it."""
-    parted = Parted(sample, dict(profiles), dict(kinds), {name: Part(name) for name in kinds})
+    parted = Parted(sample, dict(profiles), dict(kinds), {name: CellPart(name) for name in kinds})
     for column in [name for name, kind in kinds.items() if kind == COMBINED]:
         named, _ = leading_name(profiles[column])
         for name, kind, pattern in ((f"{column}\0address", "address", _ADDRESS), (column, named, _NAME)):
             cells = part_of(sample[column], pattern).alias(name)
             parted.profiles[name], parted.kinds[name] = Profile(cells, profiles[column].rows), kind
-            parted.parts[name] = Part(column, pattern)
+            parted.parts[name] = CellPart(column, pattern)
             parted = parted._replace(sample=parted.sample.with_columns(cells))
     return parted

@@ -16,7 +16,7 @@ _NUMBERED_STREET = r"\d+\w? +\D{2}.*"
 
 
 @dataclass
-class Reading:
+class TableKinds:
     """The kinds of a table's columns, while they are being settled."""
 
     columns: Sequence[Profile]
@@ -37,7 +37,7 @@ class Reading:
         self.loose -= set(range(index, index + len(kinds)))
 
 
-def _date_parts(table: Reading) -> None:
+def _date_parts(table: TableKinds) -> None:
     """A month and a day stand beside a year, and in a long list run through nearly all their values."""
     years = [index for index, kind in enumerate(table.kinds) if kind == "year"]
     for kind, most in (("month", 12), ("day", 31)):
@@ -48,7 +48,7 @@ def _date_parts(table: Reading) -> None:
                 table.settle(index, kind)
 
 
-def _coordinates(table: Reading) -> None:
+def _coordinates(table: TableKinds) -> None:
     for index in table.doubtful("number"):
         pair = table.columns[index : index + 2]
         if index in table.loose and len(pair) == 2 and all(c.matching(DEGREES) >= 0.9 for c in pair):
@@ -56,7 +56,7 @@ def _coordinates(table: Reading) -> None:
             table.settle(index, *("latitude", "longitude")[:: -1 if beyond_the_poles else 1])
 
 
-def _house_number(table: Reading) -> None:
+def _house_number(table: TableKinds) -> None:
     for index in table.doubtful("number", "postcode"):
         following = table.kind_at(index + 1)
         if following is None or table.has("house number") or not table.columns[index].integers:
@@ -70,7 +70,7 @@ def _house_number(table: Reading) -> None:
             table.settle(index, "house number", "address")
 
 
-def _postcode(table: Reading) -> None:
+def _postcode(table: TableKinds) -> None:
     for index in table.doubtful("number", "identifier"):
         column, beside = table.columns[index], (table.kind_at(index - 1), table.kind_at(index + 1))
         located = "place" in beside or "address" in (beside[0], table.kind_at(index - 2))
@@ -82,7 +82,7 @@ def _could_be_town(column: Profile) -> bool:
     return column.mean_words < 2.5 and column.look("place", "region") > POSSIBLE
 
 
-def _town(table: Reading) -> None:
+def _town(table: TableKinds) -> None:
     for index in table.doubtful(*VAGUE, *PEOPLE, "organisation", "place"):
         column, kind = table.columns[index], table.kinds[index]
         first_name = kind in (*PEOPLE, "organisation") and table.kinds.index(kind) == index
@@ -103,7 +103,7 @@ def _could_be_half(column: Profile, kind: str) -> float:
     return column.look(kind) + 0.3 * column.look(*PEOPLE) if fits else 0.0
 
 
-def _both_halves_of_name(table: Reading) -> None:
+def _both_halves_of_name(table: TableKinds) -> None:
     """Two columns side by side are a given and a family name sooner than either is alone."""
     vouched = any(kind in _HALVES and index not in table.loose for index, kind in enumerate(table.kinds))
     if vouched or all(map(table.has, _HALVES)):
@@ -125,7 +125,7 @@ def _both_halves_of_name(table: Reading) -> None:
         table.settle(at, *halves)
 
 
-def _other_half_of_name(table: Reading) -> None:
+def _other_half_of_name(table: TableKinds) -> None:
     for have, lack in (_HALVES, _HALVES[::-1]):
         if not table.has(have) or table.has(lack):
             continue
@@ -145,7 +145,7 @@ def _other_half_of_name(table: Reading) -> None:
                 break
 
 
-def _stray_names(table: Reading) -> None:
+def _stray_names(table: TableKinds) -> None:
     """A lone word is more often a brand or a town than half a name, unless the other half is beside it."""
     for index in table.doubtful(*_HALVES):
         column = table.columns[index]
@@ -161,7 +161,7 @@ def _stray_names(table: Reading) -> None:
                 table.settle(index, "middle name")
 
 
-def _unfamiliar_names(table: Reading) -> None:
+def _unfamiliar_names(table: TableKinds) -> None:
     """Beside a sex or a birth date, what could be a person's name is one."""
     if not table.has(*PEOPLE) and table.has("sex", "birth date"):
         for index in table.doubtful("text", "organisation")[:1]:
@@ -169,7 +169,7 @@ def _unfamiliar_names(table: Reading) -> None:
                 table.settle(index, "name")
 
 
-def _phones(table: Reading) -> None:
+def _phones(table: TableKinds) -> None:
     """Beside the address of a body, bare digits are safer taken for a phone, which neighbours may share."""
     if table.has("address") and not table.has(*PEOPLE):
         for index in table.doubtful("identifier"):
@@ -177,7 +177,7 @@ def _phones(table: Reading) -> None:
                 table.settle(index, "phone")
 
 
-def _bare_words(table: Reading) -> None:
+def _bare_words(table: TableKinds) -> None:
     """Towns, surnames or numbers that are all a list holds are the things to be matched."""
     if table.kinds == ["number"]:
         table.kinds = ["identifier"]
@@ -187,14 +187,14 @@ def _bare_words(table: Reading) -> None:
             table.kinds[table.kinds.index(kind)] = "text"
 
 
-def _region(table: Reading) -> None:
+def _region(table: TableKinds) -> None:
     """A state or a country only repeats a finer address, but says something where there is none."""
     if not table.has("address", COMBINED, "place", "postcode"):
         taken = "state or country" if len(table.kinds) > 1 else "text"
         table.kinds = [taken if kind == REGION else kind for kind in table.kinds]
 
 
-def read_together(table: Reading) -> list[str]:
+def read_together(table: TableKinds) -> list[str]:
     """Return the kinds, once each column has been seen beside the others."""
     for step in (
         _date_parts, _coordinates, _house_number, _postcode, _town, _both_halves_of_name,

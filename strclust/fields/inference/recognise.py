@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from strclust.errors import StrclustError, suggest
 from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles, says_name
 from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION
-from strclust.fields.inference.neighbouring import Reading, read_together
+from strclust.fields.inference.neighbouring import TableKinds, read_together
 from strclust.fields.inference.profile import SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
 from strclust.fields.kinds.person.signs import is_personal
@@ -149,7 +149,7 @@ def recognise(columns: Sequence[Profile], given: Mapping[str, str], insist: bool
     loose = {index for index, (_, vouched) in enumerate(found) if not vouched}
     kinds = {}
     for column, kind in zip(
-        columns, read_together(Reading(columns, [kind for kind, _ in found], loose)), strict=True
+        columns, read_together(TableKinds(columns, [kind for kind, _ in found], loose)), strict=True
     ):
         if column.is_constant and kind in _LABELS:
             kind = CONSTANT

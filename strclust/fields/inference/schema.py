@@ -50,7 +50,7 @@ _SIMPLE: dict[str, type[Field]] = {
 }
 
 
-class Column(NamedTuple):
+class RecognisedColumn(NamedTuple):
     """What a column was taken for, and the field that it feeds, if it is compared."""
 
     name: str
@@ -60,7 +60,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Schema:
-    columns: tuple[Column, ...]
+    columns: tuple[RecognisedColumn, ...]
     fields: tuple[Field, ...]
     head: Field | None  # the field that names the entity; it comes first
     subject: str | None = None  # what a row was taken to be: "person", "organisation" or "thing"
@@ -135,6 +135,6 @@ def build_schema(
     }
     homes = {name: group for group, names in groups.items() for name in names}
     first = fields[homes[head]] if head else None
-    columns = tuple(Column(name, shown(name), homes.get(name)) for name in kinds)
+    columns = tuple(RecognisedColumn(name, shown(name), homes.get(name)) for name in kinds)
     ordered = with_strays(sorted(fields.values(), key=lambda field: field is not first))
     return Schema(columns, ordered, first, choice.subject, choice.warnings)

@@ -21,7 +21,7 @@ from strclust.jobs.results.summary import (
     describe_columns,
     notebook_view,
 )
-from strclust.matching import Column
+from strclust.matching import RecognisedColumn
 from strclust.matching.saved.lining_up import Continuation
 from strclust.matching.saved.saved_list import SavedList
 from strclust.tables import Table
@@ -52,7 +52,7 @@ class Assignments:
         self._job, self._listing, self._saved, self._continuation = job, job.listings[0], saved, continuation
         self._lines, self.changes = lines, changes
         self._last_id = saved.last_id if last_id is None else last_id  # before any rows were added
-        self.columns: tuple[Column, ...] = continuation.columns
+        self.columns: tuple[RecognisedColumn, ...] = continuation.columns
 
     labels = cached_property(lambda self: self._answers.column("label"))
     confidence = cached_property(lambda self: self._answers.column("certainty"))

@@ -22,7 +22,7 @@ from strclust.jobs.index.lines import added_lines, matched_lines
 from strclust.jobs.job import Job, engine_for, read
 from strclust.jobs.results.summary import announced
 from strclust.jobs.stable_ids.previous import count_overlaps, hand_on, list_changes
-from strclust.matching import Column
+from strclust.matching import RecognisedColumn
 from strclust.matching.saved.joining import append
 from strclust.matching.saved.lining_up import Continuation, line_up
 from strclust.matching.saved.saved_list import SavedList
@@ -57,7 +57,7 @@ class Index:
         return len(self._saved.ids)
 
     @property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> tuple[RecognisedColumn, ...]:
         """What each saved column was taken for."""
         return self._saved.schema.columns
 

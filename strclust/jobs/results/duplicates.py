@@ -27,7 +27,7 @@ from strclust.jobs.results.summary import (
     warnings_among,
 )
 from strclust.jobs.survivorship.stage import SOURCE_ROWS, Merger, Survivors
-from strclust.matching import Column
+from strclust.matching import RecognisedColumn
 from strclust.matching.settings import NO_MARKS
 from strclust.matching.sharded.dedupe import ClusteredRows
 from strclust.tables import Table
@@ -80,7 +80,7 @@ class Duplicates:
 
     def __init__(self, job: Job, outcome: Outcome) -> None:
         self._job, self._outcome, self._listing = job, outcome, job.listings[0]
-        self.columns: tuple[Column, ...] = outcome.found.matcher.columns
+        self.columns: tuple[RecognisedColumn, ...] = outcome.found.matcher.columns
         self.notes = outcome.notes
 
     labels = cached_property(lambda self: self._outcome.ours.column("cluster_id"))

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from strclust.matching import Column
+from strclust.matching import RecognisedColumn
 from strclust.tables.atomic import AnyPath, atomic_write
 
 
-def column_facts(columns: Iterable[Column], **more: str) -> list[dict[str, Any]]:
+def column_facts(columns: Iterable[RecognisedColumn], **more: str) -> list[dict[str, Any]]:
     return [
         {"name": name, "kind": kind, "compared": field is not None, **more} for name, kind, field in columns
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from strclust.fields.inference.schema import Column
+from strclust.fields.inference.schema import RecognisedColumn
 from strclust.jobs.choices import is_ours
 from strclust.matching.records.whole_record import typed_fields
 from strclust.matching.scoring.matcher import Matcher
@@ -34,7 +34,7 @@ class Lineup:
     def __init__(
         self,
         tables: Sequence[Table],
-        columns: Sequence[Sequence[Column]],
+        columns: Sequence[Sequence[RecognisedColumn]],
         matcher: Matcher,
         right_names: Mapping[str, str] | None = None,
     ) -> None:

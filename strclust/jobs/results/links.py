@@ -24,7 +24,7 @@ from strclust.jobs.results.summary import (
     notebook_view,
     warnings_among,
 )
-from strclust.matching import Column
+from strclust.matching import RecognisedColumn
 from strclust.matching.sharded.link import LinkedRows
 from strclust.tables.atomic import AnyPath
 lazy from strclust.jobs.results.reporting import report_links
@@ -49,8 +49,8 @@ class Links:
         self._linked = found.linked.with_columns(confidence=pl.col("confidence").round(3))
         self.how: str = found.how
         self._schema = found.stacking.schema
-        self.left_columns: tuple[Column, ...] = found.stacking.left_columns
-        self.right_columns: tuple[Column, ...] = found.stacking.right_columns
+        self.left_columns: tuple[RecognisedColumn, ...] = found.stacking.left_columns
+        self.right_columns: tuple[RecognisedColumn, ...] = found.stacking.right_columns
 
     @cached_property
     def pairs(self) -> Ints:

@@ -12,7 +12,7 @@ from strclust.fields.inference.schema import Schema
 from strclust.fields.inference.subject import ORGANISATION, PERSON, THING
 from strclust.jobs.choices import is_ours
 from strclust.jobs.results.explaining import html_table
-from strclust.matching import Column
+from strclust.matching import RecognisedColumn
 from strclust.tables.source import counted, excerpt
 
 DOUBTFUL = 0.9  # confidence under which a row is worth a look
@@ -29,7 +29,7 @@ def announced[Result](result: Result, quiet: bool) -> Result:
     return result
 
 
-def describe_columns(schema: Schema, *sides: Sequence[Column]) -> list[str]:
+def describe_columns(schema: Schema, *sides: Sequence[RecognisedColumn]) -> list[str]:
     """Say what a row was taken to be and by which columns. Two linked tables' columns are its `sides`."""
     lines = [f"Each row was taken for {_SUBJECTS[schema.subject]}."] if schema.subject else []
     titles = ("Left columns", "Right columns") if sides else ("Columns",)

@@ -12,7 +12,7 @@ from strclust.fields.inference.kinds import KINDS
 from strclust.fields.inference.pairing import UNPAIRED
 from strclust.fields.inference.profile import Profile
 from strclust.fields.inference.recognise import recognise
-from strclust.fields.inference.schema import Column, Schema, draw_sample
+from strclust.fields.inference.schema import RecognisedColumn, Schema, draw_sample
 from strclust.matching.layout import link_schema
 from strclust.matching.saved.saved_list import SavedList
 from strclust.tables.table import plain_name
@@ -31,11 +31,11 @@ class Continuation:
         return pl.DataFrame({saved: text[name] for name, saved in self.names.items()})
 
     @property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> tuple[RecognisedColumn, ...]:
         """What each new column was taken for."""
         known = {column.name: column for column in self.schema.columns}
         return tuple(
-            known.get(saved, Column("", UNPAIRED, None))._replace(name=name)
+            known.get(saved, RecognisedColumn("", UNPAIRED, None))._replace(name=name)
             for name, saved in self.names.items()
         )
 
@@ -55,7 +55,7 @@ class _Aligner:
         return [name for name in self.headers if name not in self.names]
 
     @property
-    def free(self) -> list[Column]:
+    def free(self) -> list[RecognisedColumn]:
         """The compared columns that no new one continues yet."""
         taken = set(self.names.values())
         return [column for column in self.schema.columns if column.field and column.name not in taken]
@@ -83,7 +83,7 @@ class _Aligner:
 
         fields, head = tuple(map(extended, self.schema.fields)), self.schema.head
         kept = [column for column in self.schema.columns if column.name != name]
-        added = (*kept, Column(name, sources[0].kind, field_name))
+        added = (*kept, RecognisedColumn(name, sources[0].kind, field_name))
         self.schema = replace(self.schema, columns=added, fields=fields, head=head and fields[0])
         self.names[name] = name
         return True

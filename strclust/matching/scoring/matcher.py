@@ -7,7 +7,7 @@ import numpy as np
 
 from strclust.arrays.pairs import Pairs, unpack
 from strclust.fields.field import LOOSE, Comparisons, Encoded
-from strclust.fields.inference.schema import Column, Schema
+from strclust.fields.inference.schema import RecognisedColumn, Schema
 from strclust.fields.kinds.text.field import Text
 from strclust.matching.records.whole_record import typed_fields
 from strclust.matching.resolution.competition import MANY_TO_MANY, Sides
@@ -35,7 +35,7 @@ class Matcher:
     seconds: Sides = (1.0, 1.0)  # in a link, by what the odds fall if another row of the side has the partner
 
     @property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> tuple[RecognisedColumn, ...]:
         return self.schema.columns
 
     @property
