@@ -6,6 +6,7 @@ import click
 
 from strclust.cli.matching_options import (
     checking_options,
+    known_option,
     matching_options,
     opened,
     spark_option,
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     "--save", type=OUTPUT_FILE, metavar="INDEX", help="Also save the list and its model, for match."
 )
 @matching_options
+@known_option
 @spark_option
 @reading_options
 @run_options

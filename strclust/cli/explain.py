@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from strclust.cli.matching_options import how_option, id_option, matching_options, read_tables
+from strclust.cli.matching_options import how_option, id_option, known_option, matching_options, read_tables
 from strclust.cli.options import INPUT_FILE, reading_options, run_options
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 )
 @id_option
 @matching_options
+@known_option
 @reading_options
 @run_options
 def explain(
@@ -30,6 +31,7 @@ def explain(
     rows: tuple[int, int],
     link: str | None,
     how: str | None,
+    known: str | None,
     reading: Reading,
     **options: Any,
 ) -> None:
@@ -43,6 +45,8 @@ def explain(
     """
     if how and not link:
         raise click.UsageError("--how belongs to a link. Name the right file with --link.")
+    if known and link:
+        raise click.UsageError("--known belongs to dedupe, not to a link.")
     tables = read_tables(reading, files, *filter(None, [link]))
     left, right = tables[0], tables[-1]
     from strclust import jobs
@@ -53,6 +57,6 @@ def explain(
     result = (
         jobs.link(left, right, how=how, ask=False, **options)
         if link
-        else jobs.dedupe(left, ask=False, **options)
+        else jobs.dedupe(left, known=known, ask=False, **options)
     )
     click.echo(result.explain(*rows, first_row=1))

@@ -47,6 +47,9 @@ how_option = click.option(
     type=click.Choice(["one-to-one", "many-to-one", "one-to-many", "many-to-many"]),
     help="How many partners a row may have, left to right.  [default: inferred]",
 )
+known_option = click.option(
+    "--known", metavar="COLUMN", help="A partly filled true id: obey it, and learn from it."
+)
 id_option = click.option(
     "--id", metavar="COLUMN", help="Know rows by this lasting key, however they are edited."
 )

@@ -40,6 +40,7 @@ def settings_for(
     kind: Kinds,
     within: Names,
     distinct: Names,
+    known: str | None = None,
     **others: Any,
 ) -> Settings:
     """Return settings whose column names are spelled as in the `tables`."""
@@ -54,12 +55,18 @@ def settings_for(
         if any(value is None for _, value in pairs):
             raise StrclustError('--kind takes a column and its kind, such as --kind "Tel 2=phone".')
         kind = {name: value or "" for name, value in pairs}
+    true_ids = _resolve(tables, known)
+    if len(true_ids) > 1:
+        raise StrclustError("--known takes one column, which holds the true ids.")
+    if ours_named := set(true_ids) & set(ours):
+        raise StrclustError(f'--known takes a column of your own. Rename "{ours_named.pop()}".')
     return Settings(
         columns=_resolve(tables, columns),
-        ignore=tuple(dict.fromkeys([*_resolve(tables, ignore), *ours])),
+        ignore=tuple(dict.fromkeys([*_resolve(tables, ignore), *ours, *true_ids])),
         kinds={name: value for given, value in kind.items() for name in find_columns(tables, given)},
         within=_resolve(tables, within),
         distinct=_resolve(tables, distinct),
+        known=next(iter(true_ids), None),
         **others,
     )
 

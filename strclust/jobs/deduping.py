@@ -35,6 +35,7 @@ def dedupe(
     threshold: float = 0.5,
     within: Names = None,
     distinct: Names = None,
+    known: str | None = None,
     households: bool = False,
     merge: bool = False,
     canonical: bool = False,
@@ -96,12 +97,20 @@ def dedupe(
         header = listing.layout.empty
         spelled_alike = partial(Table.of, source=header.source)
         settings = settings_for(
-            [header], columns, ignore, kind, within, distinct, threshold=threshold, households=households
+            [header],
+            columns,
+            ignore,
+            kind,
+            within,
+            distinct,
+            known,
+            threshold=threshold,
+            households=households,
         )
         listing, settings = line_up(listing, settings)
         hints = Hints.of([header], settings, id)
-        known = KnownRows.find(earlier[0], listing, hints) if earlier else None
         rules = Survivorship.read(listing, prefer, combine, hints.id)
+        seen = KnownRows.find(earlier[0], listing, hints) if earlier else None
         answers = None if review is None else Review(review, [listing], hints)
         job = Job(engine, (listing,), settings, answers.marks if answers else None, review)
 
@@ -111,8 +120,8 @@ def dedupe(
             Merger.prepare, listing, found.matcher.schema, settings, rules, answers.picks if answers else {}
         )
         outcome, compared = Outcome(found, found.rows, cache(merger)), compared_names(found.matcher.columns)
-        if known:
-            kept = keep_ids(known, found.rows, compared)
+        if seen:
+            kept = keep_ids(seen, found.rows, compared)
             outcome.ours, outcome.changes = kept.rows, kept.changes
             outcome.notes += kept.notes
         if chooses:

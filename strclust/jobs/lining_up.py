@@ -94,4 +94,5 @@ def _without(settings: Settings, copies: Mapping[str, str]) -> Settings:
         kinds={copies.get(name, name): kind for name, kind in settings.kinds.items()},
         within=moved(settings.within),
         distinct=moved(settings.distinct),
+        known=settings.known and copies.get(settings.known, settings.known),
     )

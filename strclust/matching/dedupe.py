@@ -17,7 +17,8 @@ from strclust.matching.blocking.candidates import find_candidates, plan, weigh_w
 from strclust.matching.layout import table_schema
 from strclust.matching.records.collapsing import Records
 from strclust.matching.records.preparation import prepare
-from strclust.matching.records.rules import permitted, rule_codes
+from strclust.matching.records.rules import permitted, table_codes
+from strclust.matching.records.true_ids import enforced, undecided
 from strclust.matching.resolution.clusters import Cuts, Rules, resolve
 from strclust.matching.resolution.confidence import Verdicts, judge_clusters
 from strclust.matching.resolution.households import choose_homes, find_homes, street_address
@@ -99,8 +100,11 @@ def match_records(
         return cluster_column(schema, records, rules, threshold, least_odds(threshold))
     candidates = _candidates(schema, records, rules)
     training = draw_training(schema.fields, records, candidates, rules)
-    matcher, compared = fit_matcher(schema, training), training.batches_of(candidates)
-    scores = matcher.score(records.fields, candidates, least_odds(threshold), "Comparing", compared)
+    matcher, pairs = fit_matcher(schema, training), undecided(rules, candidates)
+    scores = matcher.score(
+        records.fields, pairs, least_odds(threshold), "Comparing", training.batches_of(pairs)
+    )
+    rules = enforced(rules, records.copies)
     verdicts = cluster_records(matcher, records.fields, scores, threshold, rules, len(records))
     return matcher, candidates, scores, verdicts
 
@@ -112,9 +116,8 @@ def find_duplicates(
     schema = schema or table_schema(draw_sample(cells), len(cells), settings)
     if settings.households and len(cells):
         street_address(schema)
-    within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
-    codes = rule_codes(within, apart, len(cells))
-    records, rules = prepare(schema, cells, codes, marks or NO_MARKS)
+    codes, known = table_codes(cells, settings), settings.known is not None
+    records, rules = prepare(schema, cells, codes, marks or NO_MARKS, known=known)
     matcher, candidates, scores, verdicts = match_records(schema, records, rules, settings.threshold)
 
     alone = len(records) + np.arange(len(cells))

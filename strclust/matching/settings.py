@@ -25,9 +25,15 @@ class Settings:
     threshold: float = 0.5
     within: tuple[str, ...] = ()
     distinct: tuple[str, ...] = ()
+    known: str | None = None  # the column of true ids
     households: bool = False
     how: str | None = None
     top: int | None = None  # so many candidates of each left row are wanted, however faint
+
+    @property
+    def ruled(self) -> tuple[str, ...]:
+        """The columns that bind rows, rather than being compared."""
+        return (*self.within, *self.distinct, *([] if self.known is None else [self.known]))
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 1:

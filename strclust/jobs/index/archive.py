@@ -27,7 +27,7 @@ from strclust.tables.loading import check_exists
 from strclust.version import __version__
 
 FORMAT, VERSION = "strclust index", 1
-_SETTINGS = ("columns", "ignore", "kinds", "threshold", "within", "distinct")
+_SETTINGS = ("columns", "ignore", "kinds", "threshold", "within", "distinct", "known")
 _MEMORY_A_BYTE = 5
 _DAMAGE = (
     zipfile.BadZipFile,

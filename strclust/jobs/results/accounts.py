@@ -82,6 +82,7 @@ class DedupeRun:
         if np.isin(self.labels, list(clusters)).sum() == 2:
             return "the search for likely pairs did not bring them together"
         ruled = ", or --distinct keeps them apart" if self.settings.distinct else ""
+        ruled += ", or have different true ids" if self.settings.known else ""
         return f"the other rows of clusters {self.labels[a]} and {self.labels[b]} do not fit together{ruled}"
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from strclust.errors import StrclustError
 from strclust.jobs.content import Hashes, Ints
 from strclust.matching import Explanation, Marks, ScoredPairs, Settings
+from strclust.matching.records.rules import id_codes
 from strclust.tables import Table
 from strclust.tables.source import counted, excerpt
 
@@ -150,6 +151,10 @@ def overruling(
             marked |= (marks.left == rows[1]) & (marks.right == rows[0])
         if marked.any():
             return f"they are marked {'yes' if marks.same[marked][0] else 'no'} in the review file"
+    if settings.known is not None:
+        ids = id_codes(tables[0].text[settings.known].gather(list(rows)))
+        if ids.all():
+            return f'they {"agree" if joined else "differ"} in "{settings.known}", the true id'
     for option, names in (("within", settings.within), ("distinct", settings.distinct)):
         for name in () if joined else names:
             sides = zip(tables, rows, strict=True)

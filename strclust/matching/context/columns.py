@@ -9,6 +9,7 @@ from strclust.matching.blocking.candidates import weigh_words
 from strclust.matching.context.judging import ListJudge
 from strclust.matching.context.text_list import TextList, longer_side
 from strclust.matching.records.collapsing import Records
+from strclust.matching.records.true_ids import enforced, verdicts_of
 from strclust.matching.resolution.clusters import Cuts, Rules, resolve
 from strclust.matching.resolution.confidence import Verdicts, judge_clusters
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
@@ -38,6 +39,10 @@ def cluster_column(
     kept = judge.scores.only((judge.scores.odds >= least) | alone)
     scores = Scores.joined([kept, matcher.score(records.fields, pack(copied, copied))])
     scores = scores.only(np.argsort(scores.pairs))
+    scores, rules = (
+        scores.only(verdicts_of(rules.true_ids, scores.pairs) == 0),
+        enforced(rules, records.copies),
+    )
     clusters = resolve(len(records), scores, judge.score, Cuts(threshold, threshold, len(records)), rules)
     verdicts = judge_clusters(clusters, scores, scores.probability >= threshold, rules.together)
     return matcher, judge.scores.pairs, scores, verdicts

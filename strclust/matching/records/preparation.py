@@ -25,7 +25,12 @@ def identify(
 
 
 def prepare(
-    schema: Schema, cells: pl.DataFrame, codes: NDArray[np.int64], marks: Marks, sides: Hashes | None = None
+    schema: Schema,
+    cells: pl.DataFrame,
+    codes: NDArray[np.int64],
+    marks: Marks,
+    sides: Hashes | None = None,
+    known: bool = False,
 ) -> tuple[Records, Rules]:
     """Clean and collapse the rows, and state the rules on the records. `sides` tells two tables apart."""
     needed = BYTES_PER_ROW * len(cells) + BYTES_PER_BYTE * cells.estimated_size()
@@ -33,4 +38,4 @@ def prepare(
         needed, f"Matching {len(cells):,} rows", "Compare fewer columns (--columns), or use --spark."
     )
     records = collapse(*identify(schema, cells, codes, marks, sides))
-    return records, record_rules(records, codes, marks)
+    return records, record_rules(records, codes, marks, known)

@@ -6,16 +6,26 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from strclust.arrays.components import components
 from strclust.arrays.hashing import Hashes, intern, mix
 from strclust.arrays.pairs import Pairs, distinct, pack, unpack
-from strclust.errors import StrclustError
 from strclust.fields.tokens.splitting import gists
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.wordlists import words_of
-from strclust.matching.records.collapsing import Records
+from strclust.matching.records.collapsing import Records, Rows
+from strclust.matching.records.true_ids import check_rules
 from strclust.matching.resolution.clusters import Rules
-from strclust.matching.settings import Marks
+from strclust.matching.settings import Marks, Settings
+
+
+def _codes(column: pl.Series, *, exact: bool = False, blanks_are_free: bool = True) -> NDArray[np.int64]:
+    numbers, firsts = intern(column.hash().to_numpy().copy())
+    spellings = column.rechunk().gather(firsts).fill_null("")
+    values = spellings if exact else spellings.str.to_lowercase().str.replace_all(r"\s+", " ")
+    codes = (values.str.strip_chars().hash().to_numpy() >> np.uint64(2)).view(np.int64) + 1
+    if blanks_are_free:
+        blanks = gists(pl.Series(["", "null", *words_of("placeholders", "always")]))
+        codes[np.isin(gists(to_ascii(spellings)), blanks)] = 0
+    return np.asarray(codes[numbers])
 
 
 def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows: int) -> NDArray[np.int64]:
@@ -23,17 +33,20 @@ def rule_codes(within: Sequence[pl.Series], distinct: Sequence[pl.Series], rows:
 
     Letter case and spacing do not count.
     """
-    codes = np.zeros((len(within) + len(distinct), rows), np.int64)
-    for index, column in enumerate([*within, *distinct]):
-        numbers, firsts = intern(column.hash().to_numpy().copy())
-        spellings = column.rechunk().gather(firsts).fill_null("")
-        values = spellings.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
-        own = (values.hash().to_numpy() >> np.uint64(2)) + np.uint64(1)
-        if index >= len(within):
-            blanks = gists(pl.Series(["", "null", *words_of("placeholders", "always")]))
-            own[np.isin(gists(to_ascii(spellings)), blanks)] = 0
-        codes[index] = own[numbers]
-    return codes
+    codes = [*(_codes(column, blanks_are_free=False) for column in within), *map(_codes, distinct)]
+    return np.array(codes, np.int64).reshape(len(codes), rows)
+
+
+def id_codes(column: pl.Series) -> NDArray[np.int64]:
+    """Return a code for each true id, or 0 for none. Letter case counts, as it does in many systems' keys."""
+    return _codes(column, exact=True)
+
+
+def table_codes(cells: pl.DataFrame, settings: Settings) -> NDArray[np.int64]:
+    """Return the `rule_codes` of one table, and below them those of its true ids, if it has such a column."""
+    within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
+    codes = rule_codes(within, apart, len(cells))
+    return codes if settings.known is None else np.vstack([codes, id_codes(cells[settings.known])])
 
 
 def distinguished(digests: Hashes, codes: NDArray[np.int64], marks: Marks) -> Hashes:
@@ -62,23 +75,16 @@ def permitted(rules: Rules, pairs: Pairs) -> Pairs:
     return pairs[allowed(rules.codes, pairs)] if len(rules.codes) else pairs
 
 
-def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks) -> Rules:
-    """Return the rules, after checking that the marks can be obeyed under them."""
+def rules_of(
+    together: Pairs, apart: Pairs, codes: NDArray[np.int64], known: bool, numbers: Rows | None = None
+) -> Rules:
+    """Return the rules. If ids are `known`, the last row of `codes` holds them."""
+    return Rules(together, apart, codes[: len(codes) - known], numbers, codes[-1] if known else None)
+
+
+def record_rules(records: Records, codes: NDArray[np.int64], marks: Marks, known: bool) -> Rules:
+    """Return the rules, after checking that they can all be obeyed."""
     pairs = pack(records.of_row[marks.left], records.of_row[marks.right])
-    rules = Rules(distinct(pairs[marks.same]), distinct(pairs[~marks.same]), codes[:, records.rows])
-    check_marks(rules, records.rows)
+    rules = rules_of(distinct(pairs[marks.same]), distinct(pairs[~marks.same]), codes[:, records.rows], known)
+    check_rules(rules, records.rows)
     return rules
-
-
-def check_marks(rules: Rules, rows: NDArray[np.int64]) -> None:
-    """Refuse marks that join what a rule keeps apart. `rows` holds a row of each record."""
-    if len(rules.together):
-        groups = components(len(rows), *unpack(rules.together))
-        for row in rules.codes:
-            highest = np.zeros_like(row)
-            np.maximum.at(highest, groups, row)
-            if len(broken := np.flatnonzero((row != 0) & (row != highest[groups]))):
-                raise StrclustError(
-                    f"The review marks join row {rows[broken[0]] + 1} to one that --within or "
-                    "--distinct keeps it from. Change the mark, or drop the rule."
-                )

@@ -1,7 +1,7 @@
 """From scored pairs to clusters: score what is missing inside each tentative group, then average link."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +39,7 @@ class Rules:
     apart: Pairs
     codes: NDArray[np.int64]  # one row a rule; records whose codes differ, and are not 0, stay apart
     numbers: Nodes | None = None  # in the whole list, if these are only some of its records
+    true_ids: Nodes | None = None  # a code for each record's, or 0. They bind once they are `enforced`
 
 
 def _neighbours(labels: Nodes, strong: Pairs, most: int) -> tuple[Pairs, Nodes]:
@@ -101,6 +102,13 @@ def resolve(size: int, scores: Scores, score: Callable[[Pairs], Scores], cuts: C
     return labels
 
 
+def _lenient(graph: Graph, bound: Nodes, sizes: Floats) -> Graph:
+    """Let its closest member speak for half of a `bound` part, whose members need not be alike at all."""
+    halfway = (graph.totals + graph.bests * sizes[graph.left] * sizes[graph.right]) / 2
+    touched = np.isin(graph.left, bound) | np.isin(graph.right, bound)
+    return replace(graph, totals=np.where(touched, np.maximum(graph.totals, halfway), graph.totals))
+
+
 def _merge_in_rounds(
     size: int, strong: Scores, affinity: Callable[[Pairs], Floats], cuts: Cuts, rules: Rules
 ) -> Nodes:
@@ -120,6 +128,8 @@ def _merge_in_rounds(
             (veto.left, veto.right, veto.totals, veto.bests),
         ]
         graph = Graph(*map(np.concatenate, zip(*edges, strict=True))).contracted(labels)
+        if len(rules.together):
+            graph = _lenient(graph, labels[unpack(rules.together)[0]], sizes)
         codes = np.zeros_like(rules.codes)
         for merged, own in zip(codes, rules.codes, strict=True):
             np.maximum.at(merged, labels, own)

@@ -11,13 +11,15 @@ from strclust.arrays.labels import number_clusters
 from strclust.arrays.pairs import distinct, pack
 from strclust.matching.dedupe import cluster_records, least_odds
 from strclust.matching.records.collapsing import Records, Rows
+from strclust.matching.records.rules import rules_of
+from strclust.matching.records.true_ids import check_rules, enforced
 from strclust.matching.resolution.clusters import Rules
+from strclust.matching.saved.known_clusters import NO_ID
 from strclust.matching.saved.saved_list import Hits, SavedList, fit_anew
 
 REFIT_GROWTH = (
     2  # the model is fitted again once the list has grown to so many times its size at the last fit
 )
-NO_ID = 0
 
 
 class Joined(NamedTuple):
@@ -58,6 +60,8 @@ def _cluster(grown: SavedList, records: Records, first: int) -> Joined:
     pairs = distinct(np.concatenate([pack(places[left[kept]], places[right[kept]]), pack(copied, copied)]))
     cells, matcher = grown.saved_rows(rows), grown.fit.matcher
     encoded, rules = grown.encode(cells), _rules(grown, touched, grown.codes(cells))
+    check_rules(rules, rows)
+    rules = enforced(rules, np.append(np.ones_like(touched), records.copies))
     verdicts = cluster_records(
         matcher, encoded, matcher.score(encoded, pairs), threshold, rules, len(grown.ids)
     )
@@ -75,7 +79,8 @@ def _rules(saved: SavedList, touched: Rows, codes: NDArray[np.int64]) -> Rules:
     marks = saved.marks
     apart = ~marks.same & np.isin(marks.left, touched) & np.isin(marks.right, touched)
     ends = (np.searchsorted(touched, side[apart]) for side in (marks.left, marks.right))
-    return Rules(distinct(pack(firsts[clusters[later]], later)), distinct(pack(*ends)), codes)
+    together = distinct(pack(firsts[clusters[later]], later))
+    return rules_of(together, distinct(pack(*ends)), codes, saved.settings.known is not None)
 
 
 def _by_row(hits: Hits, records: Records, first: int) -> Hits:

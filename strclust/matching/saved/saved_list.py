@@ -15,7 +15,8 @@ from strclust.fields.inference.schema import Schema
 from strclust.matching.dedupe import find_duplicates
 from strclust.matching.records.collapsing import Records, Rows
 from strclust.matching.records.preparation import prepare
-from strclust.matching.records.rules import allowed, rule_codes
+from strclust.matching.records.rules import allowed, id_codes, table_codes
+from strclust.matching.saved.known_clusters import KnownClusters
 from strclust.matching.saved.postings import Postings
 from strclust.matching.scoring.comparison import compare
 from strclust.matching.scoring.explanation import Explanation, explain
@@ -67,14 +68,14 @@ class SavedList:
         return replace(self, fit=replace(self.fit, matcher=replace(self.fit.matcher, schema=schema)))
 
     def codes(self, cells: pl.DataFrame) -> NDArray[np.int64]:
-        rules = self.settings.within, self.settings.distinct
-        within, apart = ([cells[name] for name in names] for names in rules)
-        return rule_codes(within, apart, len(cells))
+        return table_codes(cells, self.settings)
 
     def records(self, cells: pl.DataFrame) -> Records:
         """Return the distinct records among some rows."""
         cells = self.completed(cells)
-        return prepare(self.schema, cells, self.codes(cells), NO_MARKS)[0]
+        return prepare(
+            self.schema, cells, self.codes(cells), NO_MARKS, known=self.settings.known is not None
+        )[0]
 
     def completed(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Return just the columns that matching reads, blank where they are missing."""
@@ -85,7 +86,7 @@ class SavedList:
     @cached_property
     def _read_columns(self) -> list[str]:
         sources = (source.column for field in self.schema.fields for source in field.sources)
-        return list(dict.fromkeys([*sources, *self.settings.within, *self.settings.distinct]))
+        return list(dict.fromkeys([*sources, *self.settings.ruled]))
 
     def saved_rows(self, rows: Rows) -> pl.DataFrame:
         return self.completed(self.cells[[name for name in self._read_columns if name in self.cells]][rows])
@@ -99,12 +100,26 @@ class SavedList:
     def hits(self, cells: pl.DataFrame) -> Hits:
         """Score each new row against its candidates. No row has any bearing on another."""
         found = [Hits(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
+        cells = self.completed(cells)
         if self.schema.fields and len(self.ids):
-            cells = self.completed(cells)
             for start in range(0, len(cells), ROWS_AT_ONCE):
                 own = self._hits(cells[start : start + ROWS_AT_ONCE])
                 found.append(own._replace(row=own.row + start))
-        return Hits._make(map(np.concatenate, zip(*found, strict=True)))
+        hits = Hits._make(map(np.concatenate, zip(*found, strict=True)))
+        return hits if self.settings.known is None else self._under_ids(hits, cells[self.settings.known])
+
+    @cached_property
+    def _known_clusters(self) -> KnownClusters:
+        return KnownClusters.of(self.cells[str(self.settings.known)], self.ids)
+
+    def _under_ids(self, hits: Hits, true_ids: pl.Series) -> Hits:
+        """Give a row the cluster that has its true id, and none that has another."""
+        codes, known = id_codes(true_ids), self._known_clusters
+        own, theirs = codes[hits.row], known.codes[hits.saved]
+        row, saved = known.holders(codes)
+        open_ = (own == 0) | (theirs == 0)
+        sure = Hits(row, saved, np.full(len(row), np.inf))
+        return Hits._make(np.append(found[open_], more) for found, more in zip(hits, sure, strict=True))
 
     def _hits(self, cells: pl.DataFrame) -> Hits:
         fields, postings = self.schema.fields, self.fit.postings

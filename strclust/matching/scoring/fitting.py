@@ -117,7 +117,8 @@ def fit(
     firmness = np.array([attribute.firmness for attribute in attributes]).reshape(-1, 1, len(CLASSES))
     # Where pairs compete, their rivals keep look-alikes out.
     named = training.candidates.similarity[:1].any() and not training.contest
-    yes, no = training.answers > 0, training.answers < 0
+    verdicts = training.answers + training.known
+    yes, no = verdicts > 0, verdicts < 0
     model = Model(
         prior._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))
     )
@@ -140,7 +141,7 @@ def fit(
         classes[MATCH] = training.contest.settle(odds, how) if training.contest else odds / (1 + odds)
         classes[[COMPANION, NAMESAKE]] *= (1 - classes[MATCH]) / others
         found = classes.sum(axis=1) / training.share
-        classes[:, yes[span] | no[span]] *= ANSWER_WEIGHT
+        classes[:, training.answers[span] != 0] *= ANSWER_WEIGHT
         counts = model.tally(comparisons, classes)
         if named:
             # A text that names is taught only by the pairs that the other fields single out, or else every

@@ -14,7 +14,7 @@ from strclust.matching.blocking.candidates import ALL_PAIRS, Plan
 from strclust.matching.dedupe import NO_SIDES
 from strclust.matching.records.rules import allowed
 from strclust.matching.resolution.competition import oriented
-from strclust.matching.sharded.records import CODES, Catalogue, Reader, codes_of, places_among
+from strclust.matching.sharded.records import CODES, Catalogue, Reader, places_among
 
 PLANNED_ON = 1000  # the first records, from which the passes are chosen
 # What a row of keys is: one that meets its equals; one of a crowd that stays where it is; or a mark where
@@ -43,7 +43,9 @@ def find_candidates(listed: Catalogue, with_copies: bool) -> Shards:
     pairs = pairs.map(lambda frame: frame.unique(["left", "right"]).sort("left", "right"))
     if len(first.rules.codes):
         pairs, codes = pairs.keep(), listed.records.select("record", CODES)
-        pairs = pairs.map(_allowed, fetch(pairs, ["left", "right"], codes, "record", listed.home))
+        pairs = pairs.map(
+            partial(_allowed, reader), fetch(pairs, ["left", "right"], codes, "record", listed.home)
+        )
     return pairs.keep()
 
 
@@ -114,6 +116,8 @@ def _edges(pairs: Pairs, numbers: np.ndarray | None, sides: np.ndarray) -> Frame
     return pl.DataFrame({"left": left, "right": right, "flipped": flipped})
 
 
-def _allowed(pairs: Frame, records: Frame) -> Frame:
+def _allowed(reader: Reader, pairs: Frame, records: Frame) -> Frame:
     records = records.sort("record")
-    return pairs.filter(allowed(codes_of(records), places_among(records["record"].to_numpy(), pairs)))
+    return pairs.filter(
+        allowed(reader.rules(records).codes, places_among(records["record"].to_numpy(), pairs))
+    )

@@ -20,15 +20,19 @@ from strclust.matching.dedupe import (
     match_records,
 )
 from strclust.matching.layout import table_schema
-from strclust.matching.records.rules import rule_codes
+from strclust.matching.records.rules import table_codes
+from strclust.matching.records.true_ids import enforced, undecided
 from strclust.matching.resolution.confidence import judge_clusters
 from strclust.matching.resolution.households import find_homes, street_address
+from strclust.matching.resolution.linkage import Nodes
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
+from strclust.matching.scoring.scores import Scores
 from strclust.matching.settings import WHOLE_LIST, Marks, Settings
 from strclust.matching.sharded.candidates import find_candidates
 from strclust.matching.sharded.fitting import fit_on_sample
 from strclust.matching.sharded.households import choose_homes, homes_of_records
 from strclust.matching.sharded.records import (
+    Batch,
     Catalogue,
     catalogue,
     compared_rows,
@@ -63,17 +67,18 @@ def cluster_rows(listing: Listing, settings: Settings, marks: Marks | None) -> C
     )
     if listing.rows.grid.size == 1:
         names = [source.column for field in schema.fields for source in field.sources]
-        cells = listing.layout.text_of(listing.rows.collect(), [*names, *settings.within, *settings.distinct])
+        cells = listing.layout.text_of(listing.rows.collect(), [*names, *settings.ruled])
         return as_rows(listing, find_duplicates(cells, settings, marks, schema))
     with progress.task("Cleaning"):
         if settings.households and listing.size:
             street_address(schema)
         rows = listing.rows.map(partial(_compared, schema, settings, listing.layout.text))
-        listed = catalogue(schema, rows, marks)
+        listed = catalogue(schema, rows, marks, settings.known is not None)
+        same_ids = listed.same_id_pairs()
     if listed.size <= WHOLE_LIST:
         matcher, scores, verdicts = _match_short(listed, settings)
     else:
-        listed, matcher, scores, verdicts = _match_long(listed, settings)
+        listed, matcher, scores, verdicts = _match_long(listed, settings, same_ids)
     with progress.task("Numbering the clusters"):
         by_digest = verdicts.map(partial(Frame.join, on="record"), listed.records.select("record", "digest"))
         rows = attach(listed.rows, by_digest, "digest", listed.digest_home)
@@ -129,8 +134,7 @@ def _pairs(listed: Catalogue, scores: Shards) -> Shards:
 
 def _compared(schema: Schema, settings: Settings, text_of: Callable[[Frame], Frame], rows: Frame) -> Frame:
     cells = text_of(rows)
-    within, apart = ([cells[name] for name in names] for names in (settings.within, settings.distinct))
-    return compared_rows(schema, cells, rule_codes(within, apart, len(rows)), rows["row"])
+    return compared_rows(schema, cells, table_codes(cells, settings), rows["row"])
 
 
 def _match_short(listed: Catalogue, settings: Settings) -> tuple[Matcher, Shards, Shards]:
@@ -152,7 +156,9 @@ def _match_short(listed: Catalogue, settings: Settings) -> tuple[Matcher, Shards
     return matcher, grid.scatter(scores, "left", listed.home), grid.scatter(verdicts, "record", listed.home)
 
 
-def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Matcher, Shards, Shards]:
+def _match_long(
+    listed: Catalogue, settings: Settings, same_ids: Shards
+) -> tuple[Catalogue, Matcher, Shards, Shards]:
     with progress.task("Finding candidates"):
         listed = count_words(listed)
         candidates = find_candidates(listed, with_copies=True)
@@ -161,20 +167,24 @@ def _match_long(listed: Catalogue, settings: Settings) -> tuple[Catalogue, Match
 
     def scored(pairs: Frame, records: Frame) -> Frame:
         batch = reader.batch(records)
-        found = matcher.score(batch.records.fields, batch.places(pairs), least_odds(threshold))
+        found = matcher.score(
+            batch.records.fields, undecided(batch.rules, batch.places(pairs)), least_odds(threshold)
+        )
         unguarded = matcher.unguarded(batch.records.fields, found, threshold)
         return batch.edges(found).with_columns(unguarded=unguarded.odds)
+
+    def clustered(batch: Batch, found: Scores) -> Nodes:
+        rules = enforced(batch.rules, batch.records.copies)
+        return cluster_records(matcher, batch.records.fields, found, threshold, rules, size).clusters
 
     with progress.task("Comparing"):
         partners = listed.with_partners(candidates)
         scores = candidates.map(scored, partners).keep()
-        together = binding(listed.pairs(reader.together))
+        together = binding(listed.pairs(reader.together).stack(same_ids))
         labels = resolve_components(
             listed,
             scores.filter(threshold <= PROBABILITY).select(pl.exclude("unguarded")).stack(together),
-            lambda batch, found: (
-                cluster_records(matcher, batch.records.fields, found, threshold, batch.rules, size).clusters
-            ),
+            clustered,
         )
         verdicts = _judge(listed, scores.stack(together.with_columns(unguarded="odds")), labels, threshold)
         if settings.households:

@@ -33,7 +33,9 @@ def homes_of_records(listed: Catalogue, matcher: Matcher, candidates: Shards, pa
 
     shared = candidates.map(scored, partners).keep()
     # Rules and marks are about who is who, not about who lives where.
-    unruled = replace(listed, records=listed.records.select(~CODES), reader=replace(reader, apart=NO_PAIRS))
+    unruled = replace(
+        listed, records=listed.records.select(~CODES), reader=replace(reader, apart=NO_PAIRS, known=False)
+    )
     homes = resolve_components(unruled, shared, resolver).select("record", home="label")
     ends = shared.select(record="left").stack(shared.select(record="right").send("record", listed.home))
     homes = homes.stack(ends.with_columns(home="record"))

@@ -19,7 +19,8 @@ from strclust.fields.inference.schema import Schema
 from strclust.matching.blocking.candidates import BlockingTerms, weighed_terms
 from strclust.matching.records.collapsing import Records
 from strclust.matching.records.preparation import identify
-from strclust.matching.records.rules import check_marks
+from strclust.matching.records.rules import rules_of
+from strclust.matching.records.true_ids import check_rules, same_id_pairs
 from strclust.matching.resolution.clusters import Rules
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.settings import NO_MARKS, Marks
@@ -88,6 +89,7 @@ class Reader:
     """What a task needs to know of the whole list to make a batch of any of its records."""
 
     schema: Schema
+    known: bool = False  # the last code is of a true id
     filled: tuple[int, ...] = ()  # for each field, the records that have it
     together: Pairs = dataclasses.field(default_factory=NO_PAIRS.copy)
     apart: Pairs = dataclasses.field(default_factory=NO_PAIRS.copy)
@@ -105,9 +107,14 @@ class Reader:
             terms.append(weighed_terms(self.schema.fields[at], encoded[at], counts, filled))
         places = np.arange(len(frame))
         records = Records(tuple(encoded), places, places, frame["copies"].to_numpy(writable=True))
-        rules = Rules(_among(self.together, numbers), _among(self.apart, numbers), codes_of(frame), numbers)
         sides = frame["side"].to_numpy(writable=True) if "side" in frame else None
-        return Batch(numbers, records, terms, rules, sides)
+        return Batch(numbers, records, terms, self.rules(frame), sides)
+
+    def rules(self, frame: Frame) -> Rules:
+        """Return the rules among some records, which are in order."""
+        numbers = frame["record"].to_numpy()
+        together, apart = _among(self.together, numbers), _among(self.apart, numbers)
+        return rules_of(together, apart, codes_of(frame), self.known, numbers)
 
 
 def _among(pairs: Pairs, numbers: NDArray[np.int64]) -> Pairs:
@@ -143,6 +150,21 @@ class Catalogue:
         left, right = unpack(np.concatenate(few))
         return self.records.grid.scatter(pl.DataFrame({"left": left, "right": right}), "left", self.home)
 
+    def same_id_pairs(self) -> Shards:
+        """Return pairs that join the records of each true id, after checking that the rules allow it."""
+        if not self.reader.known:
+            return self.pairs(NO_PAIRS)
+        reader, true_id = self.reader, self.records.select(CODES).first_shard(lambda frame: frame.columns[-1])
+
+        def paired(frame: Frame) -> Frame:
+            frame = frame.sort("record")
+            check_rules(reader.rules(frame), frame["row"].to_numpy())
+            left, right = unpack(same_id_pairs(frame[true_id].to_numpy(), frame["copies"].to_numpy()))
+            return pl.DataFrame({"left": frame["record"][left], "right": frame["record"][right]})
+
+        filled = self.records.filter(pl.col(true_id) != 0).select("record", "row", "copies", CODES)
+        return filled.send(true_id).map(paired).send("left", self.home).keep()
+
 
 def _digests(schema: Schema, rows: Frame, marks: Marks = NO_MARKS) -> pl.Series:
     sides = rows["side"].to_numpy().astype(np.uint64) if "side" in rows else None
@@ -155,7 +177,7 @@ def _collapsed(rows: Frame) -> Frame:
     return firsts.filter(pl.col("digest").is_first_distinct())
 
 
-def catalogue(schema: Schema, rows: Shards, marks: Marks | None) -> Catalogue:
+def catalogue(schema: Schema, rows: Shards, marks: Marks | None, known: bool = False) -> Catalogue:
     """Clean `compared_rows`, collapse the copies, and number the records in the order of their digests."""
     size, marked = rows.grid.size, None
     if marks:  # A mark may tell two equal rows apart.
@@ -178,7 +200,7 @@ def catalogue(schema: Schema, rows: Shards, marks: Marks | None) -> Catalogue:
     records = records.map_numbered(
         lambda at, frame: frame.with_columns(record=pl.int_range(pl.len()) + starts[at])
     )
-    reader = Reader(schema)
+    reader = Reader(schema, known)
     if marks and marked is not None:
         reader = _with_marks(reader, records, marked, marks)
     return Catalogue(records, rows.select("row", "digest"), sum(sizes), by_range(starts), digest_home, reader)
@@ -191,9 +213,9 @@ def _with_marks(reader: Reader, records: Shards, marked: Frame, marks: Marks) ->
     numbers = known["record"].to_numpy()
     of_row = numbers[np.searchsorted(known["digest"].to_numpy(), marked["digest"].to_numpy())]
     pairs = pack(of_row[marks.left], of_row[marks.right])
-    together, apart = distinct(pairs[marks.same]), distinct(pairs[~marks.same])
-    check_marks(Rules(_among(together, numbers), NO_PAIRS, codes_of(known)), known["row"].to_numpy())
-    return replace(reader, together=together, apart=apart)
+    reader = replace(reader, together=distinct(pairs[marks.same]), apart=distinct(pairs[~marks.same]))
+    check_rules(reader.rules(known), known["row"].to_numpy())
+    return reader
 
 
 def count_words(listed: Catalogue) -> Catalogue:
