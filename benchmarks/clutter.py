@@ -33,7 +33,7 @@ HEADERS = {
 
 
 def clutter(rows: int, locale: str, seed: int) -> dict[str, pl.Series]:
-    """Return a column of each sort."""
+    """Return a column of each sort. A locale that has no headers here gets numbered ones."""
     fake, chance = Faker(locale), random.Random(seed)
     fake.seed_instance(seed)
     staff = [f"{fake.first_name()} {fake.last_name()}" for _ in range(chance.choice((3, 6, 15)))]
@@ -54,9 +54,10 @@ def clutter(rows: int, locale: str, seed: int) -> dict[str, pl.Series]:
         lambda: case.format(chance.randrange(10**7, 10**8)),
         lambda: chance.choice(notes),
     )
+    headers = HEADERS.get(locale, HEADERS["en_GB"]).split("|")
     return {
         sort: pl.Series(header, [str(make()) for _ in range(rows)])
-        for sort, header, make in zip(SORTS, HEADERS[locale].split("|"), makers, strict=True)
+        for sort, header, make in zip(SORTS, headers, makers, strict=True)
     }
 
 

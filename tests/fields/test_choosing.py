@@ -2,6 +2,7 @@
 
 import random
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -11,8 +12,10 @@ import strclust
 from benchmarks.clutter import SORTS, cluttered
 from benchmarks.damage import nameless
 from benchmarks.labelled import LabelledSet
-from benchmarks.make_exports import Maker, exports
+from benchmarks.make_exports import Maker
+from strclust.fields import KINDS
 from strclust.fields.inference.schema import draw_sample
+from strclust.fields.kinds.legal_forms import without_legal_forms
 from strclust.matching.layout import table_schema
 from strclust.matching.settings import Settings
 
@@ -28,6 +31,10 @@ COMPARED = {
     "orders": ["Supplier", "Street", "City", "Phone"],
     "donations": ["Name", "City", "Zip"],
     "catalogue": ["Make", "Item", "Size"],
+    "visits": ["Last name", "First name", "Sex", "DOB", "Phone"],
+    "invoices": ["Supplier", "EIN"],
+    "expenses": ["Supplier"],
+    "permits": ["Supplier", "Phone"],
 }
 
 
@@ -45,7 +52,15 @@ def parsed(text):
 
 @pytest.fixture(scope="module")
 def made():
-    return {labelled.family: labelled for labelled in exports("en_US", 3)}
+    maker = Maker("en_US", 3)
+    made = {shape: maker.export(shape, 400) for shape in COMPARED}
+    for shape in ("grants", "payments"):  # Their bodies are not registered, and so may have namesakes.
+        (table,) = made[shape].tables
+        made[shape] = replace(
+            made[shape],
+            tables=(table.with_columns(without_legal_forms(table["Supplier"]).alias("Supplier")),),
+        )
+    return made
 
 
 @pytest.fixture(scope="module")
@@ -123,9 +138,87 @@ def test_what_the_user_names_is_compared(made):
 
 def test_a_steady_column_earns_its_place_and_a_copy_of_it_does_not(made):
     payments = made["payments"]
-    trade = payments.truth["entity"].cast(pl.Int64) % 9
+    trade = payments.truth["entity"].cast(pl.Int64) % 41
     table = payments.tables[0].with_columns(x=trade.cast(pl.String) + "k", y="q" + trade.cast(pl.String))
     assert compared(table) in (["Supplier", "x"], ["Supplier", "y"])
+    assert compared(payments.tables[0].with_columns(x=(trade % 3).cast(pl.String) + "k")) == ["Supplier"]
+
+
+def test_two_sums_with_many_decimals_are_no_position():
+    maker = Maker("en_US", 4)
+    rows = pl.DataFrame(maker.rows("firm", 0.1, 100, 5))
+    assert compared(rows.select("firm", a="rate", b="converted")) == ["firm"]
+    assert compared(rows.select("firm", a="latitude", b="longitude")) == ["firm", "a", "b"]
+
+
+def test_a_registered_firm_that_moves_is_still_one(made):
+    table = made["grants"].tables[0].with_columns(pl.col("Supplier") + " GmbH")
+    assert compared(table) == ["Supplier"]
+    assert compared(table, kinds={"Zip": "postcode"}) == ["Supplier", "Zip"]
+
+
+def test_a_column_that_is_mostly_blank_is_no_company_for_a_name(made):
+    entities = made["payments"].truth["entity"].cast(pl.Int64)
+    ruling = pl.when(entities % 6 == 0).then((entities * 71 + 10_000).cast(pl.String))
+    assert compared(made["payments"].tables[0].select("Supplier", Ruling=ruling)) == ["Supplier"]
+
+
+def test_a_county_tells_namesakes_apart_in_a_register():
+    maker = Maker("en_US", 5)
+    schools = [
+        {"School": maker.firm()["firm"], "County": f"{maker.writer.town()} County"} for _ in range(200)
+    ]
+    namesakes = [school | {"County": schools[-at]["County"]} for at, school in enumerate(schools[:20], 1)]
+    assert compared(pl.DataFrame([*schools, *schools[30:45], *namesakes])) == ["School", "County"]
+
+
+def test_rows_that_only_their_streets_keep_apart_are_pointed_out(made):
+    table = made["permits"].tables[0].drop("Phone")
+    result = strclust.dedupe(table)
+    assert 'differ in "Works Street"' in result.facts["warnings"][-1]
+    assert result.facts["warnings"][-1].endswith("--columns Supplier")
+    assert result.facts["warnings"][-1] in result.summary.splitlines()
+
+
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"name and address"}))
+def test_a_kind_that_the_user_gives_stands_whatever_the_values(made, kind):
+    table = made["mailing"].tables[0][:40].select("Name", "Street", "Buying body")
+    columns = schema_of(table, kinds={"Name": "name", "Buying body": kind}).columns
+    assert [column.kind for column in columns] == ["name", "address", kind]
+    assert all(column.field for column in columns)
+
+
+def test_every_column_that_the_user_lists_is_compared(made):
+    table = made["firms"].tables[0].with_columns(Active=pl.lit("yes"), Created=pl.lit("2020-01-02 10:11"))
+    assert compared(table, columns=tuple(table.columns)) == table.columns
+
+
+def test_five_owners_do_not_name_the_firms():
+    maker = Maker("en_US", 6)
+    owners = [maker.writer.full_name() for _ in range(5)]
+    rows = pl.DataFrame([maker.firm() | {"owner": owners[row % 5]} for row in range(100)])
+    table = rows.select(pl.col("owner").alias("Account Owner"), "firm", "phone", "street", "town")
+    assert strclust.dedupe(table.rename({"firm": "Account Name"})).labels.max() == 100
+
+
+def test_a_count_is_no_postcode_and_a_year_of_filing_no_birth_date(lists):
+    people, chance = lists["people"].tables[0], random.Random(7)
+    counts, years = (
+        [str(chance.randint(*span)) for _ in range(300)] for span in ((10_000, 99_999), (1985, 2020))
+    )
+    assert compared(people.with_columns(n=pl.Series(counts), year=pl.Series(years))) == people.columns
+
+
+def test_a_header_that_starts_with_source_may_name_the_row(lists):
+    table = lists["people"].tables[0].rename(lambda name: f"source_{name}")
+    assert compared(table.with_columns(source=pl.lit("crm"))) == table.columns
+
+
+def test_a_dummy_mail_address_that_the_sample_lacks_is_blank():
+    sample = pl.DataFrame({"name": ["Ann Lee", "Tom Voss"], "mail": ["ann@post.example", "tv@post.example"]})
+    (mail,) = (field for field in schema_of(sample).fields if field.name == "mail")
+    slots = mail.encode(pl.DataFrame({"mail": ["noemail@none.com", "ann@post.example"]})).slots
+    assert slots.any(axis=1).tolist() == [False, True]
 
 
 def test_a_plan_beside_a_surname_is_no_given_name():

@@ -111,7 +111,7 @@ def agreement(cells: pl.Series, kind: str, pairs: RowPairs) -> Floats:
     if kind in ("address", "place", "web address"):
         similarity = _similarity(left, right)
         return np.where(np.isnan(similarity), np.nan, similarity >= ALIKE)
-    both = plain(pl.concat([left, right])).str.tail(7 if kind == "phone" else LONGEST)
+    both = plain(pl.concat([left, right]).str.strip_suffix(".0")).str.tail(7 if kind == "phone" else LONGEST)
     return (both[: len(left)] == both[len(left) :]).cast(pl.Float64).to_numpy()
 
 

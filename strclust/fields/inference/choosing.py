@@ -1,18 +1,19 @@
 """Choose the columns to compare: those that name the subject, and those that earn a place beside them."""
 
-import shlex
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from strclust.fields.inference.alternatives import other_subject, parted_names, rejected_name, rival_of
 from strclust.fields.inference.describing import describing_columns
 from strclust.fields.inference.headers import SECONDARY, hints, is_one_hint, roles
-from strclust.fields.inference.identifying import identifying_columns
+from strclust.fields.inference.identifying import identifying_columns, name_suffices
 from strclust.fields.inference.kinds import KINDS
-from strclust.fields.inference.profile import SHORT_LIST, Profile
+from strclust.fields.inference.profile import Profile
 from strclust.fields.inference.recognise import CONSTANT
 from strclust.fields.inference.subject import (
     AREAS,
@@ -26,8 +27,8 @@ from strclust.fields.inference.subject import (
 )
 from strclust.fields.inference.sure_pairs import FAINT, SurePairs
 
-CLOSE = 3.0  # a rival whose values come within these log odds of the subject's is worth a warning
 NAMELESS = -2.5  # the merit under which a table's contacts say more about its rows than any name in it
+_DECISIVE = ("identifier", "size")
 
 
 class Said(NamedTuple):
@@ -62,6 +63,7 @@ def choose_columns(
 
     insisted = said.typed | said.wanted
 
+    @cache
     def sure_pairs(subject: Subject) -> SurePairs:
         # Any other person is a director, an author or a parent.
         others = {
@@ -75,6 +77,8 @@ def choose_columns(
         table = sure_pairs(subject)
         own = list(table.kinds) if insisted >= table.kinds.keys() else identifying_columns(table, insisted)
         earned = {name: table.kinds[name] for name in own} | describing_columns(table, own)
+        if name_suffices(table, earned):
+            earned = {name: kind for name, kind in earned.items() if name in insisted or kind in _DECISIVE}
         named = {name: kinds[name] for name in subject.columns}
         if subject.sort == THING:  # Towns or labels, if they name the rows, are texts.
             named = dict.fromkeys(named, "text")
@@ -100,19 +104,11 @@ def choose_columns(
         for name, kind in kinds.items()
         if name not in chosen
     }
-    warnings = []
-    if ranked and not ranked[0].plausible and ranked[0].sort != THING:
-        warnings.append(
-            f"Rows that share {_quoted(ranked[0])} differ in all their contacts, so it was not taken to name "
-            "them. If it does, give its kind with --kind."
-        )
-    if named and sides is None and not said.wanted and (rival := _rival(ranked, profiles)):
-        own = [name for name in compared(rival) if name in sample.columns and name not in subject.columns]
-        option = shlex.quote(",".join(own))
-        warnings.append(
-            f"A row could be about {_quoted(rival)} as well as {_quoted(subject)}. "
-            f"To match that instead: --columns {option}"
-        )
+    warnings = rejected_name(ranked)
+    if named and sides is None and not said.wanted:
+        if rival := rival_of(ranked, profiles):
+            warnings += other_subject(subject, rival, [n for n in compared(rival) if n in sample.columns])
+        warnings += parted_names(sure_pairs(subject), [name for name in chosen if name in sample.columns])
     if not named:
         return ChosenColumns(
             PERSON if subject.sort == PERSON else None, None, chosen, left_out, tuple(warnings)
@@ -159,22 +155,3 @@ def _nameless(profiles: Mapping[str, Profile], kinds: Mapping[str, str], contact
         0.0,
         True,
     )
-
-
-def _rival(ranked: list[Subject], profiles: Mapping[str, Profile]) -> Subject | None:
-    """Return another party that recurs in the list, and that the values make about as likely a subject."""
-    for rival in ranked[1:]:
-        column = max((profiles[name] for name in rival.columns), key=lambda column: column.distinct)
-        recurs = column.filled >= SHORT_LIST and 1 < column.distinct < 0.8 * column.filled
-        if (
-            rival.sort != THING
-            and rival.plausible
-            and recurs
-            and rival.by_values > ranked[0].by_values - CLOSE
-        ):
-            return rival
-    return None
-
-
-def _quoted(subject: Subject) -> str:
-    return " and ".join(f'"{name}"' for name in subject.columns)

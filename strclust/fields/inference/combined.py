@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from strclust.fields.field import part_of
-from strclust.fields.inference.kinds import COMBINED, PEOPLE
+from strclust.fields.inference.kinds import COMBINED, look_of_people
 from strclust.fields.inference.profile import Profile
 from strclust.fields.tokens.wordlists import words_of
 
@@ -35,7 +35,7 @@ class Parted(NamedTuple):
 def leading_name(column: Profile) -> tuple[str, Profile]:
     """Return the kind and the profile of the names that a combined column starts with."""
     names = Profile(part_of(column.cells, _NAME), column.rows)
-    return "name" if names.look(*PEOPLE) > 0.5 else "organisation", names
+    return "name" if look_of_people(names) > 0.5 else "organisation", names
 
 
 def take_apart(sample: pl.DataFrame, profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> Parted:

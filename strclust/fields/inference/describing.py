@@ -23,6 +23,7 @@ from strclust.fields.kinds.dates import PARTS
 
 MOST_DESCRIPTIONS, MOST_BESIDE_CONTACTS = 8, 3  # more add time and little evidence
 REPEATS = 0.85  # the kappa, on rows that share another column's value, from which a column only repeats it
+COARSE, NEARLY_CONSTANT = 0.1, 0.8  # how often strangers agree in such a column
 MOST_VARIANTS = 100  # different values of a label that tells neighbours apart
 SIZES_A_ROW = 0.4  # a figure with more different values than this is measured, not chosen from a range
 
@@ -55,7 +56,8 @@ def _is_variant(table: SurePairs, name: str) -> bool:
     # Each name is listed once in each size, so its rows agree less than strangers do.
     kappa, pairs, chance = table.stability(name)
     shunned = chance > 0 and kappa * sqrt(pairs * (1 - chance)) < -3 * sqrt(chance)
-    return table.subject.sort == THING and table.kinds[name] in ("number", "category") and shunned
+    listed = table.kinds[name] in ("number", "category") and table.profiles[name].distinct < MOST_VARIANTS
+    return table.subject.sort == THING and listed and shunned
 
 
 def _as_variant(table: SurePairs, name: str) -> str:
@@ -72,14 +74,14 @@ def _parting_neighbours(table: SurePairs, names: list[str]) -> list[str]:
         return []
     pairs, alike = table.sharing(table.street)
     neighbours = pairs.only(alike < NEARLY_ALWAYS)
-    if len(neighbours.left) < max(2 * ENOUGH, len(pairs.left) / 5):
+    if len(neighbours.left) < max(ENOUGH, len(pairs.left) / 5):
         return []
     parted = {
         name: np.mean(agreement(table.sample[name], "category", neighbours) == 0)
         for name in names
         if table.kinds[name] in ("category", "number")
         and table.profiles[name].distinct < MOST_VARIANTS
-        and table.stability(name).shrunk(0.0, 1.0) >= ALWAYS
+        and table.stability(name).shrunk(0.0, 0.5) >= ALWAYS
     }
     return [name for name in sorted(parted, key=parted.__getitem__)[-1:] if parted[name] >= HELPFUL]
 
@@ -94,9 +96,18 @@ def _describes(table: SurePairs, name: str, contacts: bool) -> bool:
         return False
     if table.linking:
         return table.kappa(name) > (HELPFUL if contacts else FAINT)
+    if table.kinds[name] == "state or country" and not (contacts or table.recurring):
+        return table.kappa(name) >= FAINT  # Namesakes lower its kappa, and it is what tells them apart.
     lenient = not (contacts or table.recurring) and table.subject.sort in (PERSON, THING)
     cited = table.subject.sort == THING and table.kinds[name] in ("text", "organisation", "year")
-    return table.kappa(name) >= (HELPFUL if lenient else 0.5 if cited and not contacts else STEADY)
+    if lenient or (cited and not contacts):
+        return table.kappa(name) >= (HELPFUL if lenient else 0.5)
+    found = table.stability(name)
+    if not table.short and found.chance > NEARLY_CONSTANT:
+        return False
+    if table.recurring and table.subject.sort != PERSON and found.chance > COARSE:
+        return contacts and found.shrunk(0.0, 1.0) >= ALWAYS  # Namesakes would mostly share it.
+    return table.kappa(name) >= STEADY
 
 
 def _unrepeated(table: SurePairs, names: list[str], known: list[str], most: int) -> list[str]:

@@ -1,6 +1,6 @@
 """Find the columns that are the subject's own: its contacts, its numbers and its personal details."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import partial
 
 import numpy as np
@@ -29,6 +29,19 @@ def identifying_columns(table: SurePairs, said: Set[str]) -> list[str]:
     """Return the subject's own columns, and those that the user has `said` are to be compared."""
     needed = _needed(table, [name for name in table.kinds if name in said or _identifies(table, name)])
     return [name for name in table.kinds if name in said or name in needed]
+
+
+def name_suffices(table: SurePairs, earned: Mapping[str, str]) -> bool:
+    """Say whether a body's name does better alone than beside the columns of these kinds.
+
+    A firm that has moved is still one firm, and a column that is mostly blank helps too few rows.
+    """
+    if table.short or table.linking or table.subject.sort == PERSON:
+        return False
+    contacts = [name for name, kind in earned.items() if kind in (*CONTACTS, "web address")]
+    if any(table.kinds[name] in hints(name) or not table.profiles[name].is_sparse for name in contacts):
+        return False
+    return all(table.profiles[name].is_sparse for name in earned) or table.unique_names
 
 
 def _identifies(table: SurePairs, name: str) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from strclust.fields.inference.headers import AMOUNT, roles
-from strclust.fields.inference.profile import Profile
+from strclust.fields.inference.profile import SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
 from strclust.fields.kinds.dates.reading import is_date, may_be_date
 from strclust.fields.kinds.mail import is_mail
+from strclust.fields.kinds.person.signs import is_personal
 from strclust.fields.tokens.wordlists import words_of
 
 Test = Callable[[Profile], bool]
@@ -20,6 +21,12 @@ _CURRENCY = "[$£€¥₹₽₩₺]"
 _MONEY = rf"[-(]?({_CURRENCY} ?-?\d[\d.,' ]*|\d[\d.,' ]*{_CURRENCY}|\d[\d.,' ]*[.,]\d\d)\)?"
 MEASURE = r"(\d+ ?[x×] ?)?\d[\d.,]* ?([kmcd]?[glm]|lbs?|(fl )?oz|[kmgt]b|gal|in|ft|ct|pk|pack|pcs|к?г|м?л)\.?"
 PEOPLE = ("name", "given name", "family name")
+PERSONAL = 0.4  # of a few names, the share with listed words that shows them to be people's
+
+
+def look_of_people(column: Profile) -> float:
+    """Return the probability that values are people's names, or more where a few plainly are."""
+    return column.look(*PEOPLE) + (column.distinct < SHORT_LIST and column.passing(is_personal) >= PERSONAL)
 
 
 def _never(_: Profile) -> bool:

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from strclust.fields.inference.headers import hints
 from strclust.fields.inference.kinds import COMBINED, DEGREES, KINDS, PEOPLE, REGION
-from strclust.fields.inference.profile import SHORT_LIST, Profile
+from strclust.fields.inference.profile import FEW_NAMES, SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
+from strclust.fields.kinds.person.signs import is_personal
 from strclust.fields.kinds.phones import is_phone
+from strclust.tables.numbers import read_numbers
 
 POSSIBLE = 0.02  # the probability from which a neighbour may settle a kind
 VAGUE = ("category", "text")
@@ -48,10 +52,19 @@ def _date_parts(table: TableKinds) -> None:
                 table.settle(index, kind)
 
 
+def _are_sums(columns: Sequence[Profile]) -> bool:
+    """Say whether figures spread upwards from nothing, as sums and shares do. Places lie close together."""
+    figures = np.array([np.nanquantile(read_numbers(column.cells), (0, 0.1, 0.9)) for column in columns])
+    least, low, high = figures.T
+    return bool(np.all((least >= 0) & (low < high / 3)))
+
+
 def _coordinates(table: TableKinds) -> None:
     for index in table.doubtful("number"):
         pair = table.columns[index : index + 2]
         if index in table.loose and len(pair) == 2 and all(c.matching(DEGREES) >= 0.9 for c in pair):
+            if _are_sums(pair):
+                continue
             beyond_the_poles = pair[0].matching(r"-?(9\d|1\d\d)\D.*") > 0
             table.settle(index, *("latitude", "longitude")[:: -1 if beyond_the_poles else 1])
 
@@ -169,6 +182,16 @@ def _unfamiliar_names(table: TableKinds) -> None:
                 table.settle(index, "name")
 
 
+def _firms_with_sites(table: TableKinds) -> None:
+    """A few names say little by their looks, but one that a web address spells is a firm's."""
+    sites = [c for c, kind in zip(table.columns, table.kinds, strict=True) if kind == "web address"]
+    hosts = {word for site in sites for word in site.vocabulary}
+    for index, column in enumerate(table.columns):
+        few = hosts and table.kinds[index] == "name" and column.distinct < FEW_NAMES
+        if few and column.mean(lambda words: "".join(words) in hosts) > 0.5 > column.passing(is_personal):
+            table.settle(index, "organisation")
+
+
 def _phones(table: TableKinds) -> None:
     """Beside the address of a body, bare digits are safer taken for a phone, which neighbours may share."""
     if table.has("address") and not table.has(*PEOPLE):
@@ -198,7 +221,8 @@ def read_together(table: TableKinds) -> list[str]:
     """Return the kinds, once each column has been seen beside the others."""
     for step in (
         _date_parts, _coordinates, _house_number, _postcode, _town, _both_halves_of_name,
-        _other_half_of_name, _stray_names, _unfamiliar_names, _phones, _bare_words, _region,
+        _other_half_of_name, _stray_names, _unfamiliar_names, _firms_with_sites, _phones, _bare_words,
+        _region,
     ):  # fmt: skip
         step(table)
     return table.kinds

@@ -18,6 +18,8 @@ SHORT_LIST = 30  # fewer rows show too little to overrule what a header or a kin
 INSPECTED, FEWEST_INSPECTED, MOST_INSPECTED = 6000, 40, 200
 LONGEST_INSPECTED = 300  # characters
 MOST_LABELS = 12
+FEW_NAMES = 10  # under which their looks say little
+SPARSE = 0.25  # the share of rows that a column must fill to speak for the list
 LONGEST_BLANK = 40  # characters of a phrase for "no value"
 _MARKS = punctuation + "–—‐…·•×−。－／"
 
@@ -66,6 +68,10 @@ class Profile:
     @property
     def is_constant(self) -> bool:
         return self.distinct == 1 and self.filled > 2
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.filled < SPARSE * self.sampled
 
     @property
     def is_label(self) -> bool:

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from strclust.errors import StrclustError, suggest
 from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles, says_name
-from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION
+from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION, look_of_people
 from strclust.fields.inference.neighbouring import TableKinds, read_together
-from strclust.fields.inference.profile import SHORT_LIST, Profile
+from strclust.fields.inference.profile import FEW_NAMES, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
-from strclust.fields.kinds.person.signs import is_personal
 from strclust.fields.kinds.phones import is_phone
 
 # What a column may be taken for that is not compared.
@@ -18,8 +17,7 @@ EMPTY, CONSTANT, FLAG, ROW_ID, TIMESTAMP, BOOKKEEPING, IGNORED = (
 )  # fmt: skip
 SURE, UNLIKELY = 0.8, 0.02  # of the classifier's probabilities
 # The odds that a column headed as names holds people's: where it has many values, and where it has few.
-PEOPLE_FIRST, FEW_NAMES = (3.0, 12.0), 10
-PERSONAL = 0.4  # of a few names, the share with listed words that shows them to be people's
+PEOPLE_FIRST = (3.0, 12.0)
 LONGEST_NAME = 6  # words of a person's name
 # Where a hint is only part of a header, the values must have some look of one of these.
 _AKIN = {
@@ -91,12 +89,11 @@ def _evident(column: Profile) -> str:
 
 def _named(column: Profile) -> tuple[str, bool]:
     """Return the kind of a wordy column whose header says that it holds names, and whether that is sure."""
-    people, others = column.look(*PEOPLE), column.look("organisation", "title", "place", "region")
-    if column.distinct < SHORT_LIST and column.passing(is_personal) >= PERSONAL:
-        people += 1
+    people, others = look_of_people(column), column.look("organisation", "title", "place", "region")
     if PEOPLE_FIRST[column.distinct < FEW_NAMES] * people > others and column.mean_words < LONGEST_NAME:
         kind = max(PEOPLE, key=column.look)
-        return kind, kind == "name"
+        if kind == "name" or not column.is_label or is_one_hint(column.header):
+            return kind, kind == "name"
     if SECONDARY in roles(column.header) or not (is_one_hint(column.header) or roles(column.header)):
         return _evident(column), False
     return "text" if column.look("title") > column.look("organisation") else "organisation", False

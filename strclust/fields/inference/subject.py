@@ -53,7 +53,9 @@ def is_plain_to_see(column: Profile, kind: str) -> bool:
     """Say whether a contact or an area is beyond doubt, for a case number can pass for a phone."""
     if kind in hints(column.header) or kind not in ("phone", "place", "address"):
         return True
-    return column.look(kind) > (SURE_OF_PHONE if kind == "phone" else 0.5) and not column.is_label
+    return column.look(kind) > (SURE_OF_PHONE if kind == "phone" else 0.5) and not (
+        column.is_label or column.is_sparse
+    )
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class Candidates:
         fit, plausible = self._fit(sort, key, columns)
         headed = self._by_headers(sort, columns)
         variety = BY_VARIETY * log(key.n_unique() / most)
-        variety += BY_FEW_VALUES * (key.n_unique() < min(FEW_VALUES, key.count() / 10))
+        variety += BY_FEW_VALUES * (key.n_unique() < min(FEW_VALUES, key.count() / 4))
         if headed >= BY_SUBJECTS_HEADER:  # A ledger may have few suppliers.
             variety = max(variety, -BY_SUBJECTS_HEADER)
         merit = (
@@ -151,6 +153,7 @@ class Candidates:
             merit += BY_OTHERS_HEADER
         elif SUBJECT in played:
             whole = any(is_one_hint(name) or says_name(name) for name in columns)
+            whole &= sort != THING or not self._contacts  # A product has no address; its maker has.
             merit += BY_SUBJECTS_HEADER if whole else BY_SUBJECTS_WORD
         elif any(
             is_one_hint(name) or (says_name(name) and (sort == PERSON or len(hints(name)) > 1))
@@ -196,8 +199,8 @@ class Candidates:
             if any(column is contact for contact in self._contacts) and values >= OWN_VARIETY * keys:
                 fine.append(fit + BY_COVERAGE[sort] * log(values / pairings) + explains * self._is_ledger)
                 crowded.append(values > MOST_CONTACTS * keys)
-            else:
-                fits.append(fit + explains)
+            else:  # In a ledger, a town that a name does not explain is another party's.
+                fits.append(max(fit + explains, 0.0) if self._is_ledger else fit + explains)
         plausible = len(key) < SHORT_LIST or not (crowded and all(crowded))
         return max(fine or fits, default=0.0), plausible
 
@@ -221,6 +224,9 @@ class Candidates:
                 home.append(name)
         trimmings = [g for g in groups if all(self.kinds[n] in ("name affix", "middle name") for n in g)]
         groups = [group for group in groups if group not in trimmings]
+        said = [group for group in groups if not self.said.isdisjoint(group)]
+        if said:  # The names that the user gave are one person's.
+            groups = [[name for group in said for name in group], *(g for g in groups if g not in said)]
         if groups:
             groups[0] += [name for group in trimmings for name in group]
         return groups

@@ -24,6 +24,7 @@ from strclust.fields.inference.agreement import (
 from strclust.fields.inference.kinds import is_amount
 from strclust.fields.inference.profile import PROFILED, SHORT_LIST, Profile
 from strclust.fields.inference.subject import CONTACTS, OWN_VARIETY, PERSON, THING, Subject, is_plain_to_see
+from strclust.fields.kinds.legal_forms import has_legal_form
 
 # Steps on the scale of kappa.
 FAINT, HELPFUL, USUAL, STEADY, NEARLY_ALWAYS, ALWAYS = 0.15, 0.3, 0.65, 0.8, 0.9, 0.95
@@ -32,6 +33,7 @@ PRIOR_PAIRS = 4.0  # what the prior about a column is worth in pairs
 SHORT_LIST_PAIRS = 12.0  # and in a short list, whose few pairs of one name may well be namesakes
 SAME_NAME = 0.7  # the agreement from which two rows that share a value are taken for one subject
 RECURRING = 0.4  # the share of rows that repeat a name, from which they are taken for transactions
+REGISTERED = 0.15  # the share of names with a legal form, from which the list is one of firms
 MOST_WITNESSES = 4
 
 
@@ -67,6 +69,16 @@ class SurePairs:
         if self.linking or self.short or keys.n_unique() >= (1 - RECURRING) * len(keys):
             return False
         return self.subject.sort != PERSON or keys.n_unique() < (1 - RECURRING) * self._chance_names()
+
+    @cached_property
+    def unique_names(self) -> bool:
+        """Whether rows repeat the names of registered firms, which no two firms share."""
+        keys, column = self.keys.head(PROFILED).drop_nulls(), self.profiles[self.subject.columns[0]]
+        if self.linking or self.short or self.subject.sort == PERSON:
+            return False
+        if keys.n_unique() > (1 - RECURRING / 3) * len(keys):
+            return False
+        return column.passing(has_legal_form) >= REGISTERED
 
     def _chance_names(self) -> int:
         """Return how many different names there would be if their halves were dealt out at random."""
