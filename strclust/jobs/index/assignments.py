@@ -22,6 +22,7 @@ from strclust.jobs.results.summary import (
     notebook_view,
 )
 from strclust.matching import RecognisedColumn
+from strclust.matching.records.whole_record import typed_fields
 from strclust.matching.saved.lining_up import Continuation
 from strclust.matching.saved.saved_list import SavedList
 from strclust.tables import Table
@@ -115,7 +116,7 @@ class Assignments:
             label.is_between(1, self._last_id), pl.col("certainty") < DOUBTFUL
         )
         given = {column.field for column in self.columns}
-        lacking = [field.name for field in self._saved.schema.fields if field.name not in given]
+        lacking = [field.name for field in typed_fields(self._saved.schema) if field.name not in given]
         warnings = [f"The index also compares what these rows lack: {', '.join(lacking)}."] * bool(lacking)
         facts = {"rows": self._listing.size, "matched": known, "doubtful": doubtful}
         if self.changes is not None:
