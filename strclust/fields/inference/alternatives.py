@@ -42,14 +42,15 @@ def rejected_name(ranked: Sequence[Subject]) -> list[str]:
 
 def parted_names(table: SurePairs, compared: Sequence[str]) -> list[str]:
     """Say if a body's rows are all kept apart by their streets, which may be branches or sites of work."""
-    if table.subject.sort == PERSON or not table.recurring or not table.street or table.street not in compared:
+    street = table.street
+    if table.subject.sort == PERSON or not table.recurring or street is None or street not in compared:
         return []
-    kappa, pairs, _ = table.on_equal_names(table.street)
+    kappa, pairs, _ = table.on_equal_names(street)
     if pairs < ENOUGH or kappa >= FAINT:
         return []
     option = _option([name for name in compared if table.kinds.get(name) not in ("address", *AREAS)])
     return [
-        f'Rows that share {_quoted(table.subject)} differ in "{table.street}", so they were taken for '
+        f'Rows that share {_quoted(table.subject)} differ in "{street}", so they were taken for '
         f"branches. To join them: {option}"
     ]
 
