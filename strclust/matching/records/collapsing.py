@@ -74,8 +74,8 @@ def encode(fields: Sequence[Field], cells: pl.DataFrame) -> tuple[list[Encoded],
     return encoded, digests
 
 
-def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
-    """Keep one record for each digest, in the digests' order."""
+def collapse(encoded: list[Encoded], digests: Hashes) -> Records:
+    """Keep one record for each digest, in the digests' order. It reuses the list, to free the rows early."""
     order, ordered = in_order(digests)
     fresh = np.ones(len(order), np.bool_)
     fresh[1:] = ordered[1:] != ordered[:-1]
@@ -89,5 +89,8 @@ def collapse(encoded: Sequence[Encoded], digests: Hashes) -> Records:
         of_row[order] = np.cumsum(fresh) - 1
         return np.diff(starts, append=len(order))
 
-    fields, copies = both(lambda: each_by_cost(lambda at: encoded[at].take(rows), widths), number_and_count)
-    return Records(tuple(fields), of_row, rows, copies)
+    def keep(at: int) -> None:
+        encoded[at] = encoded[at].take(rows)
+
+    _, copies = both(lambda: each_by_cost(keep, widths), number_and_count)
+    return Records(tuple(encoded), of_row, rows, copies)
