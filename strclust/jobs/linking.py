@@ -11,13 +11,13 @@ from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.results.link_lines import sides_named
 from strclust.jobs.results.links import Links
 from strclust.jobs.results.summary import announced
-from strclust.jobs.review.marks import Review
-from strclust.jobs.review.questions import link_doubts
 from strclust.matching.sharded.link import link_rows
 from strclust.runtime.threads import limited_to
 from strclust.tables import Reading
 from strclust.tables.atomic import AnyPath
 from strclust.tables.loading import paths_of
+lazy from strclust.jobs.review.marks import Review
+lazy from strclust.jobs.review.questions import link_doubts
 
 
 def link(

@@ -35,10 +35,15 @@ def read_frame(frame: Any, name: str) -> RawTable:
     headers, types = frame.columns, tuple(field.dataType for field in frame.schema)
     frame = frame.toDF(*map(str, range(len(headers))))
 
-    def table_of(batches: Any) -> Table:
-        return Table(tuple(map(Column, headers, _from_arrow(batches), strict=False)), Source(name))
+    empty = _no_rows(frame.sparkSession, frame.schema)
 
-    layout = Layout(table_of(_no_rows(frame.sparkSession, frame.schema)), spark_types=types)
+    def table_of(rows: Any) -> Table:
+        # The driver and the executors may have different names for one time zone.
+        return Table(
+            tuple(map(Column, headers, _from_arrow(rows.cast(empty.schema)), strict=False)), Source(name)
+        )
+
+    layout = Layout(table_of(empty), spark_types=types)
     pieces = stored(in_tasks(frame, partial(_packed, table_of), PIECES, rows=False))
     return RawTable(layout, pieces, dict(sorted(collected(pieces.select("number", "size")))))
 

@@ -115,7 +115,6 @@ def test_review_previous_and_merge_are_those_of_one_machine(spark, people, tmp_p
         "cluster_size",
         "confidence",
         "source_rows",
-        "source_keys",
         "last_cluster_id",
         "seen",
     ]
