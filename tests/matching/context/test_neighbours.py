@@ -5,7 +5,7 @@ from scipy.sparse import random_array
 
 from strclust.arrays.pairs import unpack
 from strclust.matching.blocking.neighbours import nearest, unit_rows
-from strclust.matching.context.rivals import Ranking
+from strclust.matching.context.rivals import BestScores
 
 
 def test_the_nearest_are_those_of_greatest_cosine_that_the_rules_allow():
@@ -22,7 +22,7 @@ def test_a_pair_is_not_its_own_rival():
     scores = np.random.default_rng(0).random(len(left), np.float32)
     square = np.zeros((6, 6), np.float32)
     square[left, right] = square[right, left] = scores
-    ranking = Ranking(6, left, right, scores, 0)
+    ranking = BestScores(6, left, right, scores, 0)
     others = np.array([np.sort(np.delete(square[a], b))[::-1] for a, b in zip(left, right, strict=True)])
     assert (ranking.best_other(left, right) == others[:, 0]).all()
     assert (ranking.best_other(left, right, 2) == others[:, 2]).all()
