@@ -193,6 +193,40 @@ def test_every_column_that_the_user_lists_is_compared(made):
     assert compared(table, columns=tuple(table.columns)) == table.columns
 
 
+@pytest.fixture(scope="module")
+def staff():
+    """Rows in which people recur, and share a few employers."""
+    return pl.DataFrame(Maker("pt_BR", 8).rows("person", 0.6, 600, 10))
+
+
+def naming(table):
+    schema = schema_of(table)
+    return [column.name for column in schema.columns if column.field == schema.head.name]
+
+
+@pytest.mark.parametrize(
+    ("columns", "subject"),
+    [
+        ({"School name": "employer", "Teacher name": "person"}, ["Teacher name"]),
+        ({"Project": "project", "Project leader": "person", "Host": "employer"}, ["Project leader"]),
+        ({"a": "employer", "b": "filed", "c": "town"}, ["b"]),
+        ({"a": "family", "b": "street", "c": "born", "d": "mail", "e": "given"}, ["a", "e"]),
+        (
+            {"Last": "family", "First": "given", "a": "date", "b": "sum", "Host surname": "official"},
+            ["Last", "First"],
+        ),
+        ({"Name": "person", "First payment": "job"}, ["Name"]),
+    ],
+)
+def test_the_columns_that_name_a_person(staff, columns, subject):
+    assert naming(staff.select(**columns)) == subject
+
+
+def test_a_trading_name_is_no_second_party(made):
+    table = made["orders"].tables[0].drop("Name")
+    assert schema_of(table.with_columns(AKA="Supplier")).warnings == ()
+
+
 def test_five_owners_do_not_name_the_firms():
     maker = Maker("en_US", 6)
     owners = [maker.writer.full_name() for _ in range(5)]

@@ -46,10 +46,10 @@ def name_keys(sample: pl.DataFrame, columns: Sequence[str], unordered: bool) -> 
         [sample[name].str.head(LONGEST) for name in columns], separator=" ", ignore_nulls=True
     )
     spelt = to_ascii(pl.select(names).to_series()).str.to_lowercase().str.replace_many(_PUNCTUATION, [" "])
+    if not unordered:
+        return spelt.str.replace_all(r"\s\s+", " ").str.strip_chars().replace("", None)
     words = map(str.split, spelt.to_list())
-    return pl.Series(
-        [" ".join(sorted({*own}) if unordered else own) or None for own in words], dtype=pl.String
-    )
+    return pl.Series([" ".join(sorted({*own})) or None for own in words], dtype=pl.String)
 
 
 def _similarity(left: pl.Series, right: pl.Series, whole: bool = False) -> Floats:

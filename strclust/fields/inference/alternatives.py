@@ -1,25 +1,33 @@
 """Warn of the other ways to read a table, each with the option that takes it."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from strclust.fields.inference.profile import SHORT_LIST, Profile
-from strclust.fields.inference.subject import AREAS, PERSON, THING, Subject
-from strclust.fields.inference.sure_pairs import ENOUGH, FAINT, SurePairs
+import numpy as np
+
+from strclust.fields.inference.profile import PROFILED, SHORT_LIST
+from strclust.fields.inference.subject import AREAS, PERSON, RECURS, THING, Subject
+from strclust.fields.inference.sure_pairs import ENOUGH, FAINT, NEARLY_ALWAYS, STEADY, SurePairs
 
 CLOSE = 3.0  # a rival whose values come within these log odds of the subject's is worth a warning
-RECURS = 0.8  # a party recurs if it has fewer names than this share of its rows
 
 
-def rival_of(ranked: Sequence[Subject], profiles: Mapping[str, Profile]) -> Subject | None:
+def rival_of(ranked: Sequence[Subject], table: SurePairs) -> Subject | None:
     """Return another party that recurs in the list, and that the values make about as likely a subject."""
     for rival in ranked[1:]:
-        column = max((profiles[name] for name in rival.columns), key=lambda column: column.distinct)
+        column = max((table.profiles[name] for name in rival.columns), key=lambda column: column.distinct)
         recurs = column.filled >= SHORT_LIST and 1 < column.distinct < RECURS * column.filled
         named = rival.sort != THING and rival.plausible
-        if named and recurs and rival.by_values > ranked[0].by_values - CLOSE:
+        close = named and recurs and rival.by_values > ranked[0].by_values - CLOSE
+        if close and not _is_alias(table, column.header):
             return rival
     return None
+
+
+def _is_alias(table: SurePairs, name: str) -> bool:
+    """Say whether a column would group the rows as the subject does, as a trading name would."""
+    _, alike = table.sharing(name, every=True)
+    return len(alike) > 0 and min(table.on_equal_names(name).kappa, np.mean(alike >= NEARLY_ALWAYS)) >= STEADY
 
 
 def other_subject(subject: Subject, rival: Subject, compared: Sequence[str]) -> list[str]:
@@ -41,17 +49,18 @@ def rejected_name(ranked: Sequence[Subject]) -> list[str]:
 
 
 def parted_names(table: SurePairs, compared: Sequence[str]) -> list[str]:
-    """Say if a body's rows are all kept apart by their streets, which may be branches or sites of work."""
-    street = table.street
-    if table.subject.sort == PERSON or not table.recurring or street is None or street not in compared:
+    """Say if many rows of one name are kept apart by their places, which may be branches or sites of work."""
+    places = [name for name in compared if table.kinds.get(name) in ("address", *AREAS)]
+    if table.subject.sort == PERSON or not places:
         return []
-    kappa, pairs, _ = table.on_equal_names(street)
-    if pairs < ENOUGH or kappa >= FAINT:
+    place = table.street if table.street in places else places[0]
+    kappa, pairs, _ = table.on_equal_names(place)
+    if pairs < max(ENOUGH, min(len(table.sample), PROFILED) / 20) or kappa >= FAINT:
         return []
-    option = _option([name for name in compared if table.kinds.get(name) not in ("address", *AREAS)])
+    option = _option([name for name in compared if name not in places])
     return [
-        f'Rows that share {_quoted(table.subject)} differ in "{street}", so they were taken for '
-        f"branches. To join them: {option}"
+        f'Rows that share {_quoted(table.subject)} differ in "{place}", so they were taken for branches. '
+        f"To join them: {option}"
     ]
 
 

@@ -106,7 +106,7 @@ def choose_columns(
     }
     warnings = rejected_name(ranked)
     if named and sides is None and not said.wanted:
-        if rival := rival_of(ranked, profiles):
+        if rival := rival_of(ranked, sure_pairs(subject)):
             warnings += other_subject(subject, rival, [n for n in compared(rival) if n in sample.columns])
         warnings += parted_names(sure_pairs(subject), [name for name in chosen if name in sample.columns])
     if not named:

@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 
 from strclust.fields.inference.agreement import RowPairs, agreement
-from strclust.fields.inference.headers import AMOUNT, VARIANT, roles
+from strclust.fields.inference.headers import AMOUNT, VARIANT, is_one_hint, roles
 from strclust.fields.inference.identifying import ADDRESS_PARTS, POSITION
 from strclust.fields.inference.kinds import KINDS, MEASURE
 from strclust.fields.inference.subject import CONTACTS, PERSON, THING
@@ -51,11 +51,12 @@ def _is_variant(table: SurePairs, name: str) -> bool:
         return False
     if table.subject.sort != THING and table.recurring and table.profiles[name].distinct > MOST_VARIANTS:
         return False  # the weight of each delivery
-    if VARIANT in roles(name) or table.profiles[name].matching(MEASURE) >= 0.7:
+    headed = VARIANT in roles(name) and (table.subject.sort == THING or is_one_hint(name))  # not "Order size"
+    if headed or table.profiles[name].matching(MEASURE) >= 0.7:
         return True
     # Each name is listed once in each size, so its rows agree less than strangers do.
     kappa, pairs, chance = table.stability(name)
-    shunned = chance > 0 and kappa * sqrt(pairs * (1 - chance)) < -3 * sqrt(chance)
+    shunned = chance > 0 and kappa * sqrt(pairs * (1 - chance)) < -4 * sqrt(chance)
     listed = table.kinds[name] in ("number", "category") and table.profiles[name].distinct < MOST_VARIANTS
     return table.subject.sort == THING and listed and shunned
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from strclust.fields.inference.headers import OFFICIAL, SUBJECT, hints, roles
+from strclust.fields.inference.kinds import has_amounts
 from strclust.fields.inference.profile import PROFILED
 from strclust.fields.inference.subject import AREAS, CONTACTS, OWN_VARIETY, PERSON, is_plain_to_see
 from strclust.fields.inference.sure_pairs import (
@@ -95,7 +96,10 @@ def _is_refuted(table: SurePairs, name: str) -> bool:
     if pairs < ENOUGH:
         return False
     if kind in (*ADDRESS_PARTS, *POSITION) and table.subject.sort != PERSON:
-        return kappa < (USUAL if table.recurring else 0.5 if confirmed >= ENOUGH else -np.inf)
+        if table.recurring or confirmed >= ENOUGH:
+            return kappa < (USUAL if table.recurring else 0.5)
+        # Beside amounts, a town that never stays with a name is where the money was spent.
+        return kappa < FAINT and table.street is None and has_amounts(table.profiles, table.kinds)
     if kind == "postcode" and kind not in hints(name) and kappa < FAINT:  # a count, of that length
         return True
     if kind == "address" and _has_several_doors(table, name):

@@ -1,6 +1,6 @@
 """The kinds of column: the field that each feeds, and how its values look."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from strclust.fields.inference.headers import AMOUNT, roles
@@ -25,8 +25,18 @@ PERSONAL = 0.4  # of a few names, the share with listed words that shows them to
 
 
 def look_of_people(column: Profile) -> float:
-    """Return the probability that values are people's names, or more where a few plainly are."""
-    return column.look(*PEOPLE) + (column.distinct < SHORT_LIST and column.passing(is_personal) >= PERSONAL)
+    """Return the probability that values are people's names, or more where they plainly are."""
+    plainly = column.distinct < SHORT_LIST and column.passing(is_personal) >= PERSONAL
+    return column.look(*PEOPLE) + (plainly or _is_surname_first(column))
+
+
+def _is_surname_first(column: Profile) -> bool:
+    """Tell "Castro, Marina" from "Salem, Oregon": given names are more varied than regions."""
+    if column.matching(r"[^\d,]+, ?[^\W\d]{3}[^\d,]*") < 0.7:
+        return False
+    if column.look("name") < 0.1 or column.look(*PEOPLE, "place", "address") < 0.8:
+        return False
+    return 2 * len({value.partition(",")[2] for value in column.values}) > len({*column.values})
 
 
 def _never(_: Profile) -> bool:
@@ -62,6 +72,10 @@ def _has_digits(column: Profile) -> bool:
 def is_amount(column: Profile) -> bool:
     """Say whether a column holds a sum or a quantity that belongs to one transaction."""
     return _has_digits(column) and (AMOUNT in roles(column.header) or column.matching(_MONEY) >= 0.8)
+
+
+def has_amounts(profiles: Mapping[str, Profile], kinds: Mapping[str, str]) -> bool:
+    return any(is_amount(profiles[name]) for name, kind in kinds.items() if kind == "number")
 
 
 def _is_date(column: Profile) -> bool:
@@ -127,7 +141,7 @@ KINDS = {
         "address", _never, lambda column: _has_digits(column) and column.mean(_leads_with_name) >= 0.5
     ),
     "address": Kind("address", _may_be_address),
-    "name": Kind("name", _wordy),
+    "name": Kind("name", _wordy, _is_surname_first),
     "given name": Kind("name", _wordy),
     "family name": Kind("name", _wordy),
     "state or country": Kind(None, _never),

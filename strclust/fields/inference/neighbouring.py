@@ -14,6 +14,7 @@ from strclust.fields.kinds.phones import is_phone
 from strclust.tables.numbers import read_numbers
 
 POSSIBLE = 0.02  # the probability from which a neighbour may settle a kind
+PLAINLY_HALF = 0.8  # the same from which half a name needs no neighbour
 VAGUE = ("category", "text")
 _HALVES = ("given name", "family name")
 _NUMBERED_STREET = r"\d+\w? +\D{2}.*"
@@ -143,8 +144,11 @@ def _other_half_of_name(table: TableKinds) -> None:
         if not table.has(have) or table.has(lack):
             continue
         at = table.kinds.index(have)
+        sure = at not in table.loose or _could_be_half(table.columns[at], have) > PLAINLY_HALF
         named = [
-            i for i, column in enumerate(table.columns) if i != at and hints(column.header)[:1] == ["name"]
+            i
+            for i, column in enumerate(table.columns)
+            if i != at and hints(column.header)[:1] == ["name"] and (sure or column.look("name") < 0.5)
         ]
         near = [i for i in (at + 1, at - 1, at + 2) if i in table.loose and table.columns[i].mean_words < 1.6]
         for index in named + near:
@@ -159,8 +163,13 @@ def _other_half_of_name(table: TableKinds) -> None:
 
 
 def _stray_names(table: TableKinds) -> None:
-    """A lone word is more often a brand or a town than half a name, unless the other half is beside it."""
-    for index in table.doubtful(*_HALVES):
+    """A lone word is more often a brand or a town than half a name, unless the other half is there too."""
+    halves = table.doubtful(*_HALVES)
+    plain = [at for at in halves if _could_be_half(table.columns[at], table.kinds[at]) > PLAINLY_HALF]
+    fullest = {table.kinds[at]: at for at in sorted(plain, key=lambda at: table.columns[at].distinct)}
+    if len(fullest) == len(_HALVES):
+        halves = [at for at in halves if at not in fullest.values()]
+    for index in halves:
         column = table.columns[index]
         beside = {table.kind_at(index - 1), table.kind_at(index + 1)}
         lone = beside.isdisjoint((*_HALVES, "middle name")) and table.kind_at(index + 2) not in _HALVES

@@ -7,7 +7,7 @@ from strclust.errors import StrclustError, suggest
 from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles, says_name
 from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION, look_of_people
 from strclust.fields.inference.neighbouring import TableKinds, read_together
-from strclust.fields.inference.profile import FEW_NAMES, Profile
+from strclust.fields.inference.profile import FEW_NAMES, SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
 from strclust.fields.kinds.phones import is_phone
 
@@ -18,7 +18,7 @@ EMPTY, CONSTANT, FLAG, ROW_ID, TIMESTAMP, BOOKKEEPING, IGNORED = (
 SURE, UNLIKELY = 0.8, 0.02  # of the classifier's probabilities
 # The odds that a column headed as names holds people's: where it has many values, and where it has few.
 PEOPLE_FIRST = (3.0, 12.0)
-LONGEST_NAME = 6  # words of a person's name
+WHOLE_NAME, LONGEST_NAME = 1.8, 6  # words of a person's name, on average
 # Where a hint is only part of a header, the values must have some look of one of these.
 _AKIN = {
     "organisation": ("organisation", "title", "label", "place", *PEOPLE),
@@ -91,7 +91,7 @@ def _named(column: Profile) -> tuple[str, bool]:
     """Return the kind of a wordy column whose header says that it holds names, and whether that is sure."""
     people, others = look_of_people(column), column.look("organisation", "title", "place", "region")
     if PEOPLE_FIRST[column.distinct < FEW_NAMES] * people > others and column.mean_words < LONGEST_NAME:
-        kind = max(PEOPLE, key=column.look)
+        kind = "name" if column.mean_words > WHOLE_NAME else max(PEOPLE, key=column.look)
         if kind == "name" or not column.is_label or is_one_hint(column.header):
             return kind, kind == "name"
     if SECONDARY in roles(column.header) or not (is_one_hint(column.header) or roles(column.header)):
@@ -106,6 +106,13 @@ def _is_so(column: Profile, kind: str) -> bool:
     if kind == REGION:
         return column.look("region", "place", "label") > UNLIKELY
     return not says_name(column.header) and "address" not in hints(column.header)
+
+
+def _is_akin(column: Profile, kind: str) -> bool:
+    """Say whether the values bear out a hint that is only part of a header, as in "First payment"."""
+    if kind in PEOPLE:
+        return column.filled < SHORT_LIST or column.look(*PEOPLE, "place") > 0.4
+    return kind not in _AKIN or column.look(*_AKIN[kind]) > UNLIKELY
 
 
 def _alone(column: Profile) -> tuple[str, bool]:
@@ -133,9 +140,11 @@ def _alone(column: Profile) -> tuple[str, bool]:
         if kind in KINDS and KINDS[kind].plausible(column) and not (kind == "date" and BOOKKEEPING in hinted):
             if kind == "name":
                 return _named(column)
+            if kind == "text" and not is_one_hint(column.header) and column.look("name") > SURE:
+                break  # "Project leader"
             if kind == "organisation" and column.look("title") > SURE:
                 return "text", True
-            if is_one_hint(column.header) or kind not in _AKIN or column.look(*_AKIN[kind]) > UNLIKELY:
+            if is_one_hint(column.header) or _is_akin(column, kind):
                 return kind, True
     return _evident(column), False
 

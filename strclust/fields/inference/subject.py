@@ -10,7 +10,7 @@ import polars as pl
 
 from strclust.fields.inference.agreement import name_keys, plain
 from strclust.fields.inference.headers import SECONDARY, SUBJECT, hints, is_one_hint, roles, says_name
-from strclust.fields.inference.kinds import KINDS, PEOPLE, is_amount
+from strclust.fields.inference.kinds import KINDS, PEOPLE, has_amounts
 from strclust.fields.inference.profile import PROFILED, SHORT_LIST, Profile
 from strclust.fields.kinds.legal_forms import has_legal_form
 
@@ -37,6 +37,8 @@ BY_COVERAGE = {PERSON: 1.0, ORGANISATION: 2.0, THING: 2.0}  # people share an ad
 
 # A reading is implausible where one name stands, on average, for more than this many different contacts.
 MOST_CONTACTS = 4.0
+RECURS = 0.8  # a party recurs if it has fewer names than this share of its rows
+OUTNUMBERING = 3  # times as many names
 SURE_OF_PHONE = 0.9
 OWN_VARIETY = 0.2  # contacts that are fewer than this share of the names may be someone else's
 
@@ -79,12 +81,29 @@ class Candidates:
         subjects = [
             self._judged(*reading, key, fullest, most) for reading, key in keys.items() if key.count()
         ]
+        subjects = [self._pardoned(subject, subjects) for subject in subjects]
         best = max((subject.merit for subject in subjects), default=0.0)
         if first := next((subject for subject in subjects if subject.merit >= best - BY_COMING_FIRST), None):
             subjects[subjects.index(first)] = first._replace(
                 merit=first.merit + BY_COMING_FIRST, by_values=first.by_values + BY_COMING_FIRST
             )
         return sorted(subjects, key=lambda subject: (not subject.plausible, -subject.merit))
+
+    def _pardoned(self, subject: Subject, others: list[Subject]) -> Subject:
+        """Forget a header such as "Teacher" where those people recur, and outnumber all other names."""
+        column = self.profiles[subject.columns[0]]
+        if subject.sort != PERSON or subject.merit >= subject.by_values:
+            return subject
+        rivals = (
+            self.profiles[name]
+            for other in others
+            if other.merit >= other.by_values
+            for name in other.columns
+        )
+        most = max((rival.distinct for rival in rivals if rival.look("prose") < 0.5), default=0)
+        if max(OUTNUMBERING * most, FEW_VALUES) < column.distinct < RECURS * column.filled:
+            return subject._replace(merit=subject.by_values + BY_HEADER)
+        return subject
 
     def _sort_named_by(self, name: str) -> str | None:
         kind, column = self.kinds[name], self.profiles[name]
@@ -143,7 +162,7 @@ class Candidates:
     @cached_property
     def _is_ledger(self) -> bool:
         """Whether rows have amounts. Without them, people who share a firm's address are the subject."""
-        return any(is_amount(self.profiles[name]) for name, kind in self.kinds.items() if kind == "number")
+        return has_amounts(self.profiles, self.kinds)
 
     def _by_headers(self, sort: str, columns: tuple[str, ...]) -> float:
         played = set().union(*map(roles, columns))
@@ -199,8 +218,8 @@ class Candidates:
             if any(column is contact for contact in self._contacts) and values >= OWN_VARIETY * keys:
                 fine.append(fit + BY_COVERAGE[sort] * log(values / pairings) + explains * self._is_ledger)
                 crowded.append(values > MOST_CONTACTS * keys)
-            else:  # In a ledger, a town that a name does not explain is another party's.
-                fits.append(max(fit + explains, 0.0) if self._is_ledger else fit + explains)
+            else:  # A town that a name does not explain may be another party's.
+                fits.append(max(fit + explains, 0.0))
         plausible = len(key) < SHORT_LIST or not (crowded and all(crowded))
         return max(fine or fits, default=0.0), plausible
 
@@ -211,7 +230,11 @@ class Candidates:
         groups: list[list[str]] = []
         for at, name in enumerate(parts):
             peers = [g for g in groups if (SECONDARY in roles(g[0])) == (SECONDARY in roles(name))]
-            anew = peers and self._is_whole(peers[-1]) and self._is_whole(parts[at : at + 2])
+            anew = (
+                peers
+                and self._is_whole(peers[-1])
+                and (self._is_whole(parts[at : at + 2]) or self._stands_apart(name, peers[-1]))
+            )
             if not peers or (anew and not self._continues(peers[-1], name)):
                 groups.append([name])
             else:
@@ -233,6 +256,12 @@ class Candidates:
 
     def _is_whole(self, names: list[str]) -> bool:
         return set(_HALVES) <= {self.kinds[name] for name in names}
+
+    def _stands_apart(self, name: str, group: list[str]) -> bool:
+        """Say whether half a name is another person's: a second surname stands next to the first."""
+        order, column = list(self.profiles), self.profiles[name]
+        far = order.index(name) - order.index(group[-1]) > 2
+        return far and self.kinds[name] in _HALVES and 2 * column.filled > column.sampled
 
     def _continues(self, group: list[str], name: str) -> bool:
         """Say whether a column names the group's person: in its words, or in the rows where it is blank."""

@@ -22,7 +22,7 @@ from strclust.fields.inference.agreement import (
     strangers,
 )
 from strclust.fields.inference.kinds import is_amount
-from strclust.fields.inference.profile import PROFILED, SHORT_LIST, Profile
+from strclust.fields.inference.profile import MOST_INSPECTED, PROFILED, SHORT_LIST, Profile
 from strclust.fields.inference.subject import CONTACTS, OWN_VARIETY, PERSON, THING, Subject, is_plain_to_see
 from strclust.fields.kinds.legal_forms import has_legal_form
 
@@ -78,7 +78,8 @@ class SurePairs:
             return False
         if keys.n_unique() > (1 - RECURRING / 3) * len(keys):
             return False
-        return column.passing(has_legal_form) >= REGISTERED
+        names = column.cells.unique(maintain_order=True).head(MOST_INSPECTED)
+        return bool(has_legal_form(names).sum() >= REGISTERED * len(names))
 
     def _chance_names(self) -> int:
         """Return how many different names there would be if their halves were dealt out at random."""
