@@ -17,6 +17,7 @@ GREATEST_ODDS = 1e13  # beyond this, a sum loses its smaller terms
 SURE_ODDS = 4.0
 RIVALRY = 12.0  # log odds lost for each unit of similarity by which a pair trails the best of each record
 WEAKEST = 0.25  # this share of the best pairs is too weak to show a second partner
+FAINTEST_WINNERS = 0.05  # the same for a surplus, which allows for look-alikes
 
 type Sides = tuple[float, float]  # a figure for the left table, and for the right
 
@@ -106,6 +107,25 @@ class Contest:
             suitors = np.bincount(owners[best & strong], copies[best & strong])
             shares.append(np.count_nonzero(suitors > 1) / max(int(np.count_nonzero(suitors)), 1))
         return np.array(shares)
+
+    def surplus(self, odds: Floats, rows: Floats) -> Floats:
+        """Return, for each side of so many `rows`, its second partners beyond what look-alikes explain.
+
+        They are counted per pair of mutual best partners. A row with no partner has a look-alike as often
+        as a row with one has a runner-up, so runners-up show how many seconds to expect.
+        """
+        ranks = self.ranks(odds)
+        mutual = (ranks == 0).all(axis=0) & (odds > 1)
+        if not mutual.any():
+            return np.zeros(2)
+        likely = odds >= np.quantile(odds[mutual], FAINTEST_WINNERS)
+        firsts, surplus = mutual & likely, np.zeros(2)
+        for side, owners in enumerate((self.left, self.right)):
+            seconds = np.count_nonzero(likely & (ranks[side] == 0) & ~firsts)
+            runners_up = np.count_nonzero(likely & (ranks[side] == 1) & np.isin(owners, owners[firsts]))
+            expected = runners_up * (rows[side] / firsts.sum() - 1)
+            surplus[side] = max(seconds - 2 * np.sqrt(seconds) - expected, 0) / firsts.sum()
+        return surplus
 
 
 def _greatest(owners: Nodes, values: NDArray[np.floating]) -> Floats:

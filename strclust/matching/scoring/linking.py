@@ -30,10 +30,14 @@ def fit_linker(schema: Schema, training: Training, how: str | None) -> tuple[Mat
         return matchers.get(how) or matchers.setdefault(how, fit_matcher(schema, training, how))
 
     scores = fitted(ONE_TO_ONE).judge(training.pairs, training.candidates)
+    # A side's duplicates may be spelt too badly to stand as high as most winners, but they show in bulk.
+    surplus = contest.surplus(scores.odds, training.rows) / training.seen
     # Competition teaches where rows really have one partner, whatever the user allows.
-    plainly = _how(contest.uncopied().several(scores.odds) / training.seen >= PLAINLY_SEVERAL)
-    if plainly != MANY_TO_MANY and (taught := self_train(fitted(plainly), training, plainly)):
-        several = contest.several(taught.odds) / training.seen
+    plainly = _how(
+        np.maximum(contest.uncopied().several(scores.odds) / training.seen, surplus) >= PLAINLY_SEVERAL
+    )
+    if plainly != MANY_TO_MANY and (taught := self_train(fitted(plainly), training, plainly, surplus)):
+        several = np.maximum(contest.several(taught.odds) / training.seen, surplus)
         if several.min() < 2 * SEVERAL:  # or else it took the duplicates of both sides for look-alikes
             weights = importance(schema, taught.model, training.candidates)
             return Matcher(schema, taught.model, weights, taught.seconds), how or _how(several > SEVERAL)

@@ -33,14 +33,16 @@ class SelfTrained(NamedTuple):
     odds: Floats  # of the training pairs, before they compete
 
 
-def _rivalry(contest: Contest, odds: Floats, won: Floats, rows: Floats, seen: Floats) -> tuple[Sides, float]:
+def _rivalry(
+    contest: Contest, odds: Floats, won: Floats, rows: Floats, seen: Floats, surplus: Floats
+) -> tuple[Sides, float]:
     """Return each side's odds ratio for a second partner, and the log of what rivals leave of a pair's odds.
 
     The contest is among so many `rows` of each side, and a row has `seen` this share of its partners there.
     """
     partnered = [np.minimum(np.bincount(owners, won), 1).sum() for owners in (contest.right, contest.left)]
     taken = np.clip(partnered / rows[::-1] / seen, 1e-3, MOST_TAKEN)
-    several = np.minimum(UNSEEN * contest.several(odds) / seen + FEWEST_SECONDS, taken)
+    several = np.minimum(UNSEEN * np.maximum(contest.several(odds) / seen, surplus) + FEWEST_SECONDS, taken)
     seconds = several / (1 - several) * (1 - taken) / taken
     return (float(seconds[0]), float(seconds[1])), float(np.log(1 - taken + seconds * taken).sum())
 
@@ -78,7 +80,7 @@ def _first_targets(matcher: Matcher, training: Training, how: str) -> Floats:
     return targets
 
 
-def self_train(matcher: Matcher, training: Training, how: str) -> SelfTrained | None:
+def self_train(matcher: Matcher, training: Training, how: str, surplus: Floats) -> SelfTrained | None:
     """Correct a matcher fitted for `how` the tables seem to link, unless there is too little to learn."""
     assert training.contest
     model, rows = matcher.model, training.rows
@@ -89,13 +91,13 @@ def self_train(matcher: Matcher, training: Training, how: str) -> SelfTrained | 
     kept = (log_odds > HOPELESS) | nearest | (targets > 0.5) | (training.answers != 0)
     contest, answers, targets = training.contest.only(kept).uncopied(), training.answers[kept], targets[kept]
     regression = Regression(log_odds[kept], training.candidates.only(kept), model.no_correction())
-    _, left_over = _rivalry(contest, np.exp(log_odds[kept]), targets, rows, np.ones(2))
+    _, left_over = _rivalry(contest, np.exp(log_odds[kept]), targets, rows, np.ones(2), surplus)
     for _ in range(FIRST_STEPS):
         regression.step(targets, left_over)
     for _ in range(ROUNDS):
         odds = np.exp(np.minimum(regression.log_odds, SUREST))
         odds[answers != 0] = GREATEST_ODDS * (answers[answers != 0] > 0)
-        seconds, left_over = _rivalry(contest, odds, targets, rows, np.ones(2))
+        seconds, left_over = _rivalry(contest, odds, targets, rows, np.ones(2), surplus)
         targets = contest.settle(odds, MANY_TO_MANY, seconds)
         # A pair as strong as most winners loses only to a duplicate, which says nothing against its kind.
         if (targets > 0.5).any():
@@ -103,6 +105,6 @@ def self_train(matcher: Matcher, training: Training, how: str) -> SelfTrained | 
             targets[strong] = odds[strong] / (1 + odds[strong])
         regression.step(targets, left_over)
     # In the whole of the two tables a pair meets more rivals than in the sample.
-    seconds, left_in_all = _rivalry(contest, odds, targets, rows, training.seen)
+    seconds, left_in_all = _rivalry(contest, odds, targets, rows, training.seen, surplus)
     model = replace(model, correction=regression.correction).shifted(left_over - left_in_all)
     return SelfTrained(model, seconds, np.exp(model.log_odds(training.candidates)))
