@@ -11,11 +11,14 @@ from strclust.fields.kinds.text.similarity import (
     text_trees,
 )
 from strclust.matching.context.features import Context
+from strclust.matching.context.lesson import Lesson
 from strclust.matching.context.text_list import TextList
 from strclust.matching.records.rules import permitted
 from strclust.matching.resolution.clusters import Rules
+from strclust.matching.scoring.labels import Labels
 from strclust.matching.scoring.prior import Floats, answers_shift, best_cut, centred, probability_of
 from strclust.matching.scoring.scores import Scores
+from strclust.matching.scoring.training import is_drawn, training_share
 from strclust.runtime.threads import each_span
 
 IMAGINED_MATCHES = 20  # sure ones, beside the real ones, so that a short list is cut near a half
@@ -37,6 +40,9 @@ class ListJudge:
 
         undecided = self._context.undecided(pairs, told)
         undecided[places] = True
+        self._lesson: Lesson | None = None
+        if rules.true_ids is not None:
+            self._lesson = self._learn(pairs[undecided], alone[undecided])
         log_odds = alone.copy()
         log_odds[undecided] = self._in_context(pairs[undecided], alone[undecided])
         self._shift = answers_shift(log_odds[places], same)
@@ -46,15 +52,23 @@ class ListJudge:
         rivals = listed.rivals(pairs)
         self.scores = self._scores(pairs[rivals], log_odds[rivals], alone[rivals])
 
+    def _learn(self, pairs: Pairs, alone: Floats) -> Lesson | None:
+        drawn = is_drawn(pairs, training_share(len(pairs)))
+        pairs, alone = pairs[drawn], alone[drawn]
+        labels = Labels.of(self._rules.true_ids, pairs)
+        if not labels.weights.any():
+            return None
+        return Lesson.of(self._context.features(pairs, alone), self._in_context(pairs, alone), labels)
+
     def _in_context(self, pairs: Pairs, alone: Floats) -> Floats:
         trees = text_trees().within if self._listed.longer is None else text_trees().across
 
         def correct(start: int, stop: int) -> Floats:
-            return trees.log_odds(self._context.features(pairs[start:stop], alone[start:stop]))
+            features = self._context.features(pairs[start:stop], alone[start:stop])
+            log_odds = alone[start:stop] + trees.log_odds(features)
+            return self._lesson.applied(features, log_odds) if self._lesson else log_odds
 
-        log_odds: Floats = alone + np.concatenate(
-            [np.zeros(0), *each_span(correct, len(pairs), PAIRS_AT_ONCE)]
-        )
+        log_odds: Floats = np.concatenate([np.zeros(0), *each_span(correct, len(pairs), PAIRS_AT_ONCE)])
         if self._listed.longer is None:  # Only a rule or a mark keeps equal texts of one list two records.
             log_odds[np.equal(*(self._listed.texts.slots[side] for side in unpack(pairs))).all(axis=1)] = (
                 SUREST

@@ -4,7 +4,7 @@ Fellegi and Sunter's model takes the fields to be independent, and the non-match
 correction assumes neither, but it needs answers: a person's, or those that a link's competition gives.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 SUREST = 25.0  # log odds beyond which pairs are taken as equally sure
 # The standard deviations of the coefficients' normal priors. Wider ones learn sooner, and overfit sooner.
 OFFSET_SD, SLOPE_SD, SCALE_SD, INTERCEPT_SD = 0.7, 3.0, 0.25, 3.0
+STEPS = 12  # of Newton's method, which fit a regression to fixed targets
 LONGEST_STEP = 4.0  # by which one Newton step may move a pair's log odds; a longer one overshoots
 SETTLED = 1e-4  # a pair whose p (1 - p) is less adds nothing to the curvature
 
@@ -79,16 +80,28 @@ class Regression:
 
     def step(self, targets: Floats, shift: Floats | float = 0.0, weights: Floats | float = 1.0) -> None:
         """Bring the probabilities, at log odds raised by `shift`, nearer to the `targets`."""
-        probability = 1 / (1 + np.exp(-np.clip(self.log_odds + shift, -SUREST, SUREST)))
-        variance = weights * probability * (1 - probability)
-        unsettled = np.flatnonzero(variance > SETTLED)
-        features = self._features[unsettled]
-        curvature = (features.T @ (features * variance[unsettled, None])).toarray() + np.diag(
-            self._precisions
-        )
-        gradient = self._features.T @ (weights * (targets - probability))
-        step = np.linalg.solve(curvature, gradient - self._precisions * (self._coefficients - self._start))
-        moves = self._features @ step
-        damping = max(1.0, np.abs(moves).max(initial=0) / LONGEST_STEP)
-        self._coefficients = self._coefficients + step / damping
-        self.log_odds = self.log_odds + moves / damping
+        moved = self._coefficients - self._start
+        step = newton_step(self._features, self.log_odds + shift, targets, weights, self._precisions, moved)
+        self._coefficients = self._coefficients + step
+        self.log_odds = self.log_odds + self._features @ step
+
+
+def newton_step(
+    features: Any,
+    log_odds: Floats,
+    targets: NDArray[Any],
+    weights: Floats | float,
+    precisions: Floats,
+    moved: Floats,
+) -> Floats:
+    """Return the next step of a logistic regression's coefficients, which have `moved` from their priors.
+
+    The matrix of `features` may be dense or sparse.
+    """
+    probability = 1 / (1 + np.exp(-np.clip(log_odds, -SUREST, SUREST)))
+    variance = weights * probability * (1 - probability)
+    unsettled = np.flatnonzero(variance > SETTLED * weights)
+    own = features[unsettled]
+    curvature = own.T @ (own * variance[unsettled, None]) + np.diag(precisions)
+    step = np.linalg.solve(curvature, features.T @ (weights * (targets - probability)) - precisions * moved)
+    return np.asarray(step / max(1.0, np.abs(features @ step).max(initial=0) / LONGEST_STEP))

@@ -79,7 +79,7 @@ def importance(schema: Schema, model: Model, comparisons: Comparisons) -> dict[s
     """Return the mean bits by which each field raised the likely matches above unrelated records."""
     likely = np.flatnonzero(posteriors(model.odds(comparisons))[MATCH] > 0.5)[:SAMPLE]
     shown = comparisons.only(likely)
-    model = model if len(schema.fields) == 1 else replace(model, cut=None)
+    model = model if len(schema.fields) == 1 else replace(model, cut=None, blend=None)
     prior = model.odds(shown._replace(levels=np.zeros_like(shown.levels)))[MATCH]
     bits, start = {}, 0
     for field in typed_fields(schema):

@@ -117,7 +117,7 @@ def fit(
     firmness = np.array([attribute.firmness for attribute in attributes]).reshape(-1, 1, len(CLASSES))
     # Where pairs compete, their rivals keep look-alikes out.
     named = training.candidates.similarity[:1].any() and not training.contest
-    verdicts = training.answers + training.known
+    verdicts = training.answers + training.labels.verdicts
     yes, no = verdicts > 0, verdicts < 0
     model = Model(
         prior._replace(priors=_prior_odds(training, partners, partners * training.records, MANY_TO_MANY))

@@ -9,8 +9,10 @@ from strclust.arrays.pairs import Pairs, unpack
 from strclust.fields.field import LOOSE, Comparisons, Encoded
 from strclust.fields.inference.schema import RecognisedColumn, Schema
 from strclust.fields.kinds.text.field import Text
-from strclust.matching.records.whole_record import typed_fields
+from strclust.matching.records.whole_record import WholeRecord, typed_fields
 from strclust.matching.resolution.competition import MANY_TO_MANY, Sides
+from strclust.matching.scoring.answers import taught
+from strclust.matching.scoring.blending import fit_blend
 from strclust.matching.scoring.by_similarity import estimate_cut, fit_sole_text
 from strclust.matching.scoring.comparison import BATCH, compare
 from strclust.matching.scoring.explanation import importance
@@ -120,4 +122,8 @@ def _fit_model(schema: Schema, training: Training, how: str) -> Model:
 def fit_matcher(schema: Schema, training: Training, how: str = MANY_TO_MANY) -> Matcher:
     """Fit the model that suits the schema. `how` says how many partners a row may have."""
     model = _fit_model(schema, training, how)
+    if how == MANY_TO_MANY and isinstance(schema.head, Text) and isinstance(schema.fields[-1], WholeRecord):
+        model = replace(model, blend=fit_blend(model.log_odds(training.candidates), training.candidates))
+    if len(schema.fields) > 1 and how == MANY_TO_MANY:
+        model = taught(model, training)
     return Matcher(schema, model, importance(schema, model, training.candidates))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from strclust.fields.field import MISSING, Comparisons
 from strclust.fields.kinds.text.similarity import SUREST
+from strclust.matching.scoring.blending import Blend
 from strclust.matching.scoring.correction import Correction
 
 MATCH, COMPANION, NAMESAKE = CLASSES = range(3)
@@ -89,6 +90,7 @@ def _weigh(tables: Tables, comparisons: Comparisons) -> Floats:
 class Model:
     tables: Tables
     cut: float | None = None  # where set, the odds are no higher than the similarity of the names warrants
+    blend: Blend | None = None
     correction: Correction | None = None
 
     def odds(self, comparisons: Comparisons) -> Floats:
@@ -100,9 +102,9 @@ class Model:
             odds[MATCH] = np.minimum(
                 odds[MATCH], (1 + odds[COMPANION] + odds[NAMESAKE]) * warranted * np.where(named, 1, UNNAMED)
             )
-        if self.correction is not None:
+        for revision in filter(None, (self.blend, self.correction)):
             others = 1 + odds[COMPANION] + odds[NAMESAKE]
-            corrected = self.correction.applied(np.log(odds[MATCH] / others + 1e-300), comparisons)
+            corrected = revision.applied(np.log(odds[MATCH] / others + 1e-300), comparisons)
             odds[MATCH] = others * np.exp(np.minimum(corrected, 300))
         return odds
 

@@ -10,11 +10,11 @@ from strclust.arrays.hashing import mix
 from strclust.arrays.pairs import Pairs, distinct, unpack
 from strclust.fields.field import Comparisons, Field
 from strclust.matching.records.collapsing import Records
-from strclust.matching.records.true_ids import verdicts_of
 from strclust.matching.resolution.clusters import Rules
 from strclust.matching.resolution.competition import Contest, oriented
 from strclust.matching.resolution.linkage import Nodes
 from strclust.matching.scoring.comparison import BATCH, compare_many
+from strclust.matching.scoring.labels import Labels
 from strclust.runtime.threads import each_span
 
 TRAINING_PAIRS = 50_000  # more is steadier and slower
@@ -28,7 +28,7 @@ class Training:
     pairs: Pairs
     candidates: Comparisons  # of those pairs
     answers: NDArray[np.int8]  # 1 where a person marked the pair the same, -1 different, else 0
-    known: NDArray[np.int8]  # the same, by their true ids
+    labels: Labels  # by their true ids
     share: float  # of all candidates, that the sample holds
     strangers: Comparisons
     records: int
@@ -120,7 +120,7 @@ def compare_sample(
         pairs,
         compare_many(fields, records.fields, *unpack(pairs)),
         np.isin(pairs, rules.together).astype(np.int8) - np.isin(pairs, rules.apart),
-        verdicts_of(rules.true_ids, pairs),
+        Labels.of(rules.true_ids, pairs),
         share,
         compare_many(fields, records.fields, *_strangers(size, sides)),
         size,
