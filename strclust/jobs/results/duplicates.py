@@ -26,6 +26,7 @@ from strclust.jobs.results.summary import (
     notebook_view,
     warnings_among,
 )
+from strclust.jobs.results.uncertainty import describe_uncertainty, expected
 from strclust.jobs.survivorship.stage import SOURCE_ROWS, Merger, Survivors
 from strclust.matching import RecognisedColumn
 from strclust.matching.settings import NO_MARKS
@@ -173,6 +174,12 @@ class Duplicates:
         self.index.save(path)
 
     @cached_property
+    def _uncertainty(self) -> list[str]:
+        rows = self._outcome.found.rows
+        (joined,) = rows.total(pl.col("cluster_size") > 1)
+        return describe_uncertainty(expected(rows, 1 - pl.col("confidence")), joined, "row")
+
+    @cached_property
     def facts(self) -> dict[str, Any]:
         """The summary, for programs."""
         found, is_first = self._outcome.found, pl.col("first") == pl.col("row")
@@ -189,7 +196,7 @@ class Duplicates:
             "columns": column_facts(self.columns),
             "notes": [*self._listing.layout.empty.source.remarks, *self.notes],
             "subject": found.matcher.schema.subject,
-            "warnings": [*found.matcher.schema.warnings, *warnings_among(self.notes)],
+            "warnings": [*found.matcher.schema.warnings, *self._uncertainty, *warnings_among(self.notes)],
         }
 
     def write_summary(self, path: AnyPath) -> None:
@@ -205,7 +212,8 @@ class Duplicates:
         )
         schema = self._outcome.found.matcher.schema
         columns = describe_columns(schema)
-        return "\n".join([*columns, describe_clusters(*counts), *schema.warnings, *self.notes])
+        found = describe_clusters(*counts)
+        return "\n".join([*columns, found, *schema.warnings, *self._uncertainty, *self.notes])
 
     def __repr__(self) -> str:
         return f"{self._listing.describe()}\n{self.summary}"

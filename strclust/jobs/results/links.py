@@ -24,7 +24,9 @@ from strclust.jobs.results.summary import (
     notebook_view,
     warnings_among,
 )
+from strclust.jobs.results.uncertainty import describe_uncertainty, expected
 from strclust.matching import RecognisedColumn
+from strclust.matching.dedupe import WORTH_KEEPING
 from strclust.matching.sharded.link import LinkedRows
 from strclust.tables.atomic import AnyPath
 lazy from strclust.jobs.results.reporting import report_links
@@ -128,7 +130,12 @@ class Links:
         """The summary, for programs."""
         links, doubtful = self._linked.total(pl.len(), pl.col("confidence") < DOUBTFUL)
         left, right = (side.total(pl.len(), pl.col("rivals") > 0) for side in self._contested)
-        listings = self._job.listings
+        listings, chance = self._job.listings, pl.col("probability")
+        # A pair that was linked is wrong with the chance 1 - p, and one that was not, with the chance p.
+        linked = chance >= self._job.settings.threshold
+        errors = expected(
+            self._found.rivals, pl.when(linked).then(1 - chance).otherwise(chance * (chance > WORTH_KEEPING))
+        )
         return {
             "rows": listings[0].size + listings[1].size,
             "left_rows": listings[0].size,
@@ -144,6 +151,7 @@ class Links:
             "subject": self._schema.subject,
             "warnings": [
                 *self._schema.warnings,
+                *describe_uncertainty(errors, links, "link"),
                 *describe_rivals(left[1], right[1]),
                 *warnings_among(self.notes),
             ],

@@ -21,23 +21,35 @@ SHORTLIST = 20_000  # pairs that are looked at one by one; far more than a perso
 WORTH_ASKING = 0.01  # chance of being wrong; less would waste the person's time
 SPOT_CHECKS = 20  # the least sure pairs are listed even so
 TURNS_A_CLUSTER = 2  # more would spend a batch on one tangle, which the first answers may undo
+CENTRAL = 3  # how much central rows are preferred: a yes on a stray row would join two clusters wrongly
+
+
+def _centrality(pairs: ScoredPairs, labels: Ints) -> np.ndarray:
+    """Return how strongly each row is tied to its cluster, as a share of the most central row's ties."""
+    ties = pairs.probability * (labels[pairs.left] == labels[pairs.right])
+    held = 1 + np.bincount(np.append(pairs.left, pairs.right), np.tile(ties, 2), len(labels))
+    rows = pl.DataFrame({"held": held, "label": labels})
+    return rows.select(pl.col("held") / pl.max("held").over("label")).to_series().to_numpy()
 
 
 def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[Doubt]:
     """Yield (row, row, probability), first those whose answer is expected to correct the most pairs.
 
-    Two clusters are asked about once, by their likeliest pair; a cluster, by the weakest pair of its
-    least fitting row.
+    Two clusters are asked about once, by a likely pair of their central rows; a cluster, by the weakest
+    pair of its least fitting row.
     """
     left, right = labels[pairs.left], labels[pairs.right]
     wrong = np.where(left == right, 1 - pairs.probability, pairs.probability)
     kept = _greatest(wrong, 10 * SHORTLIST)
+    ends = _centrality(pairs, labels)[np.stack([pairs.left, pairs.right])]
+    telling = wrong * np.where(left == right, 1, ends.prod(axis=0) ** CENTRAL)
     doubts = pl.DataFrame(
         {
             "left": pairs.left[kept],
             "right": pairs.right[kept],
             "probability": pairs.probability[kept],
             "wrong": wrong[kept],
+            "telling": telling[kept].round(6),
             "low": np.minimum(left[kept], right[kept]),
             "high": np.maximum(left[kept], right[kept]),
         }
@@ -47,10 +59,11 @@ def doubtful_duplicates(pairs: ScoredPairs, labels: Ints) -> Iterator[Doubt]:
     joined = doubts.filter(pl.col("low") == pl.col("high"))
     joined = pl.concat([joined.with_columns(row="left"), joined.with_columns(row="right")])
     joined = joined.with_columns(gain=pl.col("wrong").sum().over("row")).drop("row")
-    ranked = pl.concat([apart, joined]).sort(-pl.col("gain").round(6), -pl.col("wrong"), "left", "right")
+    ranked = pl.concat([apart, joined]).sort(-pl.col("gain").round(6), -pl.col("telling"), "left", "right")
     first = pl.struct("low", "high").is_first_distinct()
     turns, later = Counter[int](), []
-    for a, b, probability, _, low, high, _ in ranked.filter(first).head(SHORTLIST).iter_rows():
+    asked = ranked.filter(first).head(SHORTLIST)
+    for a, b, probability, low, high in asked["left", "right", "probability", "low", "high"].iter_rows():
         if max(turns[low], turns[high]) < TURNS_A_CLUSTER:
             turns.update({low, high})
             yield a, b, probability

@@ -29,7 +29,7 @@ SOLE_FIELD = 16  # times as many, where no other field can find what this one mi
 ONE_ENTITY, LARGE_ENTITY = 1.5, 0.02
 KEYS_AT_ONCE = 1 << 20  # to a thread
 PAIRED_FIELDS = 6  # only the most telling fields are combined, and descriptions only where others are few
-WINDOW = 3  # in a crowd that shares a key, each record meets this many on either side
+WINDOW = 3  # in a block that is too large, each record meets this many on either side
 
 
 class BlockingTerms(NamedTuple):
@@ -50,8 +50,8 @@ class Plan:
     whole_keys: tuple[bool, ...]  # for each field, whether its key is used however common it is
 
     @property
-    def crowd(self) -> int:
-        """More records than this with one key are a crowd, in which each meets only its neighbours."""
+    def largest_block(self) -> int:
+        """More records than this with one key meet only their neighbours."""
         return 2 * self.rare
 
 
@@ -187,7 +187,7 @@ def pairs_sharing(keys: Hashes, shift: int, plan: Plan, sides: NDArray[np.uint8]
     count, pairs = len(keys) + 1, np.empty(0, np.int64)
     while count > len(pairs):
         pairs = np.empty(count, np.int64)
-        count = _pair_up(keys, np.uint64(shift), plan.crowd, sides, pairs)
+        count = _pair_up(keys, np.uint64(shift), plan.largest_block, sides, pairs)
     return distinct(pairs[:count])
 
 

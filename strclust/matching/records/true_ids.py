@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from strclust.arrays.components import components
 from strclust.arrays.pairs import Pairs, distinct, pack, unpack
 from strclust.errors import StrclustError
-from strclust.matching.resolution.clusters import Rules
+from strclust.matching.resolution.clusters import Rules, torn
 from strclust.matching.resolution.linkage import Nodes
 
 
@@ -54,18 +54,12 @@ def check_rules(rules: Rules, rows: Nodes) -> None:
     bound = enforced(rules, np.ones_like(rows))
     if not len(bound.together):
         return
-    groups, broken = components(len(rows), *unpack(bound.together)), []
-    for row in bound.codes:
-        highest = np.zeros_like(row)
-        np.maximum.at(highest, groups, row)
-        broken.append(np.flatnonzero((row != 0) & (row != highest[groups])))
-    if rules.true_ids is None:
-        fault = "The review marks join row {} to one that --within or --distinct keeps it from. "
-        fault += "Change the mark, or drop the rule."
-    else:
-        left, right = unpack(rules.apart)
-        broken.append(left[groups[left] == groups[right]])
-        fault = "The ids in --known contradict a review mark, --within or --distinct at row {}. "
-        fault += "Change the id or the mark, or drop the rule."
-    if found := [rows[records].min() for records in broken if len(records)]:
-        raise StrclustError(fault.format(min(found) + 1))
+    if len(broken := torn(components(len(rows), *unpack(bound.together)), bound)):
+        row = rows[broken].min() + 1
+        raise StrclustError(
+            f"The review marks join row {row} to one that --within or --distinct keeps it from. "
+            "Change the mark, or drop the rule."
+            if rules.true_ids is None
+            else f"The ids in --known contradict a review mark, --within or --distinct at row {row}. "
+            "Change the id or the mark, or drop the rule."
+        )

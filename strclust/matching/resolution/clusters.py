@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strclust.arrays.components import components
-from strclust.arrays.pairs import Pairs, distinct, pack, renumbered, unpack
+from strclust.arrays.pairs import NO_PAIRS, Pairs, distinct, pack, renumbered, unpack
 from strclust.arrays.runs import crossed, grouped, positions
 from strclust.matching.resolution.linkage import Floats, Graph, Nodes, average_link
 from strclust.matching.scoring.scores import Scores
@@ -18,7 +18,7 @@ from strclust.runtime.threads import each
 # that a strong pair ties. More effort is closer to exact average link, and slower.
 EFFORT, WHOLE_RANGE = 1_200_000, (32, 1000)
 SAMPLE = 5  # records that stand for a part in later rounds
-# In a crowd, where both parts have more than so many neighbours, so few stand for each. More is slower.
+# In a dense group, where both parts have more than so many neighbours, so few stand for each. More is slower.
 DENSE_TIES, DENSE_SAMPLE = 12, 2
 LOT_PAIRS, MOST_LOTS = 1 << 17, 16  # strong pairs that are worth a thread; each lot scans the whole list
 
@@ -40,6 +40,7 @@ class Rules:
     codes: NDArray[np.int64]  # one row a rule; records whose codes differ, and are not 0, stay apart
     numbers: Nodes | None = None  # in the whole list, if these are only some of its records
     true_ids: Nodes | None = None  # a code for each record's, or 0. They bind once they are `enforced`
+    as_wholes: bool = False  # `together` holds finished clusters, which others must fit as wholes
 
 
 def _neighbours(labels: Nodes, strong: Pairs, most: int) -> tuple[Pairs, Nodes]:
@@ -94,19 +95,40 @@ def resolve(size: int, scores: Scores, score: Callable[[Pairs], Scores], cuts: C
             renumbered(rules.apart[inside(rules.apart)], places),
             rules.codes[:, records],
             records if rules.numbers is None else rules.numbers[records],
+            as_wholes=rules.as_wholes,
         )
         own = own._replace(pairs=renumbered(own.pairs, places))
-        labels[records] = records[_merge_in_rounds(len(records), own, affinity, cuts, own_rules)]
+        labels[records] = records[_merge(len(records), own, affinity, cuts, own_rules)]
 
     each(resolve_lot, range(count))
     return labels
 
 
-def _lenient(graph: Graph, bound: Nodes, sizes: Floats) -> Graph:
-    """Let its closest member speak for half of a `bound` part, whose members need not be alike at all."""
-    halfway = (graph.totals + graph.bests * sizes[graph.left] * sizes[graph.right]) / 2
-    touched = np.isin(graph.left, bound) | np.isin(graph.right, bound)
-    return replace(graph, totals=np.where(touched, np.maximum(graph.totals, halfway), graph.totals))
+def torn(groups: Nodes, rules: Rules) -> Nodes:
+    """Return records that the rules keep from some other record of their group."""
+    left, right = unpack(rules.apart)
+    found = [left[groups[left] == groups[right]]]
+    for row in rules.codes:
+        highest = np.zeros_like(row)
+        np.maximum.at(highest, groups, row)
+        found.append(np.flatnonzero((row != 0) & (row != highest[groups])))
+    return np.concatenate(found)
+
+
+def _merge(size: int, strong: Scores, affinity: Callable[[Pairs], Floats], cuts: Cuts, rules: Rules) -> Nodes:
+    """Cluster the records, and then unite the clusters that are tied `together`.
+
+    Tied records may be wholly unlike. Joined first, they would halve each other's pull on their own variants.
+    That is done only where the union would break a rule.
+    """
+    if rules.as_wholes or not len(rules.together):
+        return _merge_in_rounds(size, strong, affinity, cuts, rules)
+    free = _merge_in_rounds(size, strong, affinity, cuts, replace(rules, together=NO_PAIRS))
+    united = components(size, *unpack(np.append(pack(free, np.arange(size)), rules.together)))
+    again = np.isin(united, united[torn(united, rules)])
+    left, right = unpack(strong.pairs)
+    inside = strong.only(again[left] & (united[left] == united[right]))
+    return np.where(again, _merge_in_rounds(size, inside, affinity, cuts, rules), united)
 
 
 def _merge_in_rounds(
@@ -115,7 +137,9 @@ def _merge_in_rounds(
     labels = components(size, *unpack(rules.together))
     veto = Graph(*unpack(rules.apart), np.full(len(rules.apart), -np.inf), np.zeros(len(rules.apart)))
     while len(strong.pairs):
-        parts, crowded = _neighbours(labels, strong.pairs, int(np.clip(EFFORT // cuts.records, *WHOLE_RANGE)))
+        parts, oversized = _neighbours(
+            labels, strong.pairs, int(np.clip(EFFORT // cuts.records, *WHOLE_RANGE))
+        )
         if not len(parts):
             break
         sizes = np.bincount(labels, minlength=size).astype(np.float64)
@@ -128,17 +152,15 @@ def _merge_in_rounds(
             (veto.left, veto.right, veto.totals, veto.bests),
         ]
         graph = Graph(*map(np.concatenate, zip(*edges, strict=True))).contracted(labels)
-        if len(rules.together):
-            graph = _lenient(graph, labels[unpack(rules.together)[0]], sizes)
         codes = np.zeros_like(rules.codes)
         for merged, own in zip(codes, rules.codes, strict=True):
             np.maximum.at(merged, labels, own)
         into = average_link(graph, sizes, cuts.affinity, cuts.threshold, codes, rules.numbers)
         labels = into[labels]
-        if np.array_equal(into[crowded], crowded):
+        if np.array_equal(into[oversized], oversized):
             break
         # Groups that were compared whole are settled.
         unsettled = np.zeros(size, np.bool_)
-        unsettled[into[crowded]] = True
+        unsettled[into[oversized]] = True
         strong = strong.only(unsettled[labels[unpack(strong.pairs)[0]]])
     return labels

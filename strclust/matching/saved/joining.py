@@ -80,7 +80,8 @@ def _rules(saved: SavedList, touched: Rows, codes: NDArray[np.int64]) -> Rules:
     apart = ~marks.same & np.isin(marks.left, touched) & np.isin(marks.right, touched)
     ends = (np.searchsorted(touched, side[apart]) for side in (marks.left, marks.right))
     together = distinct(pack(firsts[clusters[later]], later))
-    return rules_of(together, distinct(pack(*ends)), codes, saved.settings.known is not None)
+    rules = rules_of(together, distinct(pack(*ends)), codes, saved.settings.known is not None)
+    return replace(rules, as_wholes=True)
 
 
 def _by_row(hits: Hits, records: Records, first: int) -> Hits:

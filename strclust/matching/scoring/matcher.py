@@ -82,7 +82,7 @@ class Matcher:
         return Scores.joined(each_span(work, len(pairs), BATCH, label))
 
     def unguarded(self, encoded: Sequence[Encoded], scores: Scores, threshold: float) -> Scores:
-        """Return the scores with less benefit of the doubt given to namesakes.
+        """Return the scores under a lower prior on namesakes.
 
         People who share only a rare name are left apart, but their confidence should admit the risk.
         """
@@ -90,8 +90,8 @@ class Matcher:
             return scores
         priors = self.model.tables.priors * np.where(np.array(CLASSES) == NAMESAKE, UNGUARDED, 1)
         bolder = replace(self, model=replace(self.model, tables=self.model.tables._replace(priors=priors)))
-        odds, doubtful = scores.odds.copy(), (scores.odds > 0.1) & (scores.probability < threshold)
-        odds[doubtful] = bolder.score(encoded, scores.pairs[doubtful]).odds
+        odds, near = scores.odds.copy(), (scores.odds > 0.1) & (scores.probability < threshold)
+        odds[near] = bolder.score(encoded, scores.pairs[near]).odds
         return scores._replace(odds=odds)
 
 

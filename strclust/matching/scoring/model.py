@@ -52,7 +52,7 @@ def _chance(tables: Tables, attribute: int, levels: Any, by_values: Any) -> Floa
     return np.asarray(np.minimum(tables.chances[attribute].take(levels) + own, 1.0))
 
 
-def _crowding(tables: Tables, comparisons: Comparisons) -> Floats:
+def _companions_by_place(tables: Tables, comparisons: Comparisons) -> Floats:
     """Return how much likelier companions are for the number of records at a pair's address or phone."""
     levels, chances, _ = comparisons
     place = np.where(levels[tables.gathers] == 1, chances[tables.gathers], np.inf).min(axis=0, initial=np.inf)
@@ -82,7 +82,7 @@ def _weigh(tables: Tables, comparisons: Comparisons) -> Floats:
         names, chances = levels[tables.names], comparisons.chances[tables.names]
         common = names.any(axis=0) & ((names == MISSING) | (chances >= COMMON_NAME)).all(axis=0)
         odds[MATCH, common] *= tables.dominance
-    odds[COMPANION] *= _crowding(tables, comparisons)
+    odds[COMPANION] *= _companions_by_place(tables, comparisons)
     return np.asarray(odds * tables.priors[:, None])
 
 
@@ -102,7 +102,9 @@ class Model:
             odds[MATCH] = np.minimum(
                 odds[MATCH], (1 + odds[COMPANION] + odds[NAMESAKE]) * warranted * np.where(named, 1, UNNAMED)
             )
-        for revision in filter(None, (self.blend, self.correction)):
+        for revision in (self.blend, self.correction):
+            if revision is None:
+                continue
             others = 1 + odds[COMPANION] + odds[NAMESAKE]
             corrected = revision.applied(np.log(odds[MATCH] / others + 1e-300), comparisons)
             odds[MATCH] = others * np.exp(np.minimum(corrected, 300))

@@ -17,8 +17,8 @@ from strclust.matching.resolution.competition import oriented
 from strclust.matching.sharded.records import CODES, Catalogue, Reader, places_among
 
 PLANNED_ON = 1000  # the first records, from which the passes are chosen
-# What a row of keys is: one that meets its equals; one of a crowd that stays where it is; or a mark where
-# the middle of such a crowd was left out.
+# What a row of keys is: one that meets its equals; one of a large block that stays where it is; or a mark
+# where the middle of such a block was left out.
 SENT, STAYS, GAP = range(3)
 
 
@@ -54,7 +54,7 @@ def _keys(reader: Reader, plan: Plan, shards: int, shard: int, records: Frame) -
     start = np.uint64(batch.numbers[0] if len(records) else 0)
     for number, fields in enumerate(plan.passes):
         keys = candidates.pass_keys(batch.terms, plan, *fields, shift)
-        for role, chosen in enumerate(thin_crowds(keys, shift, plan.crowd + 1)):
+        for role, chosen in enumerate(thin_blocks(keys, shift, plan.largest_block + 1)):
             places = chosen & np.uint64((1 << shift) - 1)
             homes = np.full(len(chosen), shard) if role == STAYS else evenly(chosen - places, shards)
             columns = {"key": chosen + start, "to": homes.astype(np.int32)}
@@ -63,13 +63,13 @@ def _keys(reader: Reader, plan: Plan, shards: int, shard: int, records: Frame) -
     return pl.concat(parts)
 
 
-def thin_crowds(keys: Hashes, shift: int, ends: int) -> tuple[Hashes, Hashes, Hashes]:
+def thin_blocks(keys: Hashes, shift: int, ends: int) -> tuple[Hashes, Hashes, Hashes]:
     """Split a shard's sorted keys into those that are SENT, those that STAY, and the GAPs.
 
-    In a crowd only neighbours meet, and a shard's records are neighbours. So a long run is paired where it
-    is, and only its `ends` go to meet those of other shards: no task gets a common key whole.
+    In a large block only neighbours meet, and a shard's records are neighbours. So a long run is paired
+    where it is, and only its `ends` go to meet those of other shards: no task gets a common key whole.
 
-    >>> [part.tolist() for part in thin_crowds(np.uint64([16, 17, 18, 19, 20, 33]), 4, ends=2)]
+    >>> [part.tolist() for part in thin_blocks(np.uint64([16, 17, 18, 19, 20, 33]), 4, ends=2)]
     [[16, 17, 19, 20, 33], [16, 17, 18, 19, 20], [19]]
     """
     starts = np.flatnonzero(_is_fresh(keys, shift))

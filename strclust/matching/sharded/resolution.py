@@ -24,7 +24,9 @@ def binding(pairs: Shards) -> Shards:
     return pairs.select("left", "right").with_columns(odds=np.inf, affinity=1.0, similarity=sure)
 
 
-def resolve_components(listed: Catalogue, edges: Shards, resolver: Resolver) -> Shards:
+def resolve_components(
+    listed: Catalogue, edges: Shards, resolver: Resolver, as_wholes: bool = False
+) -> Shards:
     """Return, at its home, each `record` that has an edge, with the least one of its cluster as `label`.
 
     `edges` are the scored pairs that reach the threshold, each with its left record.
@@ -38,7 +40,7 @@ def resolve_components(listed: Catalogue, edges: Shards, resolver: Resolver) -> 
     def clustered(own: Frame, records: Frame) -> Frame:
         batch, sure = reader.batch(records), pl.col("odds").is_infinite()
         together, own = distinct(batch.places(own.filter(sure))), own.filter(~sure)
-        batch = replace(batch, rules=replace(batch.rules, together=together))
+        batch = replace(batch, rules=replace(batch.rules, together=together, as_wholes=as_wholes))
         labels = batch.numbers[resolver(batch, scores_of(own, batch.places(own)))]
         return pl.DataFrame({"record": batch.numbers, "label": labels})
 
@@ -46,7 +48,9 @@ def resolve_components(listed: Catalogue, edges: Shards, resolver: Resolver) -> 
     if not was_cut:
         return labels
     across = placed.filter(pl.col("piece") != pl.col("other")).select(pl.exclude("piece", "other"))
-    later = resolve_components(_as_wholes(listed, labels), _between(across, labels, listed), resolver)
+    later = resolve_components(
+        _as_wholes(listed, labels), _between(across, labels, listed), resolver, as_wholes=True
+    )
     merged = translate(labels, later, home, label="label").stack(later)
     return merged.map(lambda frame: frame.unique("record", keep="first")).keep()
 

@@ -12,7 +12,7 @@ def test_a_common_key_stays_spread_and_gives_the_same_pairs():
     values = np.where(random.random(4000) < 0.6, 1, random.zipf(1.3, 4000) % 500).astype(np.uint64)
     keys, parts = values << np.uint64(shift) | records, []
     for own in np.split(keys, [1000, 1010, 2500]):
-        for role, chosen in enumerate(candidates.thin_crowds(np.sort(own), shift, plan.crowd + 1)):
+        for role, chosen in enumerate(candidates.thin_blocks(np.sort(own), shift, plan.largest_block + 1)):
             parts.append(pl.DataFrame({"key": chosen}).with_columns(step=0, role=role))
     stays = pl.col("role") == candidates.STAYS
     sent = pl.concat(parts).filter(~stays)
