@@ -118,7 +118,7 @@ class Contest:
         mutual = (ranks == 0).all(axis=0) & (odds > 1)
         if not mutual.any():
             return np.zeros(2)
-        likely = odds >= np.quantile(odds[mutual], FAINTEST_WINNERS)
+        likely = odds >= min(np.quantile(odds[mutual], FAINTEST_WINNERS), SURE_ODDS**2)
         firsts, surplus = mutual & likely, np.zeros(2)
         for side, owners in enumerate((self.left, self.right)):
             seconds = np.count_nonzero(likely & (ranks[side] == 0) & ~firsts)

@@ -1,0 +1,40 @@
+"""Kinds of list that release 0.3.1 got wrong."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import strclust
+
+PERSON = {"first_name": "Margaret", "last_name": "Okafor", "street": "18 Tanner Row", "city": "Dayton"}
+CONTACTS = {"zip": "45402", "phone": "937-555-0142", "email": "m.okafor@mail.example"}
+
+
+@pytest.mark.parametrize("header", ["customer_id", "ssn"])
+def test_a_shared_id_does_not_outweigh_a_wholly_different_name(mailing, header):
+    own = pl.DataFrame({"name": ["Robert Quillen", "Ione Farthing", "Bob Quillen"], header: "447190223"})
+    ids = np.random.default_rng(0).integers(10**8, 10**9, mailing.entities.max() + 1)[mailing.entities]
+    others = mailing.rows.select("name", pl.Series(header, ids).cast(pl.String))
+    for table in (own, pl.concat([own, others])):
+        assert strclust.dedupe(table).labels[:3].tolist() == [1, 2, 1]
+
+
+@pytest.mark.parametrize(("person", "columns"), [(PERSON | CONTACTS, None), (PERSON, list(PERSON))])
+def test_one_person_in_many_mistyped_rows_is_one_cluster(person, columns):
+    random, rows = np.random.default_rng(0), 20_000
+
+    def mistyped(text):
+        places, letters = random.integers(len(text), size=rows), random.choice([*"aeiostn", ""], rows)
+        slips = zip(places, letters, random.random(rows) < 0.5, strict=True)
+        return [text[:at] + letter + text[at + 1 :] if slip else text for at, letter, slip in slips]
+
+    result = strclust.dedupe(
+        pl.DataFrame({name: mistyped(text) for name, text in person.items()}), columns=columns
+    )
+    assert result.sizes.max() >= 0.995 * rows
+
+
+def test_the_branches_of_a_chain_that_fills_the_list_stay_apart(people):
+    homes = people.rows[np.unique(people.households, return_index=True)[1]]
+    branches = homes.select("street_address", "city", store=pl.lit("Nimbus Coffee Ltd"))
+    assert strclust.dedupe(branches, columns=branches.columns).sizes.max() <= 2
