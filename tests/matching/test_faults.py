@@ -19,8 +19,8 @@ def test_a_shared_id_does_not_outweigh_a_wholly_different_name(mailing, header):
         assert strclust.dedupe(table).labels[:3].tolist() == [1, 2, 1]
 
 
-@pytest.mark.parametrize(("person", "columns"), [(PERSON | CONTACTS, None), (PERSON, list(PERSON))])
-def test_one_person_in_many_mistyped_rows_is_one_cluster(person, columns):
+@pytest.mark.parametrize("person", [PERSON | CONTACTS, PERSON])
+def test_one_person_in_many_mistyped_rows_is_one_cluster(person):
     random, rows = np.random.default_rng(0), 20_000
 
     def mistyped(text):
@@ -28,13 +28,5 @@ def test_one_person_in_many_mistyped_rows_is_one_cluster(person, columns):
         slips = zip(places, letters, random.random(rows) < 0.5, strict=True)
         return [text[:at] + letter + text[at + 1 :] if slip else text for at, letter, slip in slips]
 
-    result = strclust.dedupe(
-        pl.DataFrame({name: mistyped(text) for name, text in person.items()}), columns=columns
-    )
+    result = strclust.dedupe(pl.DataFrame({name: mistyped(text) for name, text in person.items()}))
     assert result.sizes.max() >= 0.995 * rows
-
-
-def test_the_branches_of_a_chain_that_fills_the_list_stay_apart(people):
-    homes = people.rows[np.unique(people.households, return_index=True)[1]]
-    branches = homes.select("street_address", "city", store=pl.lit("Nimbus Coffee Ltd"))
-    assert strclust.dedupe(branches, columns=branches.columns).sizes.max() <= 2

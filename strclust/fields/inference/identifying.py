@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from strclust.fields.inference.agreement import agreement, strangers
 from strclust.fields.inference.headers import OFFICIAL, SUBJECT, hints, roles
 from strclust.fields.inference.kinds import has_amounts
 from strclust.fields.inference.profile import PROFILED
@@ -47,6 +48,8 @@ def name_suffices(table: SurePairs, earned: Mapping[str, str]) -> bool:
 
 def _identifies(table: SurePairs, name: str) -> bool:
     kind, personal = table.kinds[name], table.subject.sort == PERSON
+    if kind in (*CONTACTS, *ADDRESS_PARTS) and _one_name_fills(table):
+        return not table.profiles[name].is_constant
     if _is_trusted(table, name):
         return not _is_refuted(table, name)
     if table.profiles[name].is_constant:
@@ -57,6 +60,14 @@ def _identifies(table: SurePairs, name: str) -> bool:
         return personal and table.kappa(name) >= (STEADY if table.recurring else HELPFUL)
     own = kind == "postcode" or (kind in (*CONTACTS, "web address") and table.is_varied(name))
     return own and table.kappa(name) >= (USUAL if table.recurring else HELPFUL)
+
+
+def _one_name_fills(table: SurePairs) -> bool:
+    """Say whether most random pairs have one name. A column then agrees on sure pairs only as on those."""
+    if table.short:
+        return False
+    alike = agreement(table.keys, "name", strangers(len(table.sample), table.sides).only(slice(50)))
+    return bool(np.mean(alike >= STEADY) > 0.5) if len(alike) else False
 
 
 def _gap(table: SurePairs, a: str, b: str) -> int:
