@@ -12,13 +12,14 @@ from strclust.matching.scoring.training import Training
 # What the model's own verdict on an open pair is worth, beside an answer. More keeps a few answers from
 # changing pairs unlike them, and lets them teach less.
 OWN_VERDICT = 0.02
+FEWEST_ANSWERS = 15  # fewer may all be exceptions, which say nothing of the other pairs
 
 
 def taught(model: Model, training: Training) -> Model:
     """Return the model, corrected by the answers."""
     labels, candidates = training.labels, training.candidates
     weights = np.maximum(labels.weights, training.answers != 0)
-    if not weights.any():
+    if np.count_nonzero(weights) < FEWEST_ANSWERS:
         return model
     regression = Regression(model.log_odds(candidates), candidates, model.no_correction())
     same = training.answers + labels.verdicts > 0
