@@ -9,6 +9,7 @@ from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION, loo
 from strclust.fields.inference.neighbouring import TableKinds, read_together
 from strclust.fields.inference.profile import FEW_NAMES, SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
+from strclust.fields.kinds.person.signs import is_personal
 from strclust.fields.kinds.phones import is_phone
 
 # What a column may be taken for that is not compared.
@@ -92,6 +93,8 @@ def _named(column: Profile) -> tuple[str, bool]:
     people, others = look_of_people(column), column.look("organisation", "title", "place", "region")
     if PEOPLE_FIRST[column.distinct < FEW_NAMES] * people > others and column.mean_words < LONGEST_NAME:
         kind = "name" if column.mean_words > WHOLE_NAME else max(PEOPLE, key=column.look)
+        if kind != "name" and column.alone and column.passing(is_personal) > SURE:
+            kind = "name"  # A whole Korean name is one short word.
         if kind == "name" or not column.is_label or is_one_hint(column.header):
             return kind, kind == "name"
     if SECONDARY in roles(column.header) or not (is_one_hint(column.header) or roles(column.header)):

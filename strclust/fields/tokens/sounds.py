@@ -22,6 +22,14 @@ _IN_PLACE = (
     (r"([aeiou])h$", "${1}"),
     (r"([eo])ff$", "${1}v"),
 )
+# Of Chinese or Korean in Latin letters.
+SYLLABLE = r"(?:[zcs]h|hs|ts|kk|ss|[b-df-hj-np-tw-z])?[wy]?(?:[aeiou]{1,3})(?:ng|[nmklhg])?"
+# The official spellings of Korean differ in these from those that people choose.
+_EASTERN = {
+    **dict.fromkeys(("woo", "wu", "eo", "oo", "ou"), "u"),
+    **dict.fromkeys(("ee", "ui", "yi"), "i"),
+    **{"shi": "si", "ch": "j", "oi": "oe", "k": "g", "p": "b", "t": "d", "r": "l"},
+}
 # The consonants that another script is likely to keep apart, once vowels and glides are gone.
 _CLASSES = {"p": "bfv", "t": "d", "k": "cgqx", "s": "jz", "r": "l", "n": "m", "": "aeiouyhw"}
 _CONSONANTS = {letter: kept for kept, letters in _CLASSES.items() for letter in letters}
@@ -40,6 +48,17 @@ def neutral_spellings(words: pl.Series) -> pl.Series:
     words = rewritten(words, r"^[iyj]e|e[iyj]?ev|yo|h$|ff$", lambda some: replaced(some, _IN_PLACE))
     longest_first = dict(sorted(_NEUTRAL.items(), key=lambda rule: -len(rule[0])))
     return _undoubled(words.str.replace_many(longest_first, leftmost=True))
+
+
+def eastern_spellings(words: pl.Series) -> pl.Series:
+    """Do likewise for the words that could be a Chinese or Korean name, and blank the others.
+
+    >>> eastern_spellings(pl.Series(["younghee", "yeonghui", "yeongho", "margaret"])).to_list()
+    ['yunghi', 'yunghi', 'yungho', None]
+    """
+    rows = words.str.contains(f"^(?:{SYLLABLE}[bp]?){{1,2}}$").arg_true()
+    respelt = words.gather(rows).str.strip_chars_end("h").str.replace_many(_EASTERN, leftmost=True)
+    return words.clear(len(words)).scatter(rows, respelt)
 
 
 def syllable_patterns(neutral: pl.Series) -> pl.Series:

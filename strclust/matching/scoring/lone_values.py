@@ -1,5 +1,7 @@
 """The model of a list whose only field is a person's name, an address, a date or a code."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from strclust.fields.field import Field
@@ -12,12 +14,15 @@ from strclust.matching.scoring.training import Training
 
 APART = 1e-4  # the odds where a value is blank, and what is left of them where values differ
 ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip costs most of this
+ODDS_OF_NAMESAKES = 2.0  # A name joins its own copies, so it joins them in another order or script too.
 
 
 def fit_lone_value(field: Field, training: Training, how: str) -> Model:
     """Return the model. Only a name says more the rarer it is; other values must all but agree."""
     if isinstance(field, Person):  # Nothing could tell namesakes apart, so they are no rivals.
-        return fit(field.attributes, training, WITHOUT_RIVALS, how)
+        return replace(
+            fit(field.attributes, training, WITHOUT_RIVALS, how), least_for_equals=ODDS_OF_NAMESAKES
+        )
     tables = prior_tables(field.attributes, training.records)
     tables.by_value[:], tables.chances[:] = 0, 1
     for rates, attribute in zip(tables.rates, field.attributes, strict=True):

@@ -92,6 +92,7 @@ class Model:
     cut: float | None = None  # where set, the odds are no higher than the similarity of the names warrants
     blend: Blend | None = None
     correction: Correction | None = None
+    least_for_equals: float = 0.0  # the odds of two whole names that are equal, however common they are
 
     def odds(self, comparisons: Comparisons) -> Floats:
         """Return each class's odds against "unrelated", one column a pair."""
@@ -108,6 +109,10 @@ class Model:
             others = 1 + odds[COMPANION] + odds[NAMESAKE]
             corrected = revision.applied(np.log(odds[MATCH] / others + 1e-300), comparisons)
             odds[MATCH] = others * np.exp(np.minimum(corrected, 300))
+        if self.least_for_equals:
+            levels = comparisons.levels
+            equal = (levels <= 1).all(axis=0) & (levels[self.tables.names].sum(axis=0) > 1)
+            odds[MATCH, equal] = np.maximum(odds[MATCH, equal], self.least_for_equals)
         return odds
 
     def log_odds(self, comparisons: Comparisons) -> Floats:

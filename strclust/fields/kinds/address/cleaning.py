@@ -5,7 +5,7 @@ from itertools import product
 
 import polars as pl
 
-from strclust.fields.tokens.rewriting import Rules, any_of, by_rules, in_steps, rewritten
+from strclust.fields.tokens.rewriting import Rules, any_of, by_rules, in_steps
 from strclust.fields.tokens.transliteration import is_plain, to_ascii
 from strclust.fields.tokens.wordlists import word_lists, words_of
 
@@ -15,11 +15,17 @@ _SIGNS = (
     (r"(\d)(?:丁目|番地?|号|號|[のー])", "${1} "),
     ("([省市区县町村路街道巷都府県])", "${1} "),
 )
+_NUMERO = r"\b[Nn]\.?[º°]"  # Its N alone would be north.
 _CARE_OF = r"(?:c/o|c/-|care of|attn|attention|z\. ?hd?|t\.a\.v|p/a|chez|[sdw]/o)\b"
 _FLOOR = r"(?:floors?|flrs?|fl)\b\.?(?: (?:flat|maisonette|apartment)\b)?"
 _ORDINAL = r"(\d\d?)(?:st|nd|rd|th)"
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _SPLIT_POSTCODE = r"(\d{4,5})-(\d{3})\b|(\d\d)-(\d{3}) |(\d{3}) (\d\d) "
+# 4/27 or 302-1150, before the street. Numbers of one length with a hyphen are more likely a range.
+_UNIT_FIRST = (
+    r"^(?:(?i:unit|flat|apt|suite|shop|u) ?)?(?:([0-9]{1,4}[A-Za-z]?) ?/ ?([0-9]+\S* [A-Za-z]{2})"
+    r"|([0-9]{1,2}) ?- ?([0-9]{3,5} [A-Za-z])|([0-9]{3}) ?- ?([0-9]{4,5} [A-Za-z]))"
+)
 # A town, perhaps after its postcode, and then a street with its number.
 _TOWN_FIRST = r"^((?:\d{4,6},? )?[^\d,]+), *([^\d,]{3,},? ?(?:d\.? ?)?\d{1,3}\b.*)$"
 
@@ -38,7 +44,9 @@ def _ordinals() -> dict[str, str]:
 def _rules() -> Rules:
     return (
         (rf"(?i)(?:^|[,\n])\s*{_CARE_OF}[^,\n\d]*?([,\n]|$|\d|p\.? ?o\.? box)", ",${1}"),
+        (r"(?i)^c/ ?([a-z]{2})", "calle ${1}"),
         (r"(\d)[ -]+1/2\b", "${1} andahalf"),
+        (_UNIT_FIRST, "unit ${1}${3}${5}, ${2}${4}${6}"),
         (r"(?i)\b(?:ground|gnd|grd|grnd) (?:(and|&) )?(fl|\d)", "0th ${1} ${2}"),
         (r"(?i)\btop (fl)", "99th ${1}"),
         (rf"(?i)\b{_ORDINAL} +(?:and|&) +{_ORDINAL} +{_FLOOR}", "floor ${1} floor ${2},"),
@@ -55,7 +63,7 @@ def _unusual() -> str:
     """Return a pattern that occurs in every line that a rule would change."""
     words = any_of([_CARE_OF, "floors?", "flrs?", "basement", "rear", "front", "maisonette"])
     ending = any_of([*words_of("address", "street ending"), "ln"])
-    numbers = r"1/2|[0-9]-[0-9]{3}\b|, [0-9]{3} [0-9]"
+    numbers = r"^c/|[0-9][a-z]? ?/ ?[0-9]|[0-9] ?- ?[0-9]{3,5} [a-z]|[0-9]-[0-9]{3}\b|, [0-9]{3} [0-9]"
     return rf"(?i-u:\b{words}\b|(?:st|nd|rd|th|top) fl\b|[a-z]{{2}}{ending}\b|{numbers})"
 
 
@@ -75,7 +83,7 @@ def plain_places(cells: pl.Series) -> pl.Series:
     """Return any part of an address in ASCII."""
     if is_plain(cells):
         return cells
-    return to_ascii(rewritten(cells, r"\p{Han}", by_rules(_SIGNS)))
+    return to_ascii(in_steps(cells, (r"\p{Han}", by_rules(_SIGNS)), (_NUMERO, by_rules([(_NUMERO, "no ")]))))
 
 
 def plain_lines(cells: pl.Series) -> pl.Series:

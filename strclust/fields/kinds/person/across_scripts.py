@@ -14,10 +14,21 @@ from numpy.typing import NDArray
 
 from strclust.arrays.hashing import Ids
 from strclust.fields.field import MISSING
-from strclust.fields.kinds.person.name_words import DIFFERENT, EQUAL, INITIAL, LOOK_ALIKE, SIMILAR, TYPO
+from strclust.fields.kinds.person.name_words import (
+    DIFFERENT,
+    EASTERN_KEY,
+    EQUAL,
+    INITIAL,
+    LOOK_ALIKE,
+    SIMILAR,
+    SPELLING_KEY,
+    TYPO,
+    is_eastern,
+)
 from strclust.fields.kinds.person.slots import FAMILY, GENERATION, GIVEN, MIDDLE
 from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import Words
+from strclust.fields.tokens.word_similarity import chance_of_variant, is_slip
 from strclust.runtime.jit import kernel, subkernel
 
 _VOWELS = "aeiouy"
@@ -95,8 +106,13 @@ def _evidence(foreign: Bytes, latin: Bytes, scores: Any, row: NDArray[np.float64
 
 
 @subkernel
-def _grade(x: int, y: int, words: Words, text: Bytes, scores: Any, row: Any) -> tuple[int, float]:
-    """Return the level of a foreign word and a Latin one, and the chance that a stranger's is as close."""
+def _grade(
+    x: int, y: int, words: Words, text: Bytes, scores: Any, row: Any, native: bool
+) -> tuple[int, float]:
+    """Return the level of a foreign word and a Latin one, and the chance that a stranger's is as close.
+
+    A `native` Korean name has few spellings, and very many other names sound like it.
+    """
     a, b = words[x], words[y]
     if min(a.length, b.length) == 1 and x != y:
         return (INITIAL, 0.2) if scores[text[a.start], text[b.start]] > 1 else (DIFFERENT, UNLIKE)
@@ -105,9 +121,13 @@ def _grade(x: int, y: int, words: Words, text: Bytes, scores: Any, row: Any) -> 
     fit, common = evidence / max(b.length, SHORT_NAME), float(max(a.share, b.share))
     if x == y:
         return EQUAL, common
-    if fit < FAINT_FIT:
+    apart = a.value ^ b.value
+    if apart & SPELLING_KEY == 0 or (apart & EASTERN_KEY == 0 and a.value & EASTERN_KEY != 0):
+        return EQUAL, float(a.share) + float(b.share)
+    if fit < FAINT_FIT or (native and not (is_slip(a, b, text) and fit >= CLOSE_FIT)):
         return (LOOK_ALIKE, 1.0) if fit > 0 else (DIFFERENT, UNLIKE)
-    return TYPO if fit >= CLOSE_FIT else SIMILAR, common + LUCK * math.exp(-evidence)
+    chance = common + chance_of_variant(a, b) + LUCK * math.exp(-evidence)
+    return TYPO if fit >= CLOSE_FIT and not native else SIMILAR, chance
 
 
 @subkernel
@@ -128,12 +148,13 @@ def compare_by_sound(foreigns: Ids, latins: Ids, context: Any, levels: Any, chan
     words, text, scores, row, letters, grades = context
     for pair in range(len(foreigns)):
         a, b = foreigns[pair], latins[pair]
+        native = is_eastern(a, a, words) and not a[MIDDLE]
         # For each foreign word: its level and chance against the given name, and against the family name.
         for m in range(GENERATION):
             grades[m, 0, 0], grades[m, 0, 1], grades[m, 1, 0], grades[m, 1, 1] = MISSING, 1.0, MISSING, 1.0
             for n in range(GENERATION if a[m] else 0):
                 if b[n]:
-                    level, chance = _grade(a[m], b[n], words, text, scores, row)
+                    level, chance = _grade(a[m], b[n], words, text, scores, row, native)
                     for part in range(n >= FAMILY, 1 + (n >= MIDDLE)):
                         odds = chance * (OUT_OF_PLACE if MIDDLE <= n < FAMILY else 1.0)
                         if grades[m, part, 0] == MISSING or odds < grades[m, part, 1]:

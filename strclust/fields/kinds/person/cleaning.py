@@ -4,31 +4,46 @@ Whatever is not the person's own name ends up last, after a word that says what 
 "aka" another given name, "nee" a family name at birth, or "inc".
 """
 
+import re
 from functools import cache
 
 import polars as pl
 
 from strclust.fields.kinds.legal_forms import without_legal_forms
-from strclust.fields.tokens.rewriting import Rules, any_of, by_rules, in_steps, replaced, rewritten
+from strclust.fields.kinds.person.slots import EASTERN_SURNAMES
+from strclust.fields.tokens.rewriting import (
+    Rules,
+    any_of,
+    by_rules,
+    in_steps,
+    on_distinct,
+    replaced,
+    rewritten,
+)
+from strclust.fields.tokens.sounds import SYLLABLE
 from strclust.fields.tokens.transliteration import is_plain, to_ascii
 from strclust.fields.tokens.wordlists import word_lists, words_of
 
 _SIGN = r"[\p{Han}\p{Hangul}]"
 OTHER_SCRIPT = r"[^\x00-\u036f\u1e00-\u206f]"
 _HONORIFIC = r"(..)\s*(?:様|さん|さま|殿|氏|先生|女士|小姐|님|씨)\s*$"
+_TWO_SIGNS = "남궁|황보|제갈|선우|독고|사공|서문|欧阳|歐陽|司马|司馬|上官|诸葛|諸葛"  # the surnames that have
+# Passports leave out the kana that only lengthen a vowel: サトウ is Sato.
+_LONG_VOWELS = (
+    (r"([オコソトノホモヨロゴゾドボポョおこそとのほもよろごぞどぼぽょ])[ウオうお]([^エえ]|$)", "${1}${2}"),
+    (r"([ユュゆゅ])[ウう]", "${1}"),
+)
 # In these scripts the family name comes first: up to a space, else two signs of four or more, else one.
 # But a space parts Hangul only in a foreigner's name, or after a surname of one sign.
 _FAMILY_FIRST = (
     (r"^\s*(\p{Han}{1,3})\s+([\p{Han}\p{Hiragana}\p{Katakana}]+)\s*$", "${1}\0${2}"),
+    (rf"^\s*({_TWO_SIGNS})\s*({_SIGN}{{1,2}})\s*$", "${1}\0${2}"),
     (rf"^\s*({_SIGN})\s*({_SIGN}{{1,2}})\s*$", "${1}\0${2}"),
-    (
-        r"^\s*(\p{Han}{2}|남궁|황보|제갈|선우|독고|사공|서문)([\p{Han}\p{Hangul}\p{Hiragana}]{2,3})\s*$",
-        "${1}\0${2}",
-    ),
+    (r"^\s*(\p{Han}{2})([\p{Han}\p{Hiragana}]{2,3})\s*$", "${1}\0${2}"),
 )
 EASTERN_NAME = rf"^{_SIGN}{{1,3}}\s{_SIGN}{{1,3}}$|^\p{{Hangul}}{{3}}$"
-# Of pinyin or romanised Korean.
-_SYLLABLE = r"(?:[zcs]h|hs|ts|[b-df-hj-np-tw-z])?[wy]?(?:[aeiou]{1,3})(?:ng|[nmklh])?"
+_DOTTED_DEGREE = r"(?:(?:Ph|Ed|Psy|Pharm|Th|Sc|LL)\. ?[DMB]|[BMD]\. ?(?:Sc|Ed|Phil|Min|Div|Eng|Tech))\b\.?"
+_is_syllable = re.compile(SYLLABLE, re.IGNORECASE).fullmatch
 _WORD = r"[a-z][a-z'-]+"
 
 
@@ -43,7 +58,8 @@ def _asides() -> Rules:
     return (
         (r"([A-Za-z])\?|\?([A-Za-z])", "${1}0${2}"),  # a letter that an encoding lost
         (r"0\?", "00"),
-        (r"(?i)^(?:the )?estate of (?:the )?|\b(?:et al|et ux)\b\.?", ""),
+        (r"(?i)^(?:the )?estate of (?:the )?|^(?:eheleute|ehepaar) |\b(?:et al|et ux)\b\.?", ""),
+        (rf"[ ,]+{_DOTTED_DEGREE}", " "),
         (r"(?i)(\w)[ ,(]+(?:[sdwch]/o|a/[lp]|(?:son|daughter|wife|care) of|attn)\b.*", "${1}"),
         (r"\bv[./] ?d\b\.?|\bv\. |'t |\bV/D\b", " "),
         (r"(?i)\b(?:abd|abd[aeiou]l|abdu[rsn])[ -]+(?:(?:[aeu][lrs])[ -]+)?([a-z]{3})", "abdul${1}"),
@@ -55,8 +71,8 @@ def _asides() -> Rules:
         (r"(?i)[(\[] *((?:nee|geb|formerly|maiden)\b)(?: name)?([^)\]]*)[)\]](.*)", "${3} ${1} ${2}"),
         (r"""(?:^| )(?:[("] *([A-Za-z]{2,}) *[)"]|'([A-Za-z]{2,})')(.*)""", "${3} aka ${1}${2}"),
         (r"\[[^\]]*\]|\([^)]*\)", " "),
-        (r"(?i) *[&+] *| and ", " and "),
-        (rf"(?i)^({_WORD}) (?:y|e|en|i|ja) ({_WORD}(?: \w|$))", "${1} and ${2}"),
+        (r" *[&+] *| (?i:and|und|et|och|og) | u\. ", " and "),
+        (rf"(?i)^({_WORD}\.?) (?:y|e|en|i|ja) ({_WORD}(?: \w|$))", "${1} and ${2}"),
         (rf"(?i)^{title}and {title}(.*)", "${1} and"),
         (rf"(?i) and {title}", " and "),
     )
@@ -85,18 +101,35 @@ def _full_names() -> Rules:
 
 def syllabic_name() -> str:
     """Return the pattern of a Chinese or Korean name in Latin letters."""
-    surname, given = _listed("leading surname", "eastern surname"), f"{_SYLLABLE}[ -]?{_SYLLABLE}"
+    surname, given = _listed("leading surname", *EASTERN_SURNAMES), f"{SYLLABLE}[ -]?{SYLLABLE}"
     return rf"(?i-u:^(?:{surname},? {given}|{given} {surname})$)"
+
+
+@cache
+def _surname_ranks() -> dict[str, int]:
+    """Map each Chinese or Korean surname to how surely it is one."""
+    sections = enumerate(reversed(EASTERN_SURNAMES), 1)
+    ranks = {word: rank for rank, section in sections for word in words_of("person", section)}
+    return ranks | dict.fromkeys(words_of("person", "leading surname"), len(EASTERN_SURNAMES))
+
+
+def _joined_name(cell: str) -> str:
+    first, gap, middle, hyphen, last = re.split("(,? |-)", cell)
+    leading, trailing = (_surname_ranks().get(word.lower(), 0) for word in (first, last))
+    if gap == ", " or hyphen == "-":
+        trailing = 0
+    elif gap == "-" or (middle.islower() and last.istitle()):
+        leading = 0
+    if leading > trailing and _is_syllable(middle) and _is_syllable(last):
+        return f"{first}, {middle}{last}"
+    if trailing > leading and _is_syllable(first) and _is_syllable(middle):
+        return f"{first}{middle} {last}"
+    return cell
 
 
 def _joined_syllables(cells: pl.Series) -> pl.Series:
     """Make one word of a Chinese or Korean given name, where it is clear at which end the surname is."""
-    surname = _listed("leading surname", "eastern surname")
-    rules = (
-        (rf"(?i)^({surname}),? ({_SYLLABLE})[ -]({_SYLLABLE})$", "${1}, ${2}${3}"),
-        (rf"(?i)^({_SYLLABLE})[ -]({_SYLLABLE}) ({surname})$", "${1}${2} ${3}"),
-    )
-    return cells.zip_with(cells.str.contains(rf"(?i)^{surname} \w+ {surname}$"), replaced(cells, rules))
+    return on_distinct(cells, lambda distinct: pl.Series(map(_joined_name, distinct), dtype=pl.String))
 
 
 def _parted_capitals(cells: pl.Series) -> pl.Series:
@@ -105,7 +138,7 @@ def _parted_capitals(cells: pl.Series) -> pl.Series:
     affix = capitals.is_in(
         words_of("person", "male title", "female title", "title", "generation", "legal form")
     )
-    surname = capitals.is_in(words_of("person", "leading surname", "eastern surname", "vietnamese surname"))
+    surname = capitals.is_in(words_of("person", "leading surname", *EASTERN_SURNAMES, "vietnamese surname"))
     initials = (
         (
             r"^(.*[a-z]),? ([A-Z])([A-Z])$|^(.*[a-z]),? ([A-Z])([^AEIOUa-z\W])([A-Z])$",
@@ -126,6 +159,7 @@ def _marked_as_firms(cells: pl.Series, name: str) -> pl.Series:
 
 def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
     cells = _marked_as_firms(cells, r"\w").str.replace(_HONORIFIC, "${1}")
+    cells = rewritten(cells, "[ウオうお]", by_rules(_LONG_VOWELS))
     if whole:
         cells = replaced(cells, _FAMILY_FIRST)
     customary = {sign: spelling for spelling, sign in word_lists("person")["hangul surname"]}
@@ -136,11 +170,14 @@ def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
 
 
 _UNUSUAL = (
-    r"""[?&+/("\[]|(?i-u:\b(?:and|y|e|en|i|ja|et|of|attn) |\babd|\bv\.|\b[a-z][hsaueo]\.|shch\.)|(?:^| )'"""
+    r"""[?&+/("\[]|(?i-u:\b(?:[au]nd|y|e|en|i|ja|et|och|og|of|attn) |\babd|\b[uv]\.)"""
+    rf"|(?i-u:\b[a-z][hsaueo]\.|shch\.|^ehe)|(?:^| )'|{_DOTTED_DEGREE}"
 )
 _UNUSUAL_WHOLE = rf"{_UNUSUAL}|[a-z]{{2}},? [A-Z][A-Z.]|(?i-u:(?:ich|ych|itsch|vna|chna)$)"
 _MIXED_CASE = r"[A-Z][a-z].* [A-Z]{2,3}$|^[A-Z][A-Z' -]+ [A-Z][a-z]"
-_THREE_SYLLABLES = r"(?i-u:^[a-z]{1,6},?[ -][a-z]{1,6}[ -][a-z]{2,6}$)"
+_THREE_SYLLABLES = (
+    rf"(?i-u:^(?:[a-z]{{1,6}},? {SYLLABLE}[ -]{SYLLABLE}|{SYLLABLE}[ -]{SYLLABLE} [a-z]{{2,6}})$)"
+)
 _DOTTED_OR_CAPITAL_END = r"[a-z]{2}.* (?:[A-Z]{2,4}|(?:[A-Za-z]{1,4}\. ?){2,}[a-z]?|A/S|Oy)$"
 
 
@@ -158,7 +195,7 @@ def plain_names(cells: pl.Series, whole: bool) -> pl.Series:
     return in_steps(
         cells,
         (_DOTTED_OR_CAPITAL_END, lambda some: _marked_as_firms(some, r"^[^,]*\w{3} \w{3}[^,]*$")),
-        (_UNUSUAL_WHOLE, by_rules((*_asides(), (r"^ +| +$", ""), *_full_names()))),
         (_THREE_SYLLABLES, _joined_syllables),
+        (_UNUSUAL_WHOLE, by_rules((*_asides(), (r"^ +| +$", ""), *_full_names()))),
         (_MIXED_CASE, _parted_capitals),
     )

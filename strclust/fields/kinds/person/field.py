@@ -34,11 +34,16 @@ from strclust.fields.kinds.person.levels import (
     NOTHING_ALIKE,
     compare_names,
 )
-from strclust.fields.kinds.person.name_words import DIFFERENT, KEY_BITS, SOUND_KEY, TYPO
+from strclust.fields.kinds.person.name_words import DIFFERENT, EASTERN_KEY, KEY_BITS, SOUND_KEY, TYPO
 from strclust.fields.kinds.person.nicknames import given_names, other_forms
 from strclust.fields.tokens.phrases import workspace
-from strclust.fields.tokens.sounds import consonant_skeletons, neutral_spellings, syllable_patterns
-from strclust.fields.tokens.splitting import LONGEST_TOKEN, Splitter, gists
+from strclust.fields.tokens.sounds import (
+    consonant_skeletons,
+    eastern_spellings,
+    neutral_spellings,
+    syllable_patterns,
+)
+from strclust.fields.tokens.splitting import LONGEST_TOKEN, NO_GIST, Splitter, gists
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import PLAIN, Lexicon, Vocabulary, Words, tokenise
 from strclust.fields.tokens.wordlists import words_of
@@ -55,8 +60,10 @@ COLUMNS = {
     "organisation": slot.FIRM_COLUMN,
 }
 # Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women.
-_MASCULINE = r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s)$"
-_FEMININE = r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$"
+_ENDINGS = {
+    slot.MASCULINE: r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s)$",
+    slot.FEMININE: r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$",
+}
 # Of a list's names, from this share in each of Latin and another script, they are matched by sound.
 SECOND_SCRIPT = 0.1
 INSPECTED = 400  # names that show a column's order
@@ -71,9 +78,10 @@ ATTRIBUTES = (
             Level("nickname", 0.08, 2e-3, by_value=True),
             Level("in another place", 0.03, 5e-3, by_value=True),
             Level("similar", 0.025, 5e-3, by_value=True),
-            Level("same initial", 0.04, 0.02, companions=0.016),
+            Level("same initial", 0.05, 0.004, companions=0.016),
             Level("a like but different name", 0.005, 0.015, companions=0.01),
             Level("different", 0.003, 0.9),
+            Level("equal initials", 0.02, 0.0015),
         ),
         companions=0.006,
         namesakes=1.0,
@@ -156,14 +164,15 @@ def _describe(vocabulary: Vocabulary) -> None:
     if not len(words := vocabulary.words):
         return
     spellings = vocabulary.spellings()
-    for role, ending in ((slot.MASCULINE, _MASCULINE), (slot.FEMININE, _FEMININE)):
+    for role, ending in _ENDINGS.items():
         words["role"][(words["role"] == PLAIN) & spellings.str.contains(ending).to_numpy()] = role
     neutral = neutral_spellings(spellings)
     sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
-    for place, key in enumerate(
-        (sounds.astype(np.uint64), gists(neutral), gists(syllable_patterns(neutral)))
-    ):
-        words["value"] |= (mix(key, 1) >> np.uint64(64 - KEY_BITS)).astype(np.int64) << KEY_BITS * place
+    eastern = gists(eastern_spellings(spellings))
+    keys = (sounds.astype(np.uint64), gists(neutral), gists(syllable_patterns(neutral)), eastern)
+    for place, (key, bits) in enumerate(zip(keys, KEY_BITS, strict=True)):
+        words["value"] |= (mix(key, 1) >> np.uint64(64 - bits)).astype(np.int64) << sum(KEY_BITS[:place])
+    words["value"][eastern == NO_GIST] &= ~EASTERN_KEY
 
 
 @cache
@@ -180,9 +189,9 @@ def _order(cells: pl.Series) -> str:
     first = second = 0
     for name in names.filter(~names.str.contains(",", literal=True)).str.extract_all("[a-z']+").to_list():
         words = [word for word in name if word not in titles]
-        if len(words) > 1 and len(words[0]) > 1:
-            first += words[0] in known and words[1] not in known
-            second += words[1] in known and words[0] not in known
+        if len(spelt := [word for word in words if len(word) > 1]) > 1 and len(words[0]) > 1:
+            first += spelt[0] in known and spelt[-1] not in known
+            second += spelt[-1] in known and spelt[0] not in known
     if second > ONE_ORDER * (first + 1):
         return "name, family first"
     return "name, either first" if ONE_ORDER * second > first + ONE_ORDER else "name"
@@ -268,7 +277,7 @@ class Person(Field):
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
         context = (vocabulary.words, vocabulary.text, _knowledge()[1], np.empty(2 * LONGEST_TOKEN))
-        compare_names(left, right, context, out.levels, out.chances)
+        compare_names(left, right, context, np.zeros((2, slot.SOUND), np.int32), out.levels, out.chances)
         if self.across_scripts:
             _compare_scripts(left, right, vocabulary, out)
         _compare_firms(left, right, vocabulary, out)

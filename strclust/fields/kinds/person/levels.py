@@ -6,6 +6,7 @@ from strclust.arrays.hashing import Ids
 from strclust.fields.field import MISSING
 from strclust.fields.kinds.person.name_words import (
     DIFFERENT,
+    EASTERN_KEY,
     ELSEWHERE,
     EQUAL,
     FAMILIAR,
@@ -13,10 +14,12 @@ from strclust.fields.kinds.person.name_words import (
     LOOK_ALIKE,
     SIMILAR,
     TYPO,
+    is_eastern,
     is_joined,
     of_other_sex,
     relate,
 )
+from strclust.fields.kinds.person.order import is_surer, reread
 from strclust.fields.kinds.person.slots import (
     ALIAS,
     FAMILY,
@@ -34,10 +37,10 @@ from strclust.runtime.jit import kernel, subkernel
 BY_GIVEN, BY_FAMILY, BY_MIDDLE, BY_GENERATION, BY_SEX, BY_SECOND_FAMILY, BY_PARTY, BY_FIRM = range(8)
 AGREES, DISAGREES = 1, 2
 NOTHING_ALIKE = DIFFERENT + 1  # a family name's level when the given names differ too
+EQUAL_INITIALS = DIFFERENT + 1  # a given name's, where neither record has more
 ABSENT = 99
 # With another family name, a given name counts as at least this common: fashions in names are local.
 FASHION = 0.003
-ONE_INITIAL = 0.07  # the chance that two strangers share it
 # The slots that are related in turn, from and to: each part with its like, and crosswise where that failed.
 _GIVEN, _MIDDLE, _FAMILY = (ALIAS, MIDDLE), (MIDDLE, FAMILY), (FAMILY, GENERATION)
 _SECOND, _REST = (MIDDLE, MIDDLE + 1), (MIDDLE, GENERATION)
@@ -90,11 +93,16 @@ def _is_respaced(a: Ids, b: Ids, words: Words, text: Bytes) -> bool:
 
 
 @kernel
-def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: Any) -> None:
-    """Fill every row of the comparison but that of firms."""
-    words, text = context[0], context[1]
+def compare_names(lefts: Ids, rights: Ids, context: Any, spare: Ids, levels: Any, chances: Any) -> None:
+    """Fill every row of the comparison but that of firms. `spare` has room for the slots of two names."""
+    words, text, known = context[0], context[1], len(context[2])
     for pair in range(len(lefts)):
         a, b = lefts[pair], rights[pair]
+        left_turns = reread(a, b, words, text, known, spare[0])
+        if reread(b, a, words, text, known, spare[1]) and (not left_turns or is_surer(a, b, words, known)):
+            b = spare[1]
+        elif left_turns:
+            a = spare[0]
         given = family = middle = level = other = second = ABSENT
         given_chance = family_chance = chance = other_chance = second_chance = 0.0
         joined = is_joined(a[GIVEN], b[GIVEN], b[MIDDLE], words, text) or is_joined(
@@ -131,7 +139,8 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: A
                 family, family_chance = ELSEWHERE if other == DIFFERENT else level, chance
                 given, given_chance = ELSEWHERE if other == EQUAL else other, other_chance
             elif step == GIVEN_MOVED:
-                given, given_chance, middle = ELSEWHERE, chance, ABSENT
+                called = level == EQUAL and min(words[a[GIVEN]].length, words[b[GIVEN]].length) == 1
+                given, given_chance, middle = EQUAL if called else ELSEWHERE, chance, ABSENT  # J. Edgar
             elif step == FAMILY_MOVED:
                 family, family_chance, middle = level if given == ELSEWHERE else ELSEWHERE, chance, ABSENT
         movable = a[FAMILY] != b[FAMILY] and (a[MIDDLE] != 0 or b[MIDDLE] != 0)
@@ -141,8 +150,12 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, levels: Any, chances: A
             given, family, middle = EQUAL, EQUAL, AGREES if a[MIDDLE] and b[MIDDLE] else ABSENT
             given_chance = max(words[a[GIVEN]].share, words[b[GIVEN]].share)
             family_chance = max(words[a[FAMILY]].share, words[b[FAMILY]].share)
-        if given == INITIAL and a[GIVEN] == b[GIVEN]:  # Neither says more than the other.
-            given, given_chance = EQUAL, ONE_INITIAL
+        western = max(a[GIVEN], b[GIVEN]) < known
+        if given in (TYPO, SIMILAR, LOOK_ALIKE, DIFFERENT) and not western and is_eastern(a, b, words):
+            one_key = (words[a[GIVEN]].value ^ words[b[GIVEN]].value) & EASTERN_KEY == 0
+            given = TYPO if one_key else max(given, LOOK_ALIKE)
+        if given == INITIAL and a[GIVEN] == b[GIVEN]:
+            given = EQUAL_INITIALS
         if family == DIFFERENT:
             given_chance = max(given_chance, FASHION)
             family = NOTHING_ALIKE if LOOK_ALIKE <= given <= DIFFERENT else family

@@ -3,7 +3,7 @@
 from typing import Any
 
 from strclust.arrays.hashing import Ids
-from strclust.fields.kinds.person.slots import FEMININE, MASCULINE
+from strclust.fields.kinds.person.slots import EASTERN, FAMILY, FEMININE, GIVEN, LEADING_SURNAME, MASCULINE
 from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import CODE, Words
 from strclust.fields.tokens.word_similarity import (
@@ -19,10 +19,12 @@ from strclust.runtime.jit import subkernel
 EQUAL, TYPO, FAMILIAR, ELSEWHERE, SIMILAR, INITIAL, LOOK_ALIKE, DIFFERENT = range(1, 9)
 SIMILAR_ENOUGH = 0.6  # Gotoh similarity; names that sound alike need only half as much
 FAINTLY_SIMILAR = 0.4
-# A word's value holds three keys, each of this many bits: how it sounds, how it is spelt once its
-# romanisation is neutral, and the pattern of its syllables.
-KEY_BITS = 21
-SOUND_KEY, SPELLING_KEY, SYLLABLE_KEY = (((1 << KEY_BITS) - 1) << (KEY_BITS * place) for place in range(3))
+# A word's value holds four keys, of so many bits: how it sounds, how it is spelt once its romanisation is
+# neutral, the pattern of its syllables, and its neutral spelling if it could be Chinese or Korean (else 0).
+KEY_BITS = (21, 16, 13, 13)
+SOUND_KEY, SPELLING_KEY, SYLLABLE_KEY, EASTERN_KEY = (
+    ((1 << bits) - 1) << sum(KEY_BITS[:place]) for place, bits in enumerate(KEY_BITS)
+)
 _A, _E, _N, _O, _NINE = b"aeno9"
 _VOWELS = sum(1 << (letter - _A) for letter in b"aeiouy")
 _SOUNDS = tuple(b"abcdefghigclmnopcrstuffxis")  # letters that can spell one sound share a character
@@ -54,6 +56,14 @@ def of_other_sex(a: Any, b: Any, text: Bytes) -> bool:
         stem >= 4
         and (stem >= his.length - 3 if his.role == MASCULINE else hers.length - 1 > stem == his.length)
     )
+
+
+@subkernel
+def is_eastern(a: Ids, b: Ids, words: Words) -> bool:
+    """Say whether two names are Chinese or Korean, in which another syllable makes another name."""
+    surname = words[a[FAMILY]].role in (LEADING_SURNAME, EASTERN)
+    surname |= words[b[FAMILY]].role in (LEADING_SURNAME, EASTERN)
+    return bool(surname and min(words[a[GIVEN]].value & EASTERN_KEY, words[b[GIVEN]].value & EASTERN_KEY) > 0)
 
 
 @subkernel

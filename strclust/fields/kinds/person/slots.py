@@ -9,7 +9,9 @@ from strclust.runtime.jit import kernel, subkernel
 
 CONJUNCTION, LEGAL_FORM, ALIAS_WORD, BIRTH_WORD, MALE_TITLE, FEMALE_TITLE, TITLE = range(LISTED, LISTED + 7)
 GENERATION_WORD, PARTICLE, PARTICLE_OR_NAME, LEADING_SURNAME, VIETNAMESE, TRADE = range(TITLE + 1, TITLE + 7)
-MASCULINE, FEMININE = TRADE + 1, TRADE + 2  # by their endings
+EASTERN = TRADE + 1
+MASCULINE, FEMININE = EASTERN + 1, EASTERN + 2  # by their endings
+EASTERN_SURNAMES = ("eastern surname", "eastern surname or syllable", "eastern syllable or surname")
 ROLES = (
     ("conjunction", CONJUNCTION),
     ("legal form", LEGAL_FORM),
@@ -23,7 +25,7 @@ ROLES = (
     ("particle or name", PARTICLE_OR_NAME),
     ("leading surname", LEADING_SURNAME),
     ("vietnamese surname", VIETNAMESE),
-    ("eastern surname", PLAIN),
+    *((section, EASTERN) for section in EASTERN_SURNAMES),
     ("firm", TRADE),
 )
 
@@ -100,16 +102,22 @@ def _place_names(names: Ids, before_comma: int, holds: int, words: Words, known:
     family_start, family_stop = 0, count if holds == FAMILY_COLUMN else 0
     if holds >= FULL_COLUMN and count:
         first, last = words[names[0]].role, words[names[count - 1]].role
-        leading = holds == FAMILY_FIRST_COLUMN or first in (LEADING_SURNAME, VIETNAMESE)
-        if holds == EITHER_FIRST_COLUMN and count > 1 and words[names[0]].length > 1:
-            leading |= names[1] < known <= names[0]
+        eastern = first in (LEADING_SURNAME, VIETNAMESE)
+        leading = holds == FAMILY_FIRST_COLUMN or eastern
+        spelt, given = count, 0  # the words before any last initials, and the first known given name
+        while spelt > 1 and words[names[spelt - 1]].role == LETTER:
+            spelt -= 1
+        while given < spelt and (names[given] >= known or words[names[given]].role == EASTERN):
+            given += 1
+        if first != LETTER and spelt < count:
+            leading |= spelt == 1 or given > 0 or names[1] < known  # SMITH JOHN R, but not Ana Ruiz M.
+        if first != LETTER and holds == EITHER_FIRST_COLUMN:
+            leading |= 0 < given < spelt and names[spelt - 1] < known
         if before_comma > 1 and names[0] < known <= names[before_comma] and not leading:
             count, before_comma = before_comma, 0  # Nina Abara, FACP
-        elif leading and count > 1 and not before_comma and (last != first or count > 2):
-            before_comma = 1
-        family_start, family_stop = (0, before_comma) if before_comma else (count - 1, count)
-        while not before_comma and family_start and words[names[family_start]].role == LETTER:
-            family_start, family_stop = family_start - 1, family_stop - 1  # Smith J R
+        elif leading and count > 1 and not before_comma and not (eastern and last == first and count == 2):
+            before_comma = 2 if given == 2 < spelt and not eastern else 1
+        family_start, family_stop = (0, before_comma) if before_comma else (min(spelt, count) - 1, count)
         if first == VIETNAMESE and before_comma == 1 and last != LETTER:
             called = count - 1
             _put(slots, names[called], GIVEN, FAMILY)
@@ -146,6 +154,8 @@ def arrange(offsets: Any, ids: Ids, gaps: Any, columns: Any, context: Any, table
             count, comma, birth_name = _read_cell(
                 ids[start:stop], gaps[start:stop], holds, words, slots, names
             )
+            if comma and holds == FAMILY_COLUMN and not slots[GIVEN]:
+                holds = FULL_COLUMN
             _place_names(names[:count], comma, holds, words, known, slots)
             if birth_name:
                 _put(slots, birth_name, FAMILY + (holds == GIVEN_COLUMN), GENERATION)

@@ -1,0 +1,71 @@
+"""Read a name again beside another that shows which of its words is the family name.
+
+Whichever part leads, the words keep their order round a ring: given, middle, family, and given again.
+"""
+
+from strclust.arrays.hashing import Ids
+from strclust.fields.kinds.person.slots import FAMILY, GENERATION, GIVEN, MIDDLE, SOUND
+from strclust.fields.tokens.splitting import Bytes
+from strclust.fields.tokens.vocabulary import NO_WORD, Words
+from strclust.runtime.jit import subkernel
+
+
+@subkernel
+def _after(name: Ids, slot: int) -> int:
+    """Return the next filled slot round the ring."""
+    while True:
+        slot = slot + 1 if slot + 1 < GENERATION else GIVEN
+        if name[slot]:
+            return slot
+
+
+@subkernel
+def _given_names_fit(mine: int, guide: Ids, words: Words, text: Bytes, known: int) -> bool:
+    """Say whether a word agrees so well with the guide's given name that it must be the name's own."""
+    a, b = words[mine], words[guide[GIVEN]]
+    initial = a.length == 1 or (b.length == 1 and mine < known)
+    # J. Thomas is not Thomas Jones.
+    return bool(
+        mine == guide[GIVEN] or (initial and guide[FAMILY] >= known and text[a.start] == text[b.start])
+    )
+
+
+@subkernel
+def reread(name: Ids, guide: Ids, words: Words, text: Bytes, known: int, out: Ids) -> bool:
+    """Fill `out` with the slots of a name that holds the guide's family name elsewhere, if they then agree.
+
+    Words whose id is below `known` are listed ones, such as given names.
+    """
+    first = GIVEN
+    while first < FAMILY and name[first] != guide[FAMILY]:
+        first += 1
+    if first == FAMILY or guide[FAMILY] == NO_WORD or guide[GIVEN] == NO_WORD:
+        return False
+    second = _after(name, first)
+    both = name[second] == guide[FAMILY + 1]
+    if not both and _given_names_fit(name[second], guide, words, text, known):
+        given, second = second, -1
+    else:
+        given = _after(name, second)
+        # Its next word is a second family name, unless the guide has another word in that place.
+        unopposed = guide[FAMILY] >= known and words[guide[MIDDLE]].length <= 1
+        stays = both and given == GIVEN
+        if not (stays or ((both or unopposed) and _given_names_fit(name[given], guide, words, text, known))):
+            return False
+    if given == first:
+        return False
+    for slot in range(SOUND):
+        out[slot] = NO_WORD if GIVEN <= slot < GENERATION else name[slot]
+    out[FAMILY], out[FAMILY + 1] = name[first], name[second] if second >= 0 else NO_WORD
+    for slot in range(GIVEN, FAMILY):
+        if given != first:
+            out[slot], given = name[given], _after(name, given)
+    return True
+
+
+@subkernel
+def is_surer(a: Ids, b: Ids, words: Words, known: int) -> bool:
+    """Say whether the first name is the better guide, where either could be."""
+    if (a[GIVEN] < known) != (b[GIVEN] < known):
+        return bool(a[GIVEN] < known)
+    return bool(words[a[FAMILY]].value > words[b[FAMILY]].value)  # Any rule that ignores row order will do.
