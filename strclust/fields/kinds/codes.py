@@ -28,7 +28,7 @@ EQUAL, SLIP, DIFFERENT = 1, 2, 3
 SHORTEST_WITH_SLIPS = 5  # in a shorter code, one change makes another code
 COMMONEST = 5e-4  # a code that is more frequent, and no placeholder, belongs to one large entity
 SHORTEST_STEM = 10  # a code that starts another, as a site does its page, is as near as a slip
-_AS_NUMBER = r"^ *(?:[0-9]+[.,]0+|[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}) *$"
+AS_NUMBER = r"^ *(?:[0-9]+[.,]0+|[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}) *$"
 ONE_DIGIT = "|".join(rf"(?:{digit}[^0-9]*){{6,}}" for digit in range(10))  # as a dummy number repeats
 
 
@@ -54,7 +54,7 @@ def as_typed(cells: pl.Series) -> pl.Series:
         whole = (digits.str.len_bytes() == exponents + 1).fill_null(True)
         return digits.zip_with(whole, pl.Series([""]))
 
-    return rewritten(cells, _AS_NUMBER, restore)
+    return rewritten(cells, AS_NUMBER, restore)
 
 
 class Code(Field):

@@ -42,7 +42,8 @@ class Contact(Code):
     def columns(self, cells: pl.DataFrame) -> Iterator[tuple[pl.Series, Hashes]]:
         yield from super().columns(cells)
         for name in self.beside:
-            if len(rows := self.strays(cells[name]).arg_true()):
+            if (strays := self.strays(cells[name])).any():
+                rows = strays.arg_true()
                 found = self.clean(cells[name].gather(rows), self.sources[0])
                 yield found.clear(len(cells)).scatter(rows, found), NO_PLACEHOLDERS
 

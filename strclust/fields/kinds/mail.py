@@ -24,8 +24,8 @@ _NO_MAILBOX = (
     "|naotem|notiene|geen|brak|nessuna"
 )
 DUMMY_MAIL = rf"(?i-u)^ *(?:{_NO_MAILBOX})@"
-_NO_ADDRESS = rf"{DUMMY_MAIL}|^[0-9 ()+./-]*$"
-_MORE_THAN_AN_ADDRESS = r"[\s<(\[{:;,+/|]"
+_NO_ADDRESS = rf"{DUMMY_MAIL}|^[0-9 ()+./-]+$"
+_MORE_THAN_AN_ADDRESS = r"[\s<(\[{:;,+|]|@.*/"
 
 
 @subkernel

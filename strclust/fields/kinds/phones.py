@@ -12,9 +12,9 @@ lazy import phonenumbers
 
 from strclust.arrays.hashing import Hashes
 from strclust.fields.field import Attribute, SourceColumn
-from strclust.fields.kinds.codes import COMMONEST, ONE_DIGIT, as_typed, code_levels
+from strclust.fields.kinds.codes import AS_NUMBER, COMMONEST, ONE_DIGIT, as_typed, code_levels
 from strclust.fields.kinds.contacts import Contact
-from strclust.fields.tokens.rewriting import blanked, replaced, rewritten
+from strclust.fields.tokens.rewriting import blank, blanked, in_steps, replaced
 from strclust.fields.tokens.splitting import Splitter
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import NO_PLACEHOLDERS, tokenise
@@ -29,6 +29,8 @@ _NORTH_AMERICAN_FREE = r"1?8(?:00|33|44|55|66|77|88)[0-9]{7}"
 _COUNTING = r"0?1[^0-9]?2[^0-9]?3[^0-9]*4[^0-9]?5[^0-9]?6[^0-9]*7[^1-6]*"
 DUMMY_PHONE = rf"^[^0-9]*(?:\+?[0-9]{{1,2}}[^0-9]+)?(?:{ONE_DIGIT}|{_COUNTING})$"
 _MORE_THAN_A_NUMBER = r"[^0-9 ()+.-]|^.{19}"
+# Nearly every country starts them with an 8 or has a 00 in their code, which spares most cells the test.
+_MAY_BE_FREE = r"^[^0-9]*(?:(?:[01][^0-9]*)?8[^0-9]*(?:0|33|44|55|66|77|88)|(?:[0-9][^0-9]*){0,5}[01589]00)"
 _WHOLE = r"(?:[(+]*\d[).-]*){9,}"
 _PARTING = (
     (r"\S*@\S*", ";"),
@@ -40,13 +42,16 @@ _PARTING = (
 )
 
 
+def _parted(cells: pl.Series) -> pl.Series:
+    return replaced(cells, _PARTING).str.extract_all(rf"\d{{{SHORTEST},}}").list.join(";")
+
+
+_READING = ((AS_NUMBER, as_typed), (_MORE_THAN_A_NUMBER, _parted))
+
+
 def _numbers(cells: pl.Series) -> pl.Series:
     """Return the numbers in each cell, parted by semicolons, without extensions and notes."""
-
-    def part(some: pl.Series) -> pl.Series:
-        return replaced(some, _PARTING).str.extract_all(rf"\d{{{SHORTEST},}}").list.join(";")
-
-    return rewritten(as_typed(to_ascii(cells)), _MORE_THAN_A_NUMBER, part)
+    return in_steps(to_ascii(cells), *_READING)
 
 
 def _first_digits(cells: pl.Series) -> pl.Series:
@@ -119,15 +124,11 @@ class Phone(Contact):
         return (Attribute(self.name, levels, 0.4, namesakes, commonest=COMMONEST, gathers=True),)
 
     def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
-        cells = blanked(_numbers(cells), DUMMY_PHONE)
-        if not (free := self.freephone):
-            return cells
-
         def without_free(some: pl.Series) -> pl.Series:
-            return blanked(some.str.replace_all(r"[^\d;]", ""), free)
+            return blanked(some.str.replace_all(r"[^\d;]", ""), self.freephone) if self.freephone else some
 
-        # Nearly every country starts them with an 8 or holds a 00 in them, which spares most cells the test.
-        return rewritten(cells, r"^[^0-9]*(?:[01][^0-9]*)?8|[01589]00", without_free)
+        steps = ((DUMMY_PHONE, blank), (_MAY_BE_FREE, without_free))
+        return in_steps(to_ascii(cells), *_READING, *steps)
 
     def strays(self, cells: pl.Series) -> pl.Series:
         return cells.str.contains(r"^[0-9 ()+./-]{7,}$")

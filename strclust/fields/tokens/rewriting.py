@@ -1,7 +1,7 @@
 """Rewrite the few cells of a column that need it, at little cost to the many that do not."""
 
 from collections.abc import Callable, Iterable
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 import polars as pl
 
@@ -22,8 +22,11 @@ def rewritten(cells: pl.Series, chosen: pl.Series | str, rewrite: Rewrite) -> pl
     >>> rewritten(pl.Series(["a1", "b", None]), "[0-9]", lambda some: some.str.to_uppercase()).to_list()
     ['A1', 'b', None]
     """
-    rows = (cells.str.contains(chosen) if isinstance(chosen, str) else chosen).arg_true()
-    return cells.clone().scatter(rows, rewrite(cells.gather(rows))) if len(rows) else cells
+    found = cells.str.contains(chosen) if isinstance(chosen, str) else chosen
+    if not found.any():
+        return cells
+    rows = found.arg_true()
+    return cells.clone().scatter(rows, rewrite(cells.gather(rows)))
 
 
 def in_steps(cells: pl.Series, *steps: tuple[str, Rewrite]) -> pl.Series:
@@ -45,7 +48,13 @@ def blank(cells: pl.Series) -> pl.Series:
 
 def replaced(cells: pl.Series, rules: Rules) -> pl.Series:
     """Apply the rules in turn, each wherever it matches."""
-    return reduce(lambda done, rule: done.str.replace_all(*rule), rules, cells)
+    return cells.to_frame("cell").select_seq(_replacing(tuple(rules))).to_series().alias(cells.name)
+
+
+@cache
+def _replacing(rules: tuple[tuple[str, str], ...]) -> pl.Expr:
+    """Return the rules as one expression, since each call on polars costs more than a few cells do."""
+    return reduce(lambda done, rule: done.str.replace_all(*rule), rules, pl.col("cell"))
 
 
 def blanked(cells: pl.Series, pattern: str) -> pl.Series:

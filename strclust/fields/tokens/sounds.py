@@ -1,11 +1,19 @@
 """Spell words so that the rival romanisations of a name, or its forms in two scripts, come out the same."""
 
+from functools import cache
 from string import ascii_lowercase
+from typing import Any
 
+import numpy as np
 import polars as pl
 
-from strclust.fields.tokens.rewriting import replaced, rewritten
+from strclust.arrays.hashing import SPREAD, Hashes
+from strclust.fields.tokens.rewriting import by_rules, rewritten
+from strclust.fields.tokens.splitting import Bytes, as_bytes
+from strclust.runtime.jit import kernel
 
+_LETTERS = np.arange(256, dtype=np.uint8)
+_ONE_VOWEL = np.frombuffer(bytes.maketrans(b"eiou", b"aaaa"), np.uint8).copy()
 # Each of these is how some language writes one letter of Russian, Greek or Arabic, or a Nordic vowel.
 _NEUTRAL = {
     **dict.fromkeys(("schtsch", "chtch", "shch", "szcz", "sch", "sh", "sz", "zh"), "x"),
@@ -39,31 +47,52 @@ def _undoubled(words: pl.Series) -> pl.Series:
     return words.str.replace_many({2 * letter: letter for letter in ascii_lowercase})
 
 
-def neutral_spellings(words: pl.Series) -> pl.Series:
-    """Respell words in lower-case ASCII, so that whose rules romanised them no longer shows.
-
-    >>> neutral_spellings(pl.Series(["yuriy", "iurii", "juri", "shcherbakov", "schtscherbakow"])).to_list()
-    ['iuri', 'iuri', 'iuri', 'xerbakov', 'xerbakov']
-    """
-    words = rewritten(words, r"^[iyj]e|e[iyj]?ev|yo|h$|ff$", lambda some: replaced(some, _IN_PLACE))
+@cache
+def _respellings() -> tuple[pl.Expr, pl.Expr]:
     longest_first = dict(sorted(_NEUTRAL.items(), key=lambda rule: -len(rule[0])))
-    return _undoubled(words.str.replace_many(longest_first, leftmost=True))
+    syllabic = pl.col("word").str.contains(f"^(?:{SYLLABLE}[bp]?){{1,2}}$")
+    eastern = pl.when(syllabic).then(pl.col("word")).str.strip_chars_end("h")
+    return (
+        pl.col("placed").str.replace_many(longest_first, leftmost=True),
+        eastern.str.replace_many(_EASTERN, leftmost=True).alias("eastern"),
+    )
 
 
-def eastern_spellings(words: pl.Series) -> pl.Series:
-    """Do likewise for the words that could be a Chinese or Korean name, and blank the others.
+@kernel
+def _hash(letters: Bytes, ends: Any, classes: Bytes, hashes: Hashes) -> None:
+    """Hash the classes of each word's letters, taking a run of one class as one letter."""
+    for word in range(len(hashes)):
+        value, previous = np.uint64(0), 0
+        for at in range(ends[word], ends[word + 1]):
+            if classes[letters[at]] != previous:
+                previous = classes[letters[at]]
+                value = (value ^ value >> np.uint64(29) ^ np.uint64(previous)) * SPREAD
+        hashes[word] = value
 
-    >>> eastern_spellings(pl.Series(["younghee", "yeonghui", "yeongho", "margaret"])).to_list()
-    ['yunghi', 'yunghi', 'yungho', None]
+
+def spelling_keys(words: pl.Series) -> tuple[Hashes, Hashes, Hashes]:
+    """Return three hashes of each word in lower-case ASCII, in which it no longer shows whose rules spelt it.
+
+    The second keeps of the vowels only where they stand: Mohammed is Muhammad, but not Mahmud. The third is
+    for Chinese and Korean names, and 0 for any other word.
+
+    >>> neutral, _, _ = spelling_keys(pl.Series(["yuriy", "iurii", "juri", "yurko"]))
+    >>> (neutral == neutral[0]).tolist()
+    [True, True, True, False]
+    >>> _, _, eastern = spelling_keys(pl.Series(["younghee", "yeonghui", "yeongho", "margaret"]))
+    >>> (eastern == eastern[0]).tolist(), int(eastern[3])
+    ([True, True, False, False], 0)
     """
-    rows = words.str.contains(f"^(?:{SYLLABLE}[bp]?){{1,2}}$").arg_true()
-    respelt = words.gather(rows).str.strip_chars_end("h").str.replace_many(_EASTERN, leftmost=True)
-    return words.clear(len(words)).scatter(rows, respelt)
-
-
-def syllable_patterns(neutral: pl.Series) -> pl.Series:
-    """Keep of their vowels only where they stand: Mohammed is Muhammad, but not Mahmud."""
-    return _undoubled(_undoubled(neutral.str.replace_many(list("eiou"), ["a"])))
+    placed = rewritten(words, r"^[iyj]e|e[iyj]?ev|.yo.|[aeiou]h$|[eo]ff$", by_rules(_IN_PLACE))
+    neutral, eastern = map(
+        as_bytes, pl.DataFrame({"word": words, "placed": placed}).select_seq(_respellings())
+    )
+    keys = np.empty((3, len(words)), np.uint64)
+    for key, text, classes in zip(
+        keys, (neutral, neutral, eastern), (_LETTERS, _ONE_VOWEL, _LETTERS), strict=True
+    ):
+        _hash(*text, classes, key)
+    return keys[0], keys[1], keys[2]
 
 
 def consonant_skeletons(words: pl.Series) -> tuple[pl.Series, ...]:

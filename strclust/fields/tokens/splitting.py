@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_lowercase, digits
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -36,6 +37,7 @@ class Splitter:
     drop_zeros: bool = False  # 05602 is 5602
     keep_last: int = LONGEST_TOKEN
 
+    @cached_property
     def classes(self) -> Bytes:
         """Return, for each byte, the byte that a token keeps of it, or else the gap that it makes."""
         table = np.full(256, SPACE if self.breaks is None else GLUED, np.uint8)
@@ -47,8 +49,7 @@ class Splitter:
         return table
 
 
-@dataclass(frozen=True)
-class SplitCells:
+class SplitCells(NamedTuple):
     """The tokens of cell c are numbers `offsets[c]` to `offsets[c + 1]`, and lie in `text` from `starts`."""
 
     offsets: NDArray[np.int64]
@@ -115,7 +116,8 @@ def _cut(raw: Bytes, ends: Any, skipped: Any, classes: Bytes, rules: Any, writte
     return written
 
 
-def _as_bytes(cells: pl.Series) -> tuple[Bytes, NDArray[np.int64]]:
+def as_bytes(cells: pl.Series) -> tuple[Bytes, NDArray[np.int64]]:
+    """Return the cells' bytes, and where each cell starts and ends among them."""
     ends = np.zeros(len(cells) + 1, np.int64)
     if len(cells) <= FEW_CELLS:
         encoded = [(cell or "").encode() for cell in cells.to_list()]
@@ -134,7 +136,7 @@ def _size(cells: pl.Series) -> int:
 def gists(cells: pl.Series) -> Hashes:
     """Return a hash of each cell that ignores its case, spaces and punctuation."""
     found = np.empty(len(cells), np.uint64)
-    _gists(*_as_bytes(cells), np.iinfo(np.int64).max, found)
+    _gists(*as_bytes(cells), np.iinfo(np.int64).max, found)
     return found
 
 
@@ -143,31 +145,39 @@ def is_listed(found: Hashes, placeholders: Hashes) -> NDArray[np.bool_]:
     sieve, shift = np.zeros(1 << 16, np.bool_), np.uint64(48)
     sieve[placeholders >> shift] = True
     listed = sieve[(found >> shift).view(np.int64)]
-    listed[listed] = np.isin(found[listed], placeholders[placeholders != NO_GIST])
+    listed &= found != NO_GIST
+    if listed.any():
+        listed[listed] = np.isin(found[listed], placeholders)
     return listed
 
 
-def split(columns: Sequence[tuple[pl.Series, Hashes, Splitter]]) -> SplitCells:
+def split(
+    columns: Sequence[tuple[pl.Series, Hashes, Splitter]], after: SplitCells | None = None
+) -> SplitCells:
     """Cut columns of ASCII cells into tokens. Each comes with the gists of the cells that count as blank.
+
+    They come `after` any cells that were cut before.
 
     >>> cells, blank = pl.Series(["Flat 6B", None, "N/A", "x"]), gists(pl.Series(["n/a"]))
     >>> split([(cells, blank, Splitter(cut_at_digits=True))]).offsets.tolist()
     [0, 3, 3, 3, 4]
     """
     # Room for the worst case costs nothing, since pages that are never written are never mapped.
-    room = sum(_size(cells) for cells, _, _ in columns)
-    offsets = np.zeros(sum(len(cells) for cells, _, _ in columns) + 1, np.int64)
+    done, written = (len(after.offsets) - 1, len(after.text)) if after else (0, 0)
+    room = written + sum(_size(cells) for cells, _, _ in columns)
+    offsets = np.zeros(done + sum(len(cells) for cells, _, _ in columns) + 1, np.int64)
     hashes, starts = np.empty(room, np.uint64), np.empty(room, np.int64)
     gaps, lengths, text = (np.empty(room, np.uint8) for _ in range(3))
-    done = written = 0
+    for array, earlier in zip((offsets, hashes, gaps, starts, lengths, text), after or (), strict=False):
+        array[: len(earlier)] = earlier
     for cells, placeholders, splitter in columns:
         rules = (splitter.cut_at_digits, splitter.join_initials, splitter.drop_zeros, splitter.keep_last)
         for start in range(0, len(cells), BATCH):
-            raw, ends = _as_bytes(cells.slice(start, BATCH))
+            raw, ends = as_bytes(cells.slice(start, BATCH))
             _gists(raw, ends, LONGEST_PLACEHOLDER, found := np.empty(len(ends) - 1, np.uint64))
             skipped = is_listed(found, placeholders)
             out = (offsets[done:], hashes, gaps, starts, lengths, text)
-            written = _cut(raw, ends, skipped, splitter.classes(), rules, written, out)
+            written = _cut(raw, ends, skipped, splitter.classes, rules, written, out)
             done += len(skipped)
     count = offsets[-1]
     return SplitCells(offsets, hashes[:count], gaps[:count], starts[:count], lengths[:count], text[:written])

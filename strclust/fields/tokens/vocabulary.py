@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.arrays.hashing import SPREAD, Hashes, Ids, intern, mix
-from strclust.fields.tokens.splitting import Bytes, Splitter, split
+from strclust.fields.tokens.splitting import Bytes, SplitCells, Splitter, split
 from strclust.fields.tokens.wordlists import word_lists
 from strclust.runtime.jit import kernel
 
@@ -35,7 +35,7 @@ PLAIN, LETTER, NUMBER, CODE, LISTED = range(5)
 NO_PLACEHOLDERS = np.zeros(0, np.uint64)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """Listed words. They are every batch's first words, so their ids are the same in all."""
 
@@ -63,6 +63,16 @@ class Lexicon:
 NO_LEXICON = Lexicon(pl.Series([], dtype=pl.String), np.zeros(1, np.int32), np.zeros(1, np.uint8))
 
 
+@kernel
+def _write_lines(words: Words, text: Bytes, lines: Bytes) -> None:
+    written = 0
+    for number in range(len(words)):
+        for at in range(words[number].length):
+            lines[written + at] = text[words[number].start + at]
+        written += words[number].length + 1
+        lines[written - 1] = 10
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     words: Words
@@ -71,10 +81,9 @@ class Vocabulary:
 
     def spellings(self) -> pl.Series:
         """Return the letters of each word."""
-        places = np.arange(max(int(self.words["length"].max()), 1))
-        letters = np.append(self.text, np.uint8(0)).take(self.words["start"][:, None] + places, mode="clip")
-        letters[places >= self.words["length"][:, None]] = 0
-        return pl.Series(letters.view(f"S{len(places)}")[:, 0]).cast(pl.String).str.strip_chars_end("\0")
+        lines = np.empty(int(self.words["length"].sum(dtype=np.int64)) + len(self.words), np.uint8)
+        _write_lines(self.words, self.text, lines)
+        return pl.Series(lines.tobytes().decode().split("\n")[:-1], dtype=pl.String)
 
     def with_keys(self, *columns: Hashes) -> tuple[Vocabulary, list[Ids]]:
         """Add words that have a hash but no letters, and return their ids. The hash 0 is no word."""
@@ -128,7 +137,7 @@ def _hash_wordings(offsets: NDArray[np.int64], ids: Ids, words: Words, text: Byt
 
 @kernel
 def _describe(words: Words, text: Bytes) -> None:
-    for number in range(1, len(words)):
+    for number in range(len(words)):
         word = words[number]
         letters = numerals = 0
         for position in range(word.start, word.start + word.length):
@@ -142,29 +151,42 @@ def _describe(words: Words, text: Bytes) -> None:
             word.role = LETTER
 
 
+@cache
+def _listed(lexicon: Lexicon, splitter: Splitter) -> tuple[SplitCells, Words]:
+    """Return the tokens and the words with which every batch starts. The first is NO_WORD."""
+    spellings = pl.concat([pl.Series([splitter.kept[0]]), lexicon.spellings])
+    pieces, words = split([(spellings, NO_PLACEHOLDERS, splitter)]), np.zeros(len(spellings), WORD)
+    pieces.hashes[0] = 0
+    words["start"][1:], words["length"][1:], words["role"] = (
+        pieces.starts[1:],
+        pieces.lengths[1:],
+        lexicon.roles,
+    )
+    _describe(words[1:], pieces.text)
+    return pieces, words
+
+
 def tokenise(
     columns: Sequence[Column], splitter: Splitter, lexicon: Lexicon = NO_LEXICON, whole: Sequence[Column] = ()
 ) -> Tokens:
     """Turn columns into words in their usual spelling. Each cell of a `whole` column is a single word."""
-    listed = pl.concat([pl.Series([splitter.kept[0]]), lexicon.spellings])  # the first becomes NO_WORD
-    uncut = replace(splitter, breaks="", cut_at_digits=False)
-    batches = [(listed, NO_PLACEHOLDERS, splitter)] + [(*column, splitter) for column in columns]
-    pieces = split(batches + [(*column, uncut) for column in whole])
-    pieces.hashes[0] = 0
+    (listed, known), uncut = _listed(lexicon, splitter), replace(splitter, breaks="", cut_at_digits=False)
+    batches = [(*column, splitter) for column in columns]
+    pieces = split(batches + [(*column, uncut) for column in whole], after=listed)
     ids, firsts = intern(pieces.hashes)
     words = np.zeros(len(firsts), WORD)
-    words["start"][1:], words["length"][1:] = pieces.starts[firsts[1:]], pieces.lengths[firsts[1:]]
-    words["role"][: len(listed)] = lexicon.roles
-    _describe(words, pieces.text)
-    if len(listed) > 1:
+    words["start"], words["length"] = pieces.starts[firsts], pieces.lengths[firsts]
+    words[: len(known)] = known
+    _describe(words[len(known) :], pieces.text)
+    if len(known) > 1:
         standard = np.arange(len(words), dtype=np.int32)
-        standard[: len(listed)] = lexicon.standard
+        standard[: len(known)] = lexicon.standard
         ids = standard.take(ids)
-    cut = sum(len(cells) for cells, *_ in batches)
+    cut = len(known) + sum(len(cells) for cells, *_ in batches)
     starts = pieces.offsets[cut:]
     wholes = np.split(ids.take(starts[:-1] * (starts[1:] > starts[:-1])), len(whole)) if whole else []
     vocabulary = Vocabulary(words, pieces.hashes[firsts], pieces.text)
-    return Tokens(pieces.offsets[len(listed) : cut + 1], ids, pieces.gaps, vocabulary, wholes)
+    return Tokens(pieces.offsets[len(known) : cut + 1], ids, pieces.gaps, vocabulary, wholes)
 
 
 @kernel

@@ -40,7 +40,8 @@ def plain_postcodes(cells: pl.Series, zip_codes: bool) -> pl.Series:
     """Return postcodes without their country or town, and ZIP codes without their last four digits."""
     zip_code = r"^\s*(\d{4,5})[- ]?\d{4}\s*$" if zip_codes else r"^\s*(\d{5})[- ]\d{4}\s*$"
     rules = ((rf"^\s*{_COUNTRY}(\d{{3}})", "${1}"), (_BESIDE_A_TOWN, "${1}${2}"), (zip_code, "${1}"))
-    cells = as_typed(cells)
-    return blanked(
-        rewritten(cells, cells.str.len_bytes() > 5, lambda some: replaced(some, rules)), DUMMY_POSTCODE
-    )
+
+    def plain(some: pl.Series) -> pl.Series:
+        return blanked(replaced(as_typed(some), rules), DUMMY_POSTCODE)
+
+    return rewritten(cells, f"[^0-9]|[0-9]{{6}}|{DUMMY_POSTCODE}", plain)

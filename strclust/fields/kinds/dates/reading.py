@@ -1,6 +1,6 @@
 """Read dates as countries, programs and spreadsheets write them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 
 from strclust.fields.kinds.dates.months import month_numbers
 from strclust.fields.tokens.rewriting import on_distinct, replaced, rewritten
-from strclust.fields.tokens.transliteration import to_ascii
+from strclust.fields.tokens.splitting import Bytes, Splitter, split
+from strclust.fields.tokens.transliteration import is_plain, to_ascii
+from strclust.fields.tokens.vocabulary import NO_PLACEHOLDERS
+from strclust.runtime.jit import kernel
 
 CENTURY_PIVOT = 30  # a two-digit year below this is taken as 20xx
 ORDERS = ("dmy", "mdy", "ymd")  # of three short numbers; the first wins a tie
@@ -16,8 +19,10 @@ BUDDHIST_YEARS, BUDDHIST_OFFSET = (2400, 2600), 543
 # The year before the first of each era of Japan and Taiwan.
 ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911}
 _ERA_LETTERS = {"m": "明治", "t": "大正", "s": "昭和", "h": "平成", "r": "令和"}
-_ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+_DIGITS = Splitter(kept="0123456789", keep_last=9)
+_UNUSUAL = r"[^0-9/-]|^[0-9]+$"  # anything but numbers between slashes or hyphens
 _TRIMMINGS = (
+    (r"^\s+|\s+$", ""),
     (r"^(\d+)[.,]\d+$", "${1}"),  # a spreadsheet's fraction of a day
     (r"[ t,]+(?:at |um |a )?\d{1,2}:\d\d.*$", ""),
     (r"^[a-z-]+[.,]*\s+(\d{1,2}\S*\s+(?:de )?[a-z]{3}|[a-z]{3})", "${1}"),  # the day of the week
@@ -69,8 +74,9 @@ def _from_serials(text: pl.Series) -> pl.Series:
 
 def _spelt_out(cells: pl.Series, serials: bool) -> pl.Series:
     cells = rewritten(cells, rf"^\s*(?:{'|'.join(ERAS)}|(?i:[mtshr])\d\d?[./]\d\d?[./])", _from_eras)
-    text = to_ascii(cells.str.replace_all("[年月日년월일]", " ")).str.to_lowercase().str.strip_chars()
-    text = replaced(text, _TRIMMINGS)
+    if not is_plain(cells):
+        cells = to_ascii(cells.str.replace_all("[年月日년월일]", " "))
+    text = replaced(cells.str.to_lowercase(), _TRIMMINGS)
     if serials:
         text = rewritten(text, r"^(?:[0-9]{5}|[3-9][0-9]{3})$", _from_serials)
     return replaced(text, _UNSPACED)
@@ -82,15 +88,27 @@ class _Pieces(NamedTuple):
     named: NDArray[np.int64]  # the month that it names, or 0
 
 
+@kernel
+def _read_numbers(offsets: Any, starts: Any, lengths: Any, text: Bytes, numbers: Any, digits: Any) -> None:
+    """Read each cell's first three numbers, and count the digits of the first."""
+    for cell in range(len(digits)):
+        for place in range(min(offsets[cell + 1] - offsets[cell], 3)):
+            token, number = offsets[cell] + place, 0
+            for at in range(starts[token], starts[token] + lengths[token]):
+                number = number * 10 + text[at] - 48
+            numbers[place, cell] = number
+            digits[cell] = digits[cell] if place else lengths[token]
+
+
 def _pieces(cells: pl.Series, serials: bool) -> _Pieces:
-    text = rewritten(cells, ~cells.str.contains(_ISO), lambda some: _spelt_out(some, serials))
-    found = text.str.extract_all("[0-9]+")
-    runs = pl.select(pl.lit(found).list.get(index, null_on_oob=True).alias(f"{index}") for index in range(3))
-    numbers = runs.cast(pl.Int32, strict=False).fill_null(-1).to_numpy().T.astype(np.int64)
+    text = rewritten(cells, _UNUSUAL, lambda some: _spelt_out(some, serials))
+    tokens = split([(text, NO_PLACEHOLDERS, _DIGITS)])
+    numbers, digits = np.full((3, len(cells)), -1), np.zeros(len(cells), np.int64)
+    _read_numbers(tokens.offsets, tokens.starts, tokens.lengths, tokens.text, numbers, digits)
     named = np.zeros(len(cells), np.int64)
     if len(wordy := np.flatnonzero((numbers[0] >= 0) & (numbers[2] < 0))):
         named[wordy] = month_numbers(text.gather(wordy)).fill_null(0)
-    return _Pieces(numbers, runs["0"].str.len_bytes().fill_null(0).to_numpy() > 2, named)
+    return _Pieces(numbers, digits > 2, named)
 
 
 def _in_order(numbers: NDArray[np.int64], order: str) -> NDArray[np.int64]:

@@ -37,13 +37,8 @@ from strclust.fields.kinds.person.levels import (
 from strclust.fields.kinds.person.name_words import DIFFERENT, EASTERN_KEY, KEY_BITS, SOUND_KEY, TYPO
 from strclust.fields.kinds.person.nicknames import given_names, other_forms
 from strclust.fields.tokens.phrases import workspace
-from strclust.fields.tokens.sounds import (
-    consonant_skeletons,
-    eastern_spellings,
-    neutral_spellings,
-    syllable_patterns,
-)
-from strclust.fields.tokens.splitting import LONGEST_TOKEN, NO_GIST, Splitter, gists
+from strclust.fields.tokens.sounds import consonant_skeletons, spelling_keys
+from strclust.fields.tokens.splitting import LONGEST_TOKEN, Splitter, gists
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import PLAIN, Lexicon, Vocabulary, Words, tokenise
 from strclust.fields.tokens.wordlists import words_of
@@ -159,20 +154,24 @@ def _firm() -> int:
     return int(np.argmax(_knowledge()[0].roles == slot.LEGAL_FORM))
 
 
+@cache
+def _endings() -> list[pl.Expr]:
+    return [pl.first().str.contains(ending).alias(str(role)) for role, ending in _ENDINGS.items()]
+
+
 def _describe(vocabulary: Vocabulary) -> None:
     """Give each word its keys, and the role that its ending shows."""
     if not len(words := vocabulary.words):
         return
     spellings = vocabulary.spellings()
-    for role, ending in _ENDINGS.items():
-        words["role"][(words["role"] == PLAIN) & spellings.str.contains(ending).to_numpy()] = role
-    neutral = neutral_spellings(spellings)
+    endings = spellings.to_frame().select_seq(_endings()).to_numpy().T
+    for role, fits in zip(_ENDINGS, endings, strict=True):
+        words["role"][(words["role"] == PLAIN) & fits] = role
     sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
-    eastern = gists(eastern_spellings(spellings))
-    keys = (sounds.astype(np.uint64), gists(neutral), gists(syllable_patterns(neutral)), eastern)
+    keys = (sounds.astype(np.uint64), *spelling_keys(spellings))
     for place, (key, bits) in enumerate(zip(keys, KEY_BITS, strict=True)):
         words["value"] |= (mix(key, 1) >> np.uint64(64 - bits)).astype(np.int64) << sum(KEY_BITS[:place])
-    words["value"][eastern == NO_GIST] &= ~EASTERN_KEY
+    words["value"][keys[-1] == 0] &= ~EASTERN_KEY
 
 
 @cache
