@@ -70,7 +70,9 @@ def _read_cell(ids: Ids, gaps: Any, holds: int, words: Words, slots: Ids, names:
             aside = role
         elif role == GENERATION_WORD and (position or holds == AFFIX_COLUMN):
             slots[GENERATION] = word
-        elif role in (MALE_TITLE, FEMALE_TITLE) and (position == 0 or not last):
+        elif role in (MALE_TITLE, FEMALE_TITLE) and (
+            position == 0 or not last or (holds == GIVEN_COLUMN and not count)
+        ):
             # Mr and Mrs is a couple, and says nothing of either.
             slots[FORM_OF_ADDRESS] = -1 if slots[FORM_OF_ADDRESS] and slots[FORM_OF_ADDRESS] != word else word
             spare = word if holds == FAMILY_COLUMN else spare
