@@ -12,7 +12,8 @@ from strclust.fields.inference.headers import OFFICIAL, roles
 from strclust.fields.kinds.codes import COMMONEST, ONE_DIGIT, Code, code_levels
 from strclust.fields.tokens.rewriting import blanked, replaced
 
-DUMMY_IDENTIFIER = rf"^[^0-9]*(?:{ONE_DIGIT}|123[^0-9]?45[^0-9]?6789)$"
+_MASK = r"[*#•]{3}|[xX]{3}[ .-]?[xX]{2}"
+DUMMY_IDENTIFIER = rf"^[^0-9]*(?:{ONE_DIGIT}|123[^0-9]?45[^0-9]?6789)$|{_MASK}"
 _BARE = ((r"(?i)^\s*(?:isbn(?:-?1[03]:)?|vat|tva|nip|cif|nif|btw|p\.? ?iva)|[^0-9a-z]", ""),)
 # Both lengths of an ISBN share nine digits; the check digit differs.
 _ISBN = r"^(?:978)?(\d{9})[\dxX]$"

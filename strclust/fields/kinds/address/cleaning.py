@@ -19,6 +19,7 @@ _NUMERO = r"\b[Nn]\.?[º°]"  # Its N alone would be north.
 _CARE_OF = r"(?:c/o|c/-|care of|attn|attention|z\. ?hd?|t\.a\.v|p/a|chez|[sdw]/o)\b"
 _FLOOR = r"(?:floors?|flrs?|fl)\b\.?(?: (?:flat|maisonette|apartment)\b)?"
 _ORDINAL = r"(\d\d?)(?:st|nd|rd|th)"
+_UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _SPLIT_POSTCODE = r"(\d{4,5})-(\d{3})\b|(\d\d)-(\d{3}) |(\d{3}) (\d\d) "
 # 4/27 or 302-1150, before the street. Numbers of one length with a hyphen are more likely a range.
@@ -46,6 +47,8 @@ def _rules() -> Rules:
         (rf"(?i)(?:^|[,\n])\s*{_CARE_OF}[^,\n\d]*?([,\n]|$|\d|p\.? ?o\.? box)", ",${1}"),
         (r"(?i)^c/ ?([a-z]{2})", "calle ${1}"),
         (r"(\d)[ -]+1/2\b", "${1} andahalf"),
+        *((rf"(?i)^{word} ([a-z])", f"{number} ${{1}}") for number, word in enumerate(_UNITS, 1)),
+        (r"(?i)^(\d+),? ?ter\b,? ([a-z]+\.? [a-z])", "${1}c ${2}"),  # It follows "bis", and is no terrace.
         (_UNIT_FIRST, "unit ${1}${3}${5}, ${2}${4}${6}"),
         (r"(?i)\b(?:ground|gnd|grd|grnd) (?:(and|&) )?(fl|\d)", "0th ${1} ${2}"),
         (r"(?i)\btop (fl)", "99th ${1}"),
@@ -64,6 +67,7 @@ def _unusual() -> str:
     words = any_of([_CARE_OF, "floors?", "flrs?", "basement", "rear", "front", "maisonette"])
     ending = any_of([*words_of("address", "street ending"), "ln"])
     numbers = r"^c/|[0-9][a-z]? ?/ ?[0-9]|[0-9] ?- ?[0-9]{3,5} [a-z]|[0-9]-[0-9]{3}\b|, [0-9]{3} [0-9]"
+    numbers += rf"|^{any_of(_UNITS)} |[0-9],? ?ter\b"
     return rf"(?i-u:\b{words}\b|(?:st|nd|rd|th|top) fl\b|[a-z]{{2}}{ending}\b|{numbers})"
 
 

@@ -19,8 +19,9 @@ BUDDHIST_YEARS, BUDDHIST_OFFSET = (2400, 2600), 543
 # The year before the first of each era of Japan and Taiwan.
 ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911}
 _ERA_LETTERS = {"m": "明治", "t": "大正", "s": "昭和", "h": "平成", "r": "令和"}
+_SECONDS = r"^-?[0-9]{9,10}(?:000)?$"  # or milliseconds, since 1970
 _DIGITS = Splitter(kept="0123456789", keep_last=9)
-_UNUSUAL = r"[^0-9/-]|^[0-9]+$"  # anything but numbers between slashes or hyphens
+_UNUSUAL = r"[^0-9/-]|^-?[0-9]+$"  # anything but numbers between slashes or hyphens
 _TRIMMINGS = (
     (r"^\s+|\s+$", ""),
     (r"^(\d+)[.,]\d+$", "${1}"),  # a spreadsheet's fraction of a day
@@ -72,11 +73,18 @@ def _from_serials(text: pl.Series) -> pl.Series:
     return pl.select((pl.date(1899, 12, 30) + days).cast(pl.String)).to_series()
 
 
+def _from_seconds(text: pl.Series) -> pl.Series:
+    seconds = text.str.replace(r"^(-?\d{9,10})000$", "${1}").cast(pl.Int64)
+    # To the nearest midnight, since the zone is not known.
+    return ((seconds + 43_200) // 86_400).cast(pl.Date).cast(pl.String)
+
+
 def _spelt_out(cells: pl.Series, serials: bool) -> pl.Series:
     cells = rewritten(cells, rf"^\s*(?:{'|'.join(ERAS)}|(?i:[mtshr])\d\d?[./]\d\d?[./])", _from_eras)
     if not is_plain(cells):
         cells = to_ascii(cells.str.replace_all("[年月日년월일]", " "))
     text = replaced(cells.str.to_lowercase(), _TRIMMINGS)
+    text = rewritten(text, _SECONDS, _from_seconds)
     if serials:
         text = rewritten(text, r"^(?:[0-9]{5}|[3-9][0-9]{3})$", _from_serials)
     return replaced(text, _UNSPACED)

@@ -61,6 +61,7 @@ def _asides() -> Rules:
         (r"(?i)^(?:the )?estate of (?:the )?|^(?:eheleute|ehepaar) |\b(?:et al|et ux)\b\.?", ""),
         (rf"[ ,]+{_DOTTED_DEGREE}", " "),
         (r"(?i)(\w)[ ,(]+(?:[sdwch]/o|a/[lp]|(?:son|daughter|wife|care) of|attn)\b.*", "${1}"),
+        (r"(?i)([a-z]{3})(?:[ -]+[aeu][ld][ -]?|[aeu]d)d(?:ine?|een)\b", "${1}uddin"),
         (r"\bv[./] ?d\b\.?|\bv\. |'t |\bV/D\b", " "),
         (r"(?i)\b(?:abd|abd[aeiou]l|abdu[rsn])[ -]+(?:(?:[aeu][lrs])[ -]+)?([a-z]{3})", "abdul${1}"),
         (
@@ -71,7 +72,8 @@ def _asides() -> Rules:
         (r"(?i)[(\[] *((?:nee|geb|formerly|maiden)\b)(?: name)?([^)\]]*)[)\]](.*)", "${3} ${1} ${2}"),
         (r"""(?:^| )(?:[("] *([A-Za-z]{2,}) *[)"]|'([A-Za-z]{2,})')(.*)""", "${3} aka ${1}${2}"),
         (r"\[[^\]]*\]|\([^)]*\)", " "),
-        (r" *[&+] *| (?i:and|und|et|och|og) | u\. ", " and "),
+        (r" *[&+] *| (?i:and|und|et|och|og|or|and/or) | u\. ", " and "),
+        (r"^([A-Za-z]{3,}) ?/ ?([A-Za-z]{3,} (?:[A-Z][a-z]|[A-Z]{5}))", "${1} and ${2}"),
         (rf"(?i)^({_WORD}\.?) (?:y|e|en|i|ja) ({_WORD}(?: \w|$))", "${1} and ${2}"),
         (rf"(?i)^{title}and {title}(.*)", "${1} and"),
         (rf"(?i) and {title}", " and "),
@@ -170,7 +172,7 @@ def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
 
 
 _UNUSUAL = (
-    r"""[?&+/("\[]|(?i-u:\b(?:[au]nd|y|e|en|i|ja|et|och|og|of|attn) |\babd|\b[uv]\.)"""
+    r"""[?&+/("\[]|(?i-u:\b(?:[au]nd|y|e|en|i|ja|et|och|o[fgr]|attn) |\babd|[- dl]d(?:ine?|een)\b|\b[uv]\.)"""
     rf"|(?i-u:\b[a-z][hsaueo]\.|shch\.|^ehe)|(?:^| )'|{_DOTTED_DEGREE}"
 )
 _UNUSUAL_WHOLE = rf"{_UNUSUAL}|[a-z]{{2}},? [A-Z][A-Z.]|(?i-u:(?:ich|ych|itsch|vna|chna)$)"
@@ -178,7 +180,7 @@ _MIXED_CASE = r"[A-Z][a-z].* [A-Z]{2,3}$|^[A-Z][A-Z' -]+ [A-Z][a-z]"
 _THREE_SYLLABLES = (
     rf"(?i-u:^(?:[a-z]{{1,6}},? {SYLLABLE}[ -]{SYLLABLE}|{SYLLABLE}[ -]{SYLLABLE} [a-z]{{2,6}})$)"
 )
-_DOTTED_OR_CAPITAL_END = r"[a-z]{2}.* (?:[A-Z]{2,4}|(?:[A-Za-z]{1,4}\. ?){2,}[a-z]?|A/S|Oy)$"
+_DOTTED_OR_CAPITAL_END = r"[a-z]{2}.* (?:[A-Z]{2,4}|(?:[A-Za-z]{1,4}\. ?){2,}[a-z]?|A/S|Oy|eV)$"
 
 
 def plain_names(cells: pl.Series, whole: bool) -> pl.Series:

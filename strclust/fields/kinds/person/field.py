@@ -54,8 +54,10 @@ COLUMNS = {
     "name, either first": slot.EITHER_FIRST_COLUMN,
     "organisation": slot.FIRM_COLUMN,
 }
-# Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women.
+# Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women, and
+# German and Dutch make one word of a firm's trade.
 _ENDINGS = {
+    slot.TRADE: r"(?:verein|schaft|stiftung|technik|..handel|schule|praxis|apotheke|...erei|bedrijf)$",
     slot.MASCULINE: r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s)$",
     slot.FEMININE: r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$",
 }

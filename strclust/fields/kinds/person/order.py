@@ -4,7 +4,7 @@ Whichever part leads, the words keep their order round a ring: given, middle, fa
 """
 
 from strclust.arrays.hashing import Ids
-from strclust.fields.kinds.person.slots import FAMILY, GENERATION, GIVEN, MIDDLE, SOUND
+from strclust.fields.kinds.person.slots import FAMILY, GENERATION, GIVEN, MIDDLE, SOUND, is_given_name
 from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import NO_WORD, Words
 from strclust.runtime.jit import subkernel
@@ -26,7 +26,8 @@ def _given_names_fit(mine: int, guide: Ids, words: Words, text: Bytes, known: in
     initial = a.length == 1 or (b.length == 1 and mine < known)
     # J. Thomas is not Thomas Jones.
     return bool(
-        mine == guide[GIVEN] or (initial and guide[FAMILY] >= known and text[a.start] == text[b.start])
+        mine == guide[GIVEN]
+        or (initial and not is_given_name(guide[FAMILY], words, known) and text[a.start] == text[b.start])
     )
 
 
@@ -64,8 +65,16 @@ def reread(name: Ids, guide: Ids, words: Words, text: Bytes, known: int, out: Id
 
 
 @subkernel
+def _orderliness(name: Ids, words: Words, known: int) -> int:
+    """Count the listed words that stand where they belong: a given name, and a surname."""
+    surname = name[FAMILY] < known and not is_given_name(name[FAMILY], words, known)
+    return int(is_given_name(name[GIVEN], words, known)) + int(surname)
+
+
+@subkernel
 def is_surer(a: Ids, b: Ids, words: Words, known: int) -> bool:
     """Say whether the first name is the better guide, where either could be."""
-    if (a[GIVEN] < known) != (b[GIVEN] < known):
-        return bool(a[GIVEN] < known)
+    mine, theirs = _orderliness(a, words, known), _orderliness(b, words, known)
+    if mine != theirs:
+        return mine > theirs
     return bool(words[a[FAMILY]].value > words[b[FAMILY]].value)  # Any rule that ignores row order will do.

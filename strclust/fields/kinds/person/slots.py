@@ -43,6 +43,12 @@ MOST_NAMES = 12
 
 
 @subkernel
+def is_given_name(word: int, words: Words, known: int) -> bool:
+    """Say whether a word is listed as a given name. Listed words have the ids below `known`."""
+    return bool(word < known and words[word].role not in (LEADING_SURNAME, VIETNAMESE, EASTERN))
+
+
+@subkernel
 def _put(slots: Ids, word: int, first: int, stop: int) -> None:
     """Put a word in the first free slot of a range, unless the record has it."""
     for slot in range(GENERATION):
@@ -109,7 +115,7 @@ def _place_names(names: Ids, before_comma: int, holds: int, words: Words, known:
         spelt, given = count, 0  # the words before any last initials, and the first known given name
         while spelt > 1 and words[names[spelt - 1]].role == LETTER:
             spelt -= 1
-        while given < spelt and (names[given] >= known or words[names[given]].role == EASTERN):
+        while given < spelt and not is_given_name(names[given], words, known):
             given += 1
         if first != LETTER and spelt < count:
             leading |= spelt == 1 or given > 0 or names[1] < known  # SMITH JOHN R, but not Ana Ruiz M.
