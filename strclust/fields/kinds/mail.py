@@ -8,7 +8,7 @@ from strclust.arrays.hashing import Ids
 from strclust.fields.field import Attribute, Level, SourceColumn
 from strclust.fields.kinds.codes import COMMONEST
 from strclust.fields.kinds.contacts import Contact
-from strclust.fields.tokens.rewriting import blank, in_steps, rewritten
+from strclust.fields.tokens.rewriting import blank, in_steps, replaced, rewritten
 from strclust.fields.tokens.splitting import Bytes, Splitter
 from strclust.fields.tokens.transliteration import to_ascii
 from strclust.fields.tokens.vocabulary import Vocabulary, Words
@@ -26,6 +26,12 @@ _NO_MAILBOX = (
 DUMMY_MAIL = rf"(?i-u)^ *(?:{_NO_MAILBOX})@"
 _NO_ADDRESS = rf"{DUMMY_MAIL}|^[0-9 ()+./-]+$"
 _MORE_THAN_AN_ADDRESS = r"[\s<(\[{:;,+|]|@.*/"
+_UNWRAPPING = (
+    (r"(?i) *[(\[{]at[)\]}] *", "@"),
+    (r"(?i) *[(\[{]dot[)\]}] *", "."),
+    (r"(?i)mailto:|smtp:|\([^@()]*\)", " "),
+    (r"\+[^@\s]*@", "@"),
+)
 
 
 @subkernel
@@ -51,10 +57,9 @@ def _grade(lefts: Ids, rights: Ids, words: Words, text: Bytes, levels: Bytes) ->
 
 def _addresses(cells: pl.Series) -> pl.Series:
     """Return the addresses in each cell, parted by semicolons, without the names and notes around them."""
-    cells = cells.str.replace_all(r"(?i)mailto:|smtp:|\([^@()]*\)", " ")
-    cells = cells.str.replace_all(r"(?i) *[\[{]at[\]}] *", "@").str.replace_all(r"\+[^@\s]*@", "@")
+    cells = replaced(cells, _UNWRAPPING)
     # Elsewhere a space or a comma is more likely a slip in one address than the end of it.
-    return rewritten(cells, "[<\\[:]|@(?s:.*)@", lambda some: some.str.extract_all(_ADDRESS).list.join(";"))
+    return rewritten(cells, "[<(\\[:]|@(?s:.*)@", lambda some: some.str.extract_all(_ADDRESS).list.join(";"))
 
 
 def is_mail(cells: pl.Series) -> pl.Series:

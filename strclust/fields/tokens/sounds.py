@@ -25,6 +25,7 @@ _NEUTRAL = {
     **{"chr": "kr", "ph": "f", "th": "t", "dh": "d", "gh": "g", "w": "v", "x": "ks", "ae": "a", "oe": "o"},
 }
 _IN_PLACE = (
+    (r"^(?:[ae]l|vande[rn]?)(.{4})", "${1}"),  # a particle that is written apart elsewhere
     (r"^[iyj]e|e[iyj]?e(v)", "e${1}"),
     (r"(.)yo(.)", "${1}e${2}"),
     (r"([aeiou])h$", "${1}"),
@@ -83,7 +84,9 @@ def spelling_keys(words: pl.Series) -> tuple[Hashes, Hashes, Hashes]:
     >>> (eastern == eastern[0]).tolist(), int(eastern[3])
     ([True, True, False, False], 0)
     """
-    placed = rewritten(words, r"^[iyj]e|e[iyj]?ev|.yo.|[aeiou]h$|[eo]ff$", by_rules(_IN_PLACE))
+    placed = rewritten(
+        words, r"^(?:[ae]l|vande|[iyj]e)|e[iyj]?ev|.yo.|[aeiou]h$|[eo]ff$", by_rules(_IN_PLACE)
+    )
     neutral, eastern = map(
         as_bytes, pl.DataFrame({"word": words, "placed": placed}).select_seq(_respellings())
     )

@@ -49,6 +49,9 @@ def _rules() -> Rules:
         (r"(\d)[ -]+1/2\b", "${1} andahalf"),
         *((rf"(?i)^{word} ([a-z])", f"{number} ${{1}}") for number, word in enumerate(_UNITS, 1)),
         (r"(?i)^(\d+),? ?ter\b,? ([a-z]+\.? [a-z])", "${1}c ${2}"),  # It follows "bis", and is no terrace.
+        # The apostrophe makes one word of N.W., which after four digits would pass for a Dutch postcode.
+        (r"(?i)^(\d+) ([ns])\.? ?([ew])\b\.? ", "${1} ${2}'${3} "),
+        (r"(?i)\b(?:one|a) hundred(?: and)? (\d\d)th", "1${1}th"),
         (_UNIT_FIRST, "unit ${1}${3}${5}, ${2}${4}${6}"),
         (r"(?i)\b(?:ground|gnd|grd|grnd) (?:(and|&) )?(fl|\d)", "0th ${1} ${2}"),
         (r"(?i)\btop (fl)", "99th ${1}"),
@@ -67,7 +70,7 @@ def _unusual() -> str:
     words = any_of([_CARE_OF, "floors?", "flrs?", "basement", "rear", "front", "maisonette"])
     ending = any_of([*words_of("address", "street ending"), "ln"])
     numbers = r"^c/|[0-9][a-z]? ?/ ?[0-9]|[0-9] ?- ?[0-9]{3,5} [a-z]|[0-9]-[0-9]{3}\b|, [0-9]{3} [0-9]"
-    numbers += rf"|^{any_of(_UNITS)} |[0-9],? ?ter\b"
+    numbers += rf"|^{any_of(_UNITS)} |[0-9],? ?ter\b|^[0-9]+ [ns]\.? ?[ew]\b|hundred"
     return rf"(?i-u:\b{words}\b|(?:st|nd|rd|th|top) fl\b|[a-z]{{2}}{ending}\b|{numbers})"
 
 

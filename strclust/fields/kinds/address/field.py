@@ -79,8 +79,9 @@ class Address(Field):
     ) -> Self:
         read, zip_codes = [], True
         for source, cells in zip(sources, samples, strict=True):
-            lettered = cells.str.contains(LETTERED_POSTCODE).sum() >= LETTERED_SHARE * max(cells.count(), 1)
-            inline = source.kind == "address" and lettered
+            lines = cells.filter(cells.str.contains(LETTERED_POSTCODE) & (source.kind == "address"))
+            lettered = plain_lines(lines).str.contains(LETTERED_POSTCODE).sum() if len(lines) else 0
+            inline = lettered >= LETTERED_SHARE * max(cells.count(), 1)
             read.append(source._replace(kind="address with postcode") if inline else source)
             zip_codes &= source.kind != "postcode" or has_zip_codes(cells)
         return cls(name, tuple(read), of_people, zip_codes)

@@ -18,7 +18,7 @@ from strclust.fields.kinds.address.slots import (
 )
 from strclust.fields.tokens.phrases import cover, filled_to
 from strclust.fields.tokens.splitting import Bytes
-from strclust.fields.tokens.vocabulary import NO_WORD, Words
+from strclust.fields.tokens.vocabulary import NO_WORD, NUMBER, Words
 from strclust.fields.tokens.word_similarity import is_slip, shared_start
 from strclust.runtime.jit import kernel, subkernel
 
@@ -82,7 +82,7 @@ def _street_level(
     numbered = a[HOUSE] != NO_WORD and b[HOUSE] != NO_WORD
     same_number = numbered and a[HOUSE] == b[HOUSE] and a[FRACTION] == b[FRACTION]
     same_number = same_number and not _clash(a, b, COMPASS)
-    if street < 0:
+    if street < 0 or (words[a[STREET]].role == NUMBER and _clash(a, b, TYPE)):  # 7th Street and 7th Avenue
         if area < 0:
             return FAR, 0.0
         return (SAME_NUMBER, area * (x.share + 0.003)) if same_number else (NEARBY, area)

@@ -47,6 +47,7 @@ def _read_address(ids: Ids, gaps: Bytes, words: Words, slots: Ids) -> None:
         housed = slots[HOUSE] != NO_WORD
         in_place |= gap == COMMA and named and (housed or typed)
         in_unit = (in_unit and (gap == GLUED or previous == UNIT_WORD)) or (gap == HASH_SIGN and housed)
+        in_unit &= not (in_place and role == NUMBER and length == 5)  # FL is Florida too.
         first = stop = 0
         if role == NUMBER and not in_unit:
             if glued_on and following in (ORDINAL, STREET_TYPE):  # 63rd

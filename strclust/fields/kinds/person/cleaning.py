@@ -43,6 +43,7 @@ _FAMILY_FIRST = (
 )
 EASTERN_NAME = rf"^{_SIGN}{{1,3}}\s{_SIGN}{{1,3}}$|^\p{{Hangul}}{{3}}$"
 _DOTTED_DEGREE = r"(?:(?:Ph|Ed|Psy|Pharm|Th|Sc|LL)\. ?[DMB]|[BMD]\. ?(?:Sc|Ed|Phil|Min|Div|Eng|Tech))\b\.?"
+TWO_SYLLABLES = rf"(?i-u:^{SYLLABLE}[ -]{SYLLABLE}$)"
 _is_syllable = re.compile(SYLLABLE, re.IGNORECASE).fullmatch
 _WORD = r"[a-z][a-z'-]+"
 
@@ -62,6 +63,10 @@ def _asides() -> Rules:
         (rf"[ ,]+{_DOTTED_DEGREE}", " "),
         (r"(?i)(\w)[ ,(]+(?:[sdwch]/o|a/[lp]|(?:son|daughter|wife|care) of|attn)\b.*", "${1}"),
         (r"(?i)([a-z]{3})(?:[ -]+[aeu][ld][ -]?|[aeu]d)d(?:ine?|een)\b", "${1}uddin"),
+        (r"(?i)([a-z]{4})(?:bhai|bahen|behn)\b|([a-z]{3}[ai])ben\b", "${1}${2}"),
+        (r"(?i)^ifj\. (.*)", "${1} jr"),
+        (r"(?i)^id\. (.*)", "${1} sr"),
+        (r"^O ([A-Za-z]{3,}(?:,| [A-Z]{1,2}$))", "O'${1}"),
         (r"\bv[./] ?d\b\.?|\bv\. |'t |\bV/D\b", " "),
         (r"(?i)\b(?:abd|abd[aeiou]l|abdu[rsn])[ -]+(?:(?:[aeu][lrs])[ -]+)?([a-z]{3})", "abdul${1}"),
         (
@@ -134,6 +139,14 @@ def _joined_syllables(cells: pl.Series) -> pl.Series:
     return on_distinct(cells, lambda distinct: pl.Series(map(_joined_name, distinct), dtype=pl.String))
 
 
+def joined_given_names(cells: pl.Series, surnames: pl.Series) -> pl.Series:
+    """Make one word of each two syllables that stand beside a Chinese or Korean surname."""
+    if not len(rows := cells.str.contains(TWO_SYLLABLES).arg_true()):
+        return cells
+    rows = rows.filter(surnames.gather(rows).str.to_lowercase().is_in(_surname_ranks().keys()))
+    return cells.clone().scatter(rows, cells.gather(rows).str.replace("[ -]", ""))
+
+
 def _parted_capitals(cells: pl.Series) -> pl.Series:
     """Read the capitals beside a word in small letters: Okabe DM has initials, and OKABE Dan a surname."""
     capitals = cells.str.extract(r"\b([A-Z]{2,})\b").str.to_lowercase()
@@ -173,7 +186,7 @@ def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
 
 _UNUSUAL = (
     r"""[?&+/("\[]|(?i-u:\b(?:[au]nd|y|e|en|i|ja|et|och|o[fgr]|attn) |\babd|[- dl]d(?:ine?|een)\b|\b[uv]\.)"""
-    rf"|(?i-u:\b[a-z][hsaueo]\.|shch\.|^ehe)|(?:^| )'|{_DOTTED_DEGREE}"
+    rf"|(?i-u:\b[a-z][hsaueo]\.|shch\.|^(?:ehe|ifj|id\.|o )|(?:bhai|bahen|behn|[ai]ben)\b)|(?:^| )'|{_DOTTED_DEGREE}"
 )
 _UNUSUAL_WHOLE = rf"{_UNUSUAL}|[a-z]{{2}},? [A-Z][A-Z.]|(?i-u:(?:ich|ych|itsch|vna|chna)$)"
 _MIXED_CASE = r"[A-Z][a-z].* [A-Z]{2,3}$|^[A-Z][A-Z' -]+ [A-Z][a-z]"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -24,7 +25,7 @@ from strclust.fields.kinds.legal_forms import without_legal_forms
 from strclust.fields.kinds.person import firms
 from strclust.fields.kinds.person import slots as slot
 from strclust.fields.kinds.person.across_scripts import compare_by_sound, sound_scores
-from strclust.fields.kinds.person.cleaning import OTHER_SCRIPT, plain_names
+from strclust.fields.kinds.person.cleaning import OTHER_SCRIPT, TWO_SYLLABLES, joined_given_names, plain_names
 from strclust.fields.kinds.person.levels import (
     BY_FAMILY,
     BY_FIRM,
@@ -54,6 +55,7 @@ COLUMNS = {
     "name, either first": slot.EITHER_FIRST_COLUMN,
     "organisation": slot.FIRM_COLUMN,
 }
+_HALVES = (slot.GIVEN_COLUMN, slot.FAMILY_COLUMN)
 # Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women, and
 # German and Dutch make one word of a firm's trade.
 _ENDINGS = {
@@ -106,8 +108,8 @@ ATTRIBUTES = (
         "middle name",
         (
             Level("agrees", 0.96, 0.08),
-            Level("another initial", 0.036, 0.9, measured=False),
-            Level("different", 0.001, 0.9, measured=False),
+            Level("another initial", 0.008, 0.9, measured=False),
+            Level("different", 0.0005, 0.9, measured=False),
         ),
         companions=0.2,
     ),
@@ -201,6 +203,7 @@ def _order(cells: pl.Series) -> str:
 @dataclass(frozen=True)
 class Person(Field):
     across_scripts: bool = False
+    syllabic: bool = False  # some given names may be Chinese or Korean ones in two words
 
     key_is_rare = False
     attributes = ATTRIBUTES
@@ -211,12 +214,17 @@ class Person(Field):
     ) -> Self:
         cells = pl.concat(list(samples)).drop_nulls()
         latin = cells.str.contains("[A-Za-z]").sum() / max(len(cells), 1)
+        stand_ins = tuple(sorted(words_of("placeholders", "for a name")))
         read = (
-            source._replace(kind=_order(sample)) if source.kind == "name" else source
+            source._replace(
+                kind=_order(sample) if source.kind == "name" else source.kind,
+                placeholders=source.placeholders + stand_ins,
+            )
             for source, sample in zip(sources, samples, strict=True)
         )
         ordered = tuple(sorted(read, key=lambda source: COLUMNS[source.kind]))
-        return cls(name, ordered, of_people, bool(SECOND_SCRIPT <= latin <= 1 - SECOND_SCRIPT))
+        across_scripts = bool(SECOND_SCRIPT <= latin <= 1 - SECOND_SCRIPT)
+        return cls(name, ordered, of_people, across_scripts, cells.str.contains(TWO_SYLLABLES).any())
 
     def clean(self, cells: pl.Series, source: SourceColumn) -> pl.Series:
         if COLUMNS[source.kind] == slot.FIRM_COLUMN:
@@ -225,6 +233,11 @@ class Person(Field):
 
     def columns(self, cells: pl.DataFrame) -> Iterator[tuple[pl.Series, Hashes]]:
         holds = {source.column: COLUMNS[source.kind] for source in self.sources}
+        parts = [[name for name in holds if holds[name] == part] for part in _HALVES if self.syllabic]
+        for one, other in product(*parts) if parts else ():
+            cells = cells.with_columns(
+                joined_given_names(cells[one], cells[other]), joined_given_names(cells[other], cells[one])
+            )
         if fallbacks := [column for column in holds if holds[column] == slot.FIRM_COLUMN]:
             names = [column for column in holds if holds[column] not in (slot.FIRM_COLUMN, slot.AFFIX_COLUMN)]
             named = pl.any_horizontal(

@@ -31,6 +31,7 @@ from strclust.fields.kinds.person.slots import (
 )
 from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import Words
+from strclust.fields.tokens.word_similarity import shared_start
 from strclust.runtime.jit import kernel, subkernel
 
 # Rows of the comparison.
@@ -90,6 +91,23 @@ def _is_respaced(a: Ids, b: Ids, words: Words, text: Bytes) -> bool:
         if other == b[GIVEN] and is_joined(whole, b[MIDDLE], b[FAMILY], words, text):
             return True
     return False
+
+
+@subkernel
+def _is_other_compound(a: Ids, b: Ids, context: Any) -> bool:
+    """Say whether a given name joins the other's to a second that is not theirs: Marybeth and Mary Kate."""
+    words, text, forms, _ = context
+    whole, first, second = words[a[GIVEN]], words[b[GIVEN]], words[b[MIDDLE]]
+    if (
+        a[MIDDLE]
+        or second.length < 2
+        or not 4 <= shared_start(whole, first, text) == first.length <= whole.length - 3
+    ):
+        return False
+    for form in forms[min(b[GIVEN], len(forms) - 1)]:
+        if form < 0 and -form == a[GIVEN]:  # Chris is short for Christopher.
+            return False
+    return bool(b[GIVEN] < len(forms) and text[whole.start + first.length] != text[second.start])
 
 
 @kernel
@@ -154,6 +172,10 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, spare: Ids, levels: Any
         if given in (TYPO, SIMILAR, LOOK_ALIKE, DIFFERENT) and not western and is_eastern(a, b, words):
             one_key = (words[a[GIVEN]].value ^ words[b[GIVEN]].value) & EASTERN_KEY == 0
             given = TYPO if one_key else max(given, LOOK_ALIKE)
+        if given in (FAMILIAR, SIMILAR) and (
+            _is_other_compound(a, b, context) or _is_other_compound(b, a, context)
+        ):
+            given = LOOK_ALIKE
         if given == INITIAL and a[GIVEN] == b[GIVEN]:
             given = EQUAL_INITIALS
         if family == DIFFERENT:
@@ -171,7 +193,10 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, spare: Ids, levels: Any
         for slot in range(GENERATION, FORM_OF_ADDRESS + 1):
             if a[slot] and b[slot]:
                 levels[BY_GENERATION + slot - GENERATION, pair] = AGREES if a[slot] == b[slot] else DISAGREES
-        if of_other_sex(words[a[FAMILY]], words[b[FAMILY]], text):
+        # A wife's form of her husband's name may stand before her own.
+        mine = a[MIDDLE] if family == ELSEWHERE and a[MIDDLE] and not b[MIDDLE] else a[FAMILY]
+        theirs = b[MIDDLE] if family == ELSEWHERE and b[MIDDLE] and not a[MIDDLE] else b[FAMILY]
+        if of_other_sex(words[mine], words[theirs], text):
             levels[BY_SEX, pair] = DISAGREES
         if a[PARTY] or b[PARTY]:
             levels[BY_PARTY, pair] = AGREES if a[PARTY] == b[PARTY] else DISAGREES

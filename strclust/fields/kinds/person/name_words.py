@@ -25,7 +25,8 @@ KEY_BITS = (21, 16, 13, 13)
 SOUND_KEY, SPELLING_KEY, SYLLABLE_KEY, EASTERN_KEY = (
     ((1 << bits) - 1) << sum(KEY_BITS[:place]) for place, bits in enumerate(KEY_BITS)
 )
-_A, _E, _N, _O, _NINE = b"aeno9"
+CUT_SHORT = 8  # letters, from which Anastasi is likelier a name that a form cut than a man's
+_A, _E, _I, _N, _O, _NINE = b"aeino9"
 _VOWELS = sum(1 << (letter - _A) for letter in b"aeiouy")
 _FAINT = _VOWELS | sum(1 << (letter - _A) for letter in b"ghj")  # which spellings add, drop and exchange
 _SOUNDS = tuple(b"abcdefghigclmnopcrstuffxis")  # letters that can spell one sound share a character
@@ -54,6 +55,8 @@ def _is_another_name(a: Any, b: Any, text: Bytes, both_known: bool) -> bool:
     if a.length != b.length:
         last = text[(a if a.length > b.length else b).start + at]
         at_end = at + 1 == max(a.length, b.length)
+        if at >= CUT_SHORT and text[a.start + at - 1] == _I:
+            return False
         return bool(at_end and (last == _A or (both_known and _VOWELS >> (last - _A) & 1 == 1)))
     left, right = text[a.start + at], text[b.start + at]
     if at + 1 == a.length and min(left, right) == _A and max(left, right) == _O:
@@ -69,10 +72,9 @@ def of_other_sex(a: Any, b: Any, text: Bytes) -> bool:
         return False
     his, hers = (b, a) if a.role == FEMININE else (a, b)
     stem = shared_start(a, b, text)
-    return bool(
-        stem >= 4
-        and (stem >= his.length - 3 if his.role == MASCULINE else hers.length - 1 > stem == his.length)
-    )
+    if his.role == MASCULINE:
+        return bool(stem >= max(4, his.length - 3))
+    return bool(4 <= stem == his.length and 2 <= hers.length - stem <= 4)
 
 
 @subkernel
@@ -155,7 +157,16 @@ def relate(x: int, y: int, given: bool, context: Any) -> tuple[int, float]:
         pass
     elif is_slip(a, b, text):
         level = LOOK_ALIKE if given and _is_another_name(a, b, text, both_known) else TYPO
-    elif keys_apart & SPELLING_KEY == 0 or _fills_gaps(a, b, text) or _fills_gaps(b, a, text):
+    elif (
+        (
+            (a.role == EASTERN or b.role == EASTERN)
+            and keys_apart & EASTERN_KEY == 0
+            and a.value & EASTERN_KEY != 0
+        )
+        or keys_apart & SPELLING_KEY == 0
+        or _fills_gaps(a, b, text)
+        or _fills_gaps(b, a, text)
+    ):
         level = TYPO
     elif shorter >= 3 and start == shorter:
         short, long = (x, y) if a.length < b.length else (y, x)
