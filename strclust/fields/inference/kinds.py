@@ -26,8 +26,9 @@ PERSONAL = 0.4  # of a few names, the share with listed words that shows them to
 
 def look_of_people(column: Profile) -> float:
     """Return the probability that values are people's names, or more where they plainly are."""
-    plainly = column.distinct < SHORT_LIST and column.passing(is_personal) >= PERSONAL
-    return column.look(*PEOPLE) + (plainly or _is_surname_first(column))
+    look, few = column.look(*PEOPLE), column.distinct < SHORT_LIST
+    plainly = (few or look < 0.5) and column.passing(is_personal) >= (PERSONAL if few else 2 * PERSONAL)
+    return look + (plainly or _is_surname_first(column))
 
 
 def _is_surname_first(column: Profile) -> bool:

@@ -20,7 +20,7 @@ _NEUTRAL = {
     **dict.fromkeys(("tsch", "tch", "cz", "ch", "kh"), "h"),
     **dict.fromkeys(("tz", "ts", "z"), "s"),
     **dict.fromkeys(("ck", "c", "q"), "k"),
-    **dict.fromkeys(("dzh", "dj", "j", "y", "ee"), "i"),
+    **dict.fromkeys(("dzh", "dj", "j", "y", "ee", "oi"), "i"),
     **dict.fromkeys(("ou", "oo", "ue"), "u"),
     **{"chr": "kr", "ph": "f", "th": "t", "dh": "d", "gh": "g", "w": "v", "x": "ks", "ae": "a", "oe": "o"},
 }

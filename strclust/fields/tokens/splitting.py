@@ -168,9 +168,10 @@ def split(
     offsets = np.zeros(done + sum(len(cells) for cells, _, _ in columns) + 1, np.int64)
     hashes, starts = np.empty(room, np.uint64), np.empty(room, np.int64)
     gaps, lengths, text = (np.empty(room, np.uint8) for _ in range(3))
-    arrays: tuple[NDArray[Any], ...] = (offsets, hashes, gaps, starts, lengths, text)
-    for array, earlier in zip(arrays, after or (), strict=False):
-        array[: len(earlier)] = earlier
+    if after:
+        offsets[: done + 1], text[:written], count = after.offsets, after.text, len(after.hashes)
+        hashes[:count], gaps[:count] = after.hashes, after.gaps
+        starts[:count], lengths[:count] = after.starts, after.lengths
     for cells, placeholders, splitter in columns:
         rules = (splitter.cut_at_digits, splitter.join_initials, splitter.drop_zeros, splitter.keep_last)
         for start in range(0, len(cells), BATCH):

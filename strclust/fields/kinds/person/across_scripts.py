@@ -31,6 +31,7 @@ from strclust.fields.tokens.vocabulary import Words
 from strclust.fields.tokens.word_similarity import chance_of_variant, is_slip
 from strclust.runtime.jit import kernel, subkernel
 
+_A, _E, _O, _U = b"aeou"
 _VOWELS = "aeiouy"
 SAME_CONSONANT, SAME_VOWEL, OTHER_VOWEL, UNRELATED = 2.2, 1.1, -0.1, -3.0
 # Letters that some script writes alike, or that spell one sound in some language.
@@ -67,6 +68,8 @@ _SILENT = {"h": -0.4, "e": -0.6, "r": -0.8, "y": -0.9, "w": -1.0, "c": -1.3, "t"
 CLOSE_FIT, FAINT_FIT, WHOLE_FIT, SHORT_NAME = 0.6, 0.3, 1.0, 4
 LUCK = 0.1  # how often strangers reach a score, against what the score itself implies
 UNLIKE, OUT_OF_PLACE = 100.0, 5.0  # count against a choice of words that differ, or that are middle names
+CLASH = -2.0  # a score so low shows that two short keys are equal by chance
+RAREST = 1e-7  # is added to each chance, or a word that no other record has would leave the rest no say
 GAP = 0  # the row and the column of the scores that stand for no letter
 
 
@@ -106,6 +109,24 @@ def _evidence(foreign: Bytes, latin: Bytes, scores: Any, row: NDArray[np.float64
 
 
 @subkernel
+def _pairs(word: Any, text: Bytes, first: int, second: int) -> int:
+    count = 0
+    for at in range(word.start, word.start + word.length - 1):
+        count += text[at] == first and text[at + 1] == second
+    return count
+
+
+@subkernel
+def _vowels_fit(korean: Any, latin: Any, text: Bytes) -> bool:
+    """Say whether two vowels that are both spelt u are not mixed up: only one is also eo, and one oo."""
+    has_u = korean.letters >> (_U - _A) & 1
+    return bool(
+        _pairs(latin, text, _E, _O) <= _pairs(korean, text, _E, _O)
+        and (has_u or not _pairs(latin, text, _O, _O))
+    )
+
+
+@subkernel
 def _grade(
     x: int, y: int, words: Words, text: Bytes, scores: Any, row: Any, native: bool
 ) -> tuple[int, float]:
@@ -122,7 +143,8 @@ def _grade(
     if x == y:
         return EQUAL, common
     apart = a.value ^ b.value
-    if apart & SPELLING_KEY == 0 or (apart & EASTERN_KEY == 0 and a.value & EASTERN_KEY != 0):
+    eastern = apart & EASTERN_KEY == 0 and a.value & EASTERN_KEY != 0 and _vowels_fit(a, b, text)
+    if evidence > CLASH and (eastern or (apart & SPELLING_KEY == 0 and not native)):
         return EQUAL, float(a.share) + float(b.share)
     if fit < FAINT_FIT or (native and not (is_slip(a, b, text) and fit >= CLOSE_FIT)):
         return (LOOK_ALIKE, 1.0) if fit > 0 else (DIFFERENT, UNLIKE)
@@ -156,7 +178,7 @@ def compare_by_sound(foreigns: Ids, latins: Ids, context: Any, levels: Any, chan
                 if b[n]:
                     level, chance = _grade(a[m], b[n], words, text, scores, row, native)
                     for part in range(n >= FAMILY, 1 + (n >= MIDDLE)):
-                        odds = chance * (OUT_OF_PLACE if MIDDLE <= n < FAMILY else 1.0)
+                        odds = (chance + RAREST) * (OUT_OF_PLACE if MIDDLE <= n < FAMILY else 1.0)
                         if grades[m, part, 0] == MISSING or odds < grades[m, part, 1]:
                             grades[m, part, 0], grades[m, part, 1] = level, odds
         least = np.inf

@@ -25,6 +25,7 @@ from strclust.fields.tokens.transliteration import is_plain, to_ascii
 from strclust.fields.tokens.wordlists import word_lists, words_of
 
 _SIGN = r"[\p{Han}\p{Hangul}]"
+_KANA = r"[\p{Katakana}\p{Hiragana}]"
 OTHER_SCRIPT = r"[^\x00-\u036f\u1e00-\u206f]"
 _HONORIFIC = r"(..)\s*(?:様|さん|さま|殿|氏|先生|女士|小姐|님|씨)\s*$"
 _TWO_SIGNS = "남궁|황보|제갈|선우|독고|사공|서문|欧阳|歐陽|司马|司馬|上官|诸葛|諸葛"  # the surnames that have
@@ -41,7 +42,7 @@ _FAMILY_FIRST = (
     (rf"^\s*({_SIGN})\s*({_SIGN}{{1,2}})\s*$", "${1}\0${2}"),
     (r"^\s*(\p{Han}{2})([\p{Han}\p{Hiragana}]{2,3})\s*$", "${1}\0${2}"),
 )
-EASTERN_NAME = rf"^{_SIGN}{{1,3}}\s{_SIGN}{{1,3}}$|^\p{{Hangul}}{{3}}$"
+EASTERN_NAME = rf"^{_SIGN}{{1,3}}\s{_SIGN}{{1,3}}$|^\p{{Hangul}}{{3}}$|^{_KANA}{{2,6}}\s{_KANA}{{2,6}}$"
 _DOTTED_DEGREE = r"(?:(?:Ph|Ed|Psy|Pharm|Th|Sc|LL)\. ?[DMB]|[BMD]\. ?(?:Sc|Ed|Phil|Min|Div|Eng|Tech))\b\.?"
 TWO_SYLLABLES = rf"(?i-u:^{SYLLABLE}[ -]{SYLLABLE}$)"
 _is_syllable = re.compile(SYLLABLE, re.IGNORECASE).fullmatch
@@ -123,7 +124,7 @@ def _surname_ranks() -> dict[str, int]:
 def _joined_name(cell: str) -> str:
     first, gap, middle, hyphen, last = re.split("(,? |-)", cell)
     leading, trailing = (_surname_ranks().get(word.lower(), 0) for word in (first, last))
-    if gap == ", " or hyphen == "-":
+    if gap == ", " or hyphen == "-" or (last.islower() and middle.istitle()):
         trailing = 0
     elif gap == "-" or (middle.islower() and last.istitle()):
         leading = 0
@@ -184,9 +185,11 @@ def _from_other_scripts(cells: pl.Series, whole: bool) -> pl.Series:
     )
 
 
+# Each of these patterns occurs in every cell that its step would change.
 _UNUSUAL = (
-    r"""[?&+/("\[]|(?i-u:\b(?:[au]nd|y|e|en|i|ja|et|och|o[fgr]|attn) |\babd|[- dl]d(?:ine?|een)\b|\b[uv]\.)"""
-    rf"|(?i-u:\b[a-z][hsaueo]\.|shch\.|^(?:ehe|ifj|id\.|o )|(?:bhai|bahen|behn|[ai]ben)\b)|(?:^| )'|{_DOTTED_DEGREE}"
+    r"""[?&+/("\[]|(?:^| )'|(?i-u:\b(?:[au]nd|y|e|en|i|ja|et|och|o[fgr]|attn) |\babd|\b[uv]\.)"""
+    r"|(?i-u:\b[a-z][hsaueo]\.|shch\.|^(?:ehe|ifj|id\.|o )|(?:[- dl]d(?:ine?|een)|bhai|bahen|behn|[ai]ben)\b)"
+    rf"|{_DOTTED_DEGREE}"
 )
 _UNUSUAL_WHOLE = rf"{_UNUSUAL}|[a-z]{{2}},? [A-Z][A-Z.]|(?i-u:(?:ich|ych|itsch|vna|chna)$)"
 _MIXED_CASE = r"[A-Z][a-z].* [A-Z]{2,3}$|^[A-Z][A-Z' -]+ [A-Z][a-z]"

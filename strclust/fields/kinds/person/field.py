@@ -35,7 +35,7 @@ from strclust.fields.kinds.person.levels import (
     NOTHING_ALIKE,
     compare_names,
 )
-from strclust.fields.kinds.person.name_words import DIFFERENT, EASTERN_KEY, KEY_BITS, SOUND_KEY, TYPO
+from strclust.fields.kinds.person.name_words import DIFFERENT, EASTERN_KEY, EQUAL, KEY_BITS, SOUND_KEY
 from strclust.fields.kinds.person.nicknames import given_names, other_forms
 from strclust.fields.tokens.phrases import workspace
 from strclust.fields.tokens.sounds import consonant_skeletons, spelling_keys
@@ -299,7 +299,7 @@ class Person(Field):
 
 def _compare_scripts(left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
     """Compare by sound the pairs that are in two scripts, and whose letters do not already agree."""
-    differing = out.levels[: BY_FAMILY + 1].max(axis=0) > TYPO
+    differing = out.levels[: BY_FAMILY + 1].max(axis=0) > EQUAL
     if len(pairs := np.flatnonzero((left[:, slot.SCRIPT] != right[:, slot.SCRIPT]) & differing)):
         turned = right[pairs, slot.SCRIPT, None] != 0
         foreign, latin = (
