@@ -28,30 +28,13 @@ SOUND_KEY, SPELLING_KEY, SYLLABLE_KEY, EASTERN_KEY = (
 CUT_SHORT = 8  # letters, from which Anastasi is likelier a name that a form cut than a man's
 _A, _E, _I, _N, _O, _NINE = b"aeino9"
 _VOWELS = sum(1 << (letter - _A) for letter in b"aeiouy")
-_FAINT = _VOWELS | sum(1 << (letter - _A) for letter in b"ghj")  # which spellings add, drop and exchange
 _SOUNDS = tuple(b"abcdefghigclmnopcrstuffxis")  # letters that can spell one sound share a character
-
-
-@subkernel
-def _starts_otherwise(a: Any, b: Any, text: Bytes) -> bool:
-    """Say whether one first letter is another sound, as in Jason and Mason. Few slips are made there."""
-    if a.length != b.length:
-        added = text[(a if a.length > b.length else b).start]
-        return bool(added >= _A and not _FAINT >> (added - _A) & 1 and text[a.start] != text[b.start])
-    left, right = text[a.start], text[b.start]
-    if min(left, right) < _A or text[a.start + 1] != text[b.start + 1]:
-        return False
-    return bool(
-        _SOUNDS[left - _A] != _SOUNDS[right - _A] and not _FAINT >> (left - _A) & _FAINT >> (right - _A) & 1
-    )
 
 
 @subkernel
 def _is_another_name(a: Any, b: Any, text: Bytes, both_known: bool) -> bool:
     """Say whether one slip turns a name into another, as with Mario and Maria or Joan and John."""
     at = shared_start(a, b, text)
-    if at == 0 and _starts_otherwise(a, b, text):
-        return True
     if a.length != b.length:
         last = text[(a if a.length > b.length else b).start + at]
         at_end = at + 1 == max(a.length, b.length)
