@@ -149,6 +149,10 @@ class Field(ABC):
         """Return, for each record, the words by which its duplicates may be found."""
         return encoded.slots
 
+    def leading_words(self, encoded: Encoded) -> tuple[Ids, Ids]:
+        """Return the word that leads each record's name, and the one that leads its alias, if it has one."""
+        return encoded.slots[:, 0], np.full(len(encoded.slots), NO_WORD, np.int32)
+
     def prior_shares(self, words: Words) -> NDArray[np.float64] | float:
         """Return how common each word is among the imagined records."""
         return RARE_WORD

@@ -19,6 +19,7 @@ from strclust.matching.records.collapsing import Records
 from strclust.matching.records.preparation import prepare
 from strclust.matching.records.rules import permitted, table_codes
 from strclust.matching.records.true_ids import enforced, undecided
+from strclust.matching.resolution.aliases import united_by_aliases
 from strclust.matching.resolution.clusters import Cuts, Rules, resolve
 from strclust.matching.resolution.confidence import Verdicts, judge_clusters
 from strclust.matching.resolution.households import choose_homes, find_homes, street_address
@@ -79,6 +80,9 @@ def cluster_records(
     """Cluster records, which may be any whole components of a list of `total`, from their sorted scores."""
     cuts = Cuts(threshold, threshold, total)
     clusters = resolve(rules.codes.shape[1], scores, partial(matcher.score, encoded), cuts, rules)
+    if head := matcher.schema.head:
+        strong = scores.only(scores.probability >= threshold)
+        clusters = united_by_aliases(clusters, head, encoded[0], strong, rules)
     return judge_clusters(
         clusters,
         matcher.unguarded(encoded, scores, threshold),

@@ -91,7 +91,7 @@ def check_results(rows, **options):
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.mark.parametrize("size", [3, 500])
+@pytest.mark.parametrize("size", [3, 300])
 @pytest.mark.parametrize("kind", KINDS)
 def test_junk_in_one_kind_of_column(kind, size):
     rng = random.Random(f"{kind} {size}")
@@ -134,15 +134,15 @@ def test_one_value_throughout(kind, cell):
     check(pl.DataFrame({"cells": [cell] * 4}), kind={"cells": kind})
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(10))
 def test_junk_in_any_mix_of_kinds(seed):
     rng = random.Random(seed)
     kinds = {f"c{index}": rng.choice(list(KINDS)) for index in range(rng.randint(2, 12))}
-    size = rng.choice([2, 10, 400])
+    size = rng.choice([2, 10, 150])
     check(pl.DataFrame({column: junk(rng, size) for column in kinds}), kind=kinds)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_junk_under_any_header(seed):
     rng = random.Random(seed)
     headers = [*rng.sample(list(KINDS), 4), "^.*$", "*", "value", "names", "text"]

@@ -136,5 +136,5 @@ def build_schema(
     homes = {name: group for group, names in groups.items() for name in names}
     first = fields[homes[head]] if head else None
     columns = tuple(RecognisedColumn(name, shown(name), homes.get(name)) for name in kinds)
-    ordered = with_strays(sorted(fields.values(), key=lambda field: field is not first))
-    return Schema(columns, ordered, first, choice.subject, choice.warnings)
+    ordered = with_strays(person.as_staff(sorted(fields.values(), key=lambda field: field is not first)))
+    return Schema(columns, ordered, ordered[0] if first else None, choice.subject, choice.warnings)

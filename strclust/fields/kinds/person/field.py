@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Self
 
@@ -65,6 +65,8 @@ _ENDINGS = {
 }
 # Of a list's names, from this share in each of Latin and another script, they are matched by sound.
 SECOND_SCRIPT = 0.1
+# At home, one given name under two surnames is most likely a marriage; at work, two colleagues.
+NEW_SURNAME_AT_WORK = 0.001
 INSPECTED = 400  # names that show a column's order
 ONE_ORDER = 3  # how many times commoner an order must be, to be taken for the only one
 
@@ -77,7 +79,7 @@ ATTRIBUTES = (
             Level("nickname", 0.08, 2e-3, by_value=True),
             Level("in another place", 0.03, 5e-3, by_value=True),
             Level("similar", 0.025, 5e-3, by_value=True),
-            Level("same initial", 0.05, 0.004, companions=0.016),
+            Level("same initial", 0.05, 0.003, companions=0.016),
             Level("a like but different name", 0.005, 0.015, companions=0.01),
             Level("different", 0.003, 0.9),
             Level("equal initials", 0.02, 0.0015),
@@ -204,9 +206,20 @@ def _order(cells: pl.Series) -> str:
 class Person(Field):
     across_scripts: bool = False
     syllabic: bool = False  # some given names may be Chinese or Korean ones in two words
+    staff: bool = False  # an employer is compared too
 
     key_is_rare = False
-    attributes = ATTRIBUTES
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        if not self.staff:
+            return ATTRIBUTES
+        given, family, *others = ATTRIBUTES
+        levels = tuple(
+            level._replace(match=NEW_SURNAME_AT_WORK) if level.name == "different" else level
+            for level in family.levels
+        )
+        return given, replace(family, levels=levels), *others
 
     @classmethod
     def fitted(
@@ -230,6 +243,11 @@ class Person(Field):
         if COLUMNS[source.kind] == slot.FIRM_COLUMN:
             return to_ascii(without_legal_forms(cells))
         return plain_names(cells, whole=COLUMNS[source.kind] >= slot.FULL_COLUMN)
+
+    @cached_property
+    def placeholders(self) -> list[Hashes]:
+        # They are plain words, and "n/a" would have every rule for names compiled.
+        return [gists(pl.Series(source.placeholders, dtype=pl.String)) for source in self.sources]
 
     def columns(self, cells: pl.DataFrame) -> Iterator[tuple[pl.Series, Hashes]]:
         holds = {source.column: COLUMNS[source.kind] for source in self.sources}
@@ -283,6 +301,10 @@ class Person(Field):
         vocabulary, terms = encoded.vocabulary.with_keys(*keys)
         return Encoded(np.column_stack([encoded.slots[:, :-1], *terms, encoded.slots[:, -1]]), vocabulary)
 
+    def leading_words(self, encoded: Encoded) -> tuple[Ids, Ids]:
+        slots = encoded.slots
+        return slots[:, slot.GIVEN], slots[:, slot.ALIAS] * (slots[:, slot.PARTY] == 0)
+
     def blocking_terms(self, encoded: Encoded) -> Ids:
         names = [slot.ALIAS, slot.GIVEN, slot.MIDDLE, slot.FAMILY, slot.FAMILY + 1]
         return encoded.slots.take(
@@ -295,6 +317,13 @@ class Person(Field):
         if self.across_scripts:
             _compare_scripts(left, right, vocabulary, out)
         _compare_firms(left, right, vocabulary, out)
+
+
+def as_staff(fields: Sequence[Field]) -> list[Field]:
+    """Return the fields, with people taken for staff if another field names their organisation."""
+    others = (source for field in fields if not isinstance(field, Person) for source in field.sources)
+    employed = any(source.kind == "organisation" for source in others)
+    return [replace(field, staff=employed) if isinstance(field, Person) else field for field in fields]
 
 
 def _compare_scripts(left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:

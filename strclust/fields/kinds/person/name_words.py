@@ -97,7 +97,10 @@ def _shortened(short: int, long: int, words: Words, text: Bytes, forms: Ids) -> 
         return SIMILAR  # It may have been cut short.
     for index in range(forms.shape[1]):
         if forms[short, index] < 0:
-            return SIMILAR if long < len(forms) else FAMILIAR  # Alex is short for names that no list has.
+            if long < len(forms):
+                return SIMILAR
+            # Alex is short for names that no list has, but three letters start too many: Eve and Everett.
+            return FAMILIAR if words[short].length > 3 else LOOK_ALIKE
     return LOOK_ALIKE
 
 

@@ -21,6 +21,7 @@ from strclust.fields.kinds.text.slots import (
     ROLES,
     STOP_WORD,
     TRAILING,
+    first_in_brackets,
     marked,
     punctuation_of,
 )
@@ -168,6 +169,9 @@ class Text(Field):
         roles = words["role"]
         common = (roles == GENERIC) | (roles == LETTER) | (roles >= ALTERNATIVE)
         return np.where(common | ((roles == NUMBER) & (words["length"] <= 2)), COMMON_WORD, RARE_WORD)
+
+    def leading_words(self, encoded: Encoded) -> tuple[Ids, Ids]:
+        return encoded.slots[:, 0], first_in_brackets(encoded.slots, encoded.vocabulary.words)
 
     def blocking_terms(self, encoded: Encoded) -> Ids:
         if self.width > LONGEST_NAME and not self.head:

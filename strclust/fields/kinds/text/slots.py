@@ -71,3 +71,10 @@ def punctuation_of(cells: pl.Series, tokens: Tokens, slots: Ids) -> NDArray[np.i
         foreign = cells.str.contains(r"[\p{L}--\p{Latin}--\p{Common}]").fill_null(False).to_numpy()
         values[foreign & (slots[:, 0] != NO_WORD)] |= OTHER_SCRIPT
     return values
+
+
+def first_in_brackets(slots: Ids, words: Words) -> Ids:
+    """Return the word that opens each row's first bracket, or NO_WORD."""
+    places = np.arange(min(PUNCTUATED_WORDS, slots.shape[1] - TRAILING))
+    opening = words["value"][slots[:, PUNCTUATION], None] >> 2 * places & 3 == AFTER_BRACKET
+    return np.where(opening.any(axis=1), slots[np.arange(len(slots)), opening.argmax(axis=1)], NO_WORD)
