@@ -23,7 +23,8 @@ def united_by_aliases(clusters: Nodes, head: Field, encoded: Encoded, strong: Sc
     if not len(bridges):
         return clusters
     own, partners, odds = np.append(left, right), np.append(right, left), np.tile(strong.odds, 2)
-    own, partners, odds = (part[np.isin(own, bridges)] for part in (own, partners, odds))
+    kept = np.isin(own, bridges)
+    own, partners, odds = own[kept], partners[kept], odds[kept]
     by_alias = head.leading_words(encoded.take(own))[1] == head.leading_words(encoded.take(partners))[0]
     ranked = np.lexsort((partners, -odds))
     best = ranked[np.unique((2 * own + by_alias)[ranked], return_index=True)[1]]
