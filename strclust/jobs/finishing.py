@@ -14,6 +14,7 @@ from strclust.jobs.content import compared_names
 from strclust.jobs.job import Job
 from strclust.jobs.recognition.hints import Hints
 from strclust.jobs.results.duplicates import Duplicates, Outcome
+from strclust.jobs.survivorship.plan import plan_lines
 from strclust.jobs.survivorship.rules import Survivorship
 from strclust.jobs.survivorship.stage import Merger, Survivors
 from strclust.matching import Settings
@@ -22,6 +23,7 @@ from strclust.runtime import memory
 from strclust.tables import Reading, Table, check_format
 from strclust.tables.atomic import AnyPath
 from strclust.tables.loading import check_exists, paths_of
+lazy from strclust.jobs.index.archive import as_result, revision_of
 lazy from strclust.jobs.review.marks import Review
 lazy from strclust.jobs.review.questions import duplicate_doubts
 lazy from strclust.jobs.stable_ids.keeping import KnownRows, keep_ids
@@ -70,6 +72,8 @@ class Steps:
     def inputs(self) -> list[Input]:
         """Return the earlier result, if there is one, as a table to read."""
         earlier = self.previous.as_stored() if isinstance(self.previous, Duplicates) else self.previous
+        if len(paths := paths_of(earlier)) == 1 and revision_of(paths[0]):
+            earlier = as_result(paths[0])
         return [] if earlier is None else [Input(earlier, Reading(), "the previous result", "cluster_id")]
 
 
@@ -115,7 +119,7 @@ class Finisher:
         )
         outcome.keep_survivors(survivors, merge=steps.merge, canonical=steps.canonical)
         if steps.plan is not None:
-            self._write(survivors.plan(outcome.beside(listing)), steps.plan)
+            self._write(plan_lines(survivors, outcome.beside(listing)), steps.plan)
 
     def _write(self, lines: Shards, path: AnyPath) -> None:
         """Write a table of our own, spelled like the list."""

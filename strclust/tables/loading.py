@@ -82,7 +82,7 @@ def _read_file(path: str, reading: Reading) -> Table:
 def check_exists(path: str) -> None:
     """Refuse the name of a file that is not there."""
     if path != "-" and not (file := as_path(path)).exists():
-        hint = suggest(file.name, [near.name for near in file.parent.glob("*.*")])
+        hint = suggest(file.name, [near.name for near in file.parent.glob("[!.]*.*")])
         hint = hint if hint.endswith("?") else "Check its name and folder."
         raise StrclustError(f"There is no file {path}. {hint}")
 

@@ -88,6 +88,10 @@ def _only_table(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
     tables = [
         file for file in tables if not re.search(r"(?i)(read.?me|licen[cs]e)\.txt$", file.filename)
     ] or files
+    if {"index.json", "clusters.parquet"} <= {file.filename for file in files}:
+        raise StrclustError(
+            f"{name} is a saved index, not a table. It goes first: strclust match {name} FILE"
+        )
     if len(tables) != 1:
         listed = ", ".join(f'"{file.filename}"' for file in tables[:5]) + ", ..." * (len(tables) > 5)
         raise StrclustError(

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from strclust.matching.saved.postings import HALF, LOW_HALF
 from strclust.matching.saved.saved_list import Learned, SavedList, fit_anew
 from strclust.runtime import memory, progress
 from strclust.runtime.threads import both
+from strclust.tables import Source, Table
 from strclust.tables.atomic import AnyPath, as_path, atomic_write
 from strclust.tables.loading import check_exists
 from strclust.version import __version__
@@ -41,10 +43,11 @@ _DAMAGE = (
 
 
 class Revision(NamedTuple):
-    """Random names: of an index through all its life, and of one state of it."""
+    """Random names of an index through all its life, and of one state of it."""
 
     lineage: str
     state: str
+    added_rows: int = 0  # since it was made
 
 
 @cache
@@ -107,7 +110,7 @@ def read_index(path: AnyPath) -> tuple[SavedList, Revision]:
         }
         settings = Settings(**stored)
         compared, last_id = dict(header["compared"]), int(header["last_cluster_id"])
-        revision = Revision(header["lineage"], header["state"])
+        revision = Revision._make(header[name] for name in Revision._fields)
     if fit is None:
         progress.note(
             f"{path} was saved by another release, so its model is fitted again. Every row keeps its id. "
@@ -117,11 +120,18 @@ def read_index(path: AnyPath) -> tuple[SavedList, Revision]:
     return SavedList(cells, ids, last_id, settings, marks, fit), revision
 
 
+def as_result(path: AnyPath) -> Table:
+    """Return an index's rows as a result of `dedupe`, whose ids a later run can keep."""
+    with _opened(path) as (archive, header):
+        rows = _table(archive, "rows").hstack(_table(archive, "clusters"))
+        return Table.of(rows.with_columns(last_cluster_id=header["last_cluster_id"]), Source(os.fspath(path)))
+
+
 def revision_of(path: AnyPath) -> Revision | None:
     """Return the revision in a file, if it is a sound index."""
     try:
         with _opened(path) as (_, header):
-            return Revision(header["lineage"], header["state"])
+            return Revision._make(header[name] for name in Revision._fields)
     except StrclustError:
         return None
 

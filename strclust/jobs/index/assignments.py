@@ -27,8 +27,10 @@ from strclust.matching.saved.lining_up import Continuation
 from strclust.matching.saved.saved_list import SavedList
 from strclust.tables import Table
 from strclust.tables.atomic import AnyPath
+from strclust.tables.source import counted
 
 ANSWER = ("rank", "cluster_id", "confidence", "match_row")
+TORN = 0.5  # the confidence up to which a row without a cluster more likely has one
 
 
 class Assignments:
@@ -112,12 +114,17 @@ class Assignments:
     def facts(self) -> dict[str, Any]:
         """The summary, for programs."""
         label = pl.col("label")
-        known, doubtful = self._answers.total(
-            label.is_between(1, self._last_id), pl.col("certainty") < DOUBTFUL
+        is_known, certainty = label.is_between(1, self._last_id), pl.col("certainty")
+        known, doubtful, torn = self._answers.total(
+            is_known, certainty < DOUBTFUL, ~is_known & (certainty <= TORN)
         )
         given = {column.field for column in self.columns}
         lacking = [field.name for field in typed_fields(self._saved.schema) if field.name not in given]
         warnings = [f"The index also compares what these rows lack: {', '.join(lacking)}."] * bool(lacking)
+        if torn:
+            warnings.append(
+                f"In no saved cluster, though probably in one: {counted(torn, 'row')}. --top lists them."
+            )
         facts = {"rows": self._listing.size, "matched": known, "doubtful": doubtful}
         if self.changes is not None:
             facts |= {"new_clusters": self._saved.last_id - self._last_id}

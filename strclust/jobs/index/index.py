@@ -23,7 +23,7 @@ from strclust.jobs.job import Job, engine_for, read
 from strclust.jobs.results.summary import announced
 from strclust.jobs.stable_ids.previous import count_overlaps, hand_on, list_changes
 from strclust.matching import RecognisedColumn
-from strclust.matching.saved.joining import append
+from strclust.matching.saved.adding import append
 from strclust.matching.saved.lining_up import Continuation, line_up
 from strclust.matching.saved.saved_list import SavedList
 from strclust.matching.settings import check_top
@@ -122,7 +122,11 @@ class Index:
             result = Assignments(job, grown, continuation, lines, list_changes(overlaps, ids), before.last_id)
             if summary is not None:
                 result.write_summary(summary)
-            self._saved, self._revision = grown, self._revision._replace(state=_random_name())
+            added = self._revision.added_rows + listing.size
+            self._saved, self._revision = (
+                grown,
+                self._revision._replace(state=_random_name(), added_rows=added),
+            )
             self._past.add(self._revision.state)
         return announced(result, quiet)
 
@@ -136,6 +140,11 @@ class Index:
                 raise StrclustError(
                     f"Another program has added rows to {path} since it was loaded, and they would be lost. "
                     "Load it again and add yours to that, or save under another name."
+                )
+            if found and found.lineage != self._revision.lineage and found.added_rows:
+                raise StrclustError(
+                    f"{path} holds {counted(found.added_rows, 'added row')}, whose ids would be lost. "
+                    f"To keep them, give --previous {path} and save under another name. Or else delete it."
                 )
             write_index(path, self._saved, self._revision)
             self._path = as_path(path).resolve()
@@ -154,7 +163,7 @@ class Index:
         threshold: float | None = None,
     ) -> tuple[Job, Continuation]:
         settings = saved.settings if threshold is None else replace(saved.settings, threshold=threshold)
-        table, engine = [table] if _is_one_record(table) else table, engine_for(spark, [table])
+        table, engine = _as_table(table, saved), engine_for(spark, [table])
         (listing,) = read(engine, [Input(table, Reading.from_keywords(reading))])
         job = Job(engine, (listing,), settings, index=self._path)
         job.check_outputs(summary)
@@ -172,10 +181,20 @@ def _random_name() -> str:
     return os.urandom(8).hex()
 
 
-def _is_one_record(data: Any) -> bool:
-    """Say whether this is a dict of cells, and not of columns."""
+def _as_table(data: Any, saved: SavedList) -> Any:
+    """Make a list of one record: a dict of cells and not of columns, or a row of a pandas frame."""
+    if (
+        getattr(data, "ndim", 0) == 1
+        and hasattr(data, "to_dict")
+        and data.index.isin(saved.cells.columns).any()
+    ):
+        data = data.to_dict()
     cells = data.values() if isinstance(data, Mapping) else [[]]
-    return all(isinstance(cell, str | bytes) or not isinstance(cell, Sized) for cell in cells)
+    return (
+        [data]
+        if all(isinstance(cell, str | bytes) or not isinstance(cell, Sized) for cell in cells)
+        else data
+    )
 
 
 def _sample(listing: Listing) -> Frame:

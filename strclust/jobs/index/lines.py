@@ -5,7 +5,8 @@ import polars as pl
 
 from strclust.engine.shards import Frame
 from strclust.jobs.content import Ints
-from strclust.matching.saved.joining import Joined
+from strclust.matching.link import is_link
+from strclust.matching.saved.adding import Joined
 from strclust.matching.saved.ranking import rank_clusters
 from strclust.matching.saved.saved_list import Hits
 
@@ -21,9 +22,9 @@ def matched_lines(hits: Hits, ids: Ints, rows: Ints, threshold: float, top: int 
 
     `label` and `certainty` are the row's own answer, on all its lines.
     """
-    found = rank_clusters(hits, ids, len(rows), threshold)
+    found = rank_clusters(hits, ids, len(rows))
     best = found.rank == 1
-    won = best & found.reaches
+    won = best & is_link(found.probability, threshold)
     closest, labels, certainty = np.full(len(rows), NONE), np.full(len(rows), NONE), found.nobody.copy()
     closest[found.row[best]] = found.saved[best]
     labels[found.row[won]], certainty[found.row[won]] = ids[found.saved[won]], found.probability[won]

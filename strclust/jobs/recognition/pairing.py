@@ -39,7 +39,7 @@ def recognise(old: Side, new: Side, hints: Hints, *, few: bool = False) -> Recog
     shared = [column for column in new.columns if column in old.columns]
     found = Recognised(new.rows.map(lambda _: pl.DataFrame(schema=_PAIRS)), shared)
     olds, news = (side.rows.select("row", open=pl.lit(True)).keep() for side in (old, new))
-    pairs = found.pairs
+    pairs, changed = found.pairs, list[str]()
     for old_keys, new_keys in _keys(old, new, hints, found, few) if shared else ():
         offered, wanted = (
             keys.map(_with_state, state).send("key") for keys, state in ((old_keys, olds), (new_keys, news))
@@ -47,13 +47,15 @@ def recognise(old: Side, new: Side, hints: Hints, *, few: bool = False) -> Recog
         settled = offered.map(partial(_settle, few), wanted).keep()
         arrived = settled.send("row", new.home).keep()
         pairs = pairs.stack(arrived)
+        if found.changed and arrived.total(pl.col("place").is_not_null())[0]:
+            changed = list(found.changed)
         taken = settled.map(lambda own: own.drop_nulls().select(row="place")).send("row", old.home)
         olds = olds.map(_close, taken).keep()
         if not few:
             news = news.map(_close, arrived.map(Frame.drop_nulls)).keep()
         if not all(state.total(pl.col("open"))[0] for state in (olds, news)):
             break
-    return Recognised(pairs.map(_certain_first).keep(), shared, found.changed)
+    return Recognised(pairs.map(_certain_first).keep(), shared, changed)
 
 
 def _keys(old: Side, new: Side, hints: Hints, found: Recognised, few: bool) -> Iterator[list[Shards]]:

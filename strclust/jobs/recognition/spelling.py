@@ -5,6 +5,7 @@ import polars as pl
 from strclust.fields.kinds.dates.reading import DateStyle, date_numbers
 
 FIGURES = r"^[^\p{L}\d]*\d[^\p{L}]*$"
+_NOTHING = ["n/a", "#n/a", "na", "nan", "null", "none"]  # which pandas and others turn into a blank, and back
 _PHONE = r"^\+?(?:[-(). ]*\d){7,}$"
 _CLOCK = r"(?i)(?<h>\d\d?):(?<m>\d\d)(?::(?<s>\d\d))?(?:[.\d]*\s*(?<half>[ap])\.?m)?"
 _WITH_POINT = r"^[-+]?(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d*)?$"
@@ -30,6 +31,7 @@ def plain_cells(cells: pl.Series, dates: DateStyle | None = None, keep_case: boo
         text = text.str.to_lowercase()
     if not (text.str.len_bytes() == text.str.len_chars()).all():
         text = text.str.normalize("NFKC")
+    text = text.scatter(text.is_in(_NOTHING).arg_true(), "")
     figures = text.str.contains(FIGURES).arg_true()
     return text.scatter(figures, _figures(text.gather(figures))) if len(figures) else text
 

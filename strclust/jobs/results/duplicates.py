@@ -12,6 +12,7 @@ import polars as pl
 from strclust.engine.listing import Layout, Listing, Output
 from strclust.engine.shards import Frame, Shards
 from strclust.errors import StrclustError
+from strclust.fields.inference.recognise import CONSTANT, EMPTY
 from strclust.jobs.choices import content_names
 from strclust.jobs.content import Ints
 from strclust.jobs.job import Job
@@ -159,7 +160,12 @@ class Duplicates:
         """The rows with their ids and the model, to match further rows against. One machine holds it."""
         job, whole, layout = self._job, self._outcome.found.whole, self._listing.layout
         cells = self._listing.rows.map(layout.text).collect()[content_names(layout.empty)]
-        settings, marks = replace(job.settings, households=False), job.marks or NO_MARKS
+        # A later fit may take up a column that was too empty to judge, but none that was judged and left out.
+        left_out = [name for name, kind, field in self.columns if not field and kind not in (EMPTY, CONSTANT)]
+        settings, marks = (
+            replace(job.settings, households=False, ignore=tuple(left_out)),
+            job.marks or NO_MARKS,
+        )
         if whole is None:
             fit = fit_anew(cells, settings, marks, {})
         else:

@@ -54,7 +54,7 @@ class Decisions:
         self._listed = [{} for _ in self._tables]
         for pair in contents.pairs:
             for listed, group in ((self._listed[0], pair.left), (self._listed[-1], pair.right)):
-                listed |= dict.fromkeys(group, group[0])
+                listed |= dict.fromkeys(group, group[0]) if group else {}
         ends = ((contents.ends(pair), pair.answer) for pair in contents.answered())
         return {(rows[0], rows[1]): answer for rows, answer in ends if rows and answer}
 

@@ -105,10 +105,13 @@ class Review:
             )
         lines += [
             warning(
-                f"Kept {counted(len(kept), noun)} without effect: a row has left the list, or cannot be told "
-                f"with certainty. {file.where(kept[0])} is the first."
+                f"Kept {counted(len(kept), noun)} without effect: {gone} has left the list, or cannot be "
+                f"told with certainty. {file.where(kept[0])} is the first."
             )
-            for kept, noun in ((dormant, "mark"), (unplaced, "chosen value"))
+            for kept, noun, gone in (
+                (dormant, "mark", "a row"),
+                (unplaced, "chosen value", "its row or column"),
+            )
             if kept
         ]
         return lines

@@ -35,6 +35,11 @@ class Earlier:
                 f'{header.source.name} has no column "cluster_id". '
                 "Give --previous an earlier result of dedupe."
             )
+        if not old.size and "last_cluster_id" in header.names:
+            raise StrclustError(
+                f"{header.source.name} has no rows, so it cannot say which ids were given before. "
+                "Give --previous the last result that had some."
+            )
         names = [name for name in ("cluster_id", "last_cluster_id") if name in header.names]
         numbers = old.rows.map(
             lambda own: pl.DataFrame([whole_numbers(layout, own, name) for name in names])

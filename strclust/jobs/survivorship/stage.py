@@ -143,20 +143,13 @@ class Survivors:
         )
 
     def with_canonical(self, rows: Shards) -> Shards:
-        """Give each row its cluster's best value in each compared column."""
+        """Give each row its cluster's best value in each compared or combined column."""
         names = self.merger.layout.empty.names
-        columns = {f"canonical_{name}": pl.col(str(names.index(name))) for name in self.merger.compared}
+        wanted = [
+            name for name in names if name in self.merger.compared or name in self.merger.rules.combinations
+        ]
+        columns = {f"canonical_{name}": pl.col(str(names.index(name))) for name in wanted}
         return attach(rows, self.best.select("label", **columns), "label", self.home).keep()
-
-    def plan(self, rows: Shards) -> Shards:
-        """Return a line for each of these rows that is merged into another. Rows count from 1."""
-        names, key = self.merger.layout.empty.names, self.merger.rules.id
-        ids = {"id": pl.col(str(names.index(key))), "survivor_id": pl.col("survivor_id")} if key else {}
-        survivors = self.best.select("label", pl.col("^survivor_(row|id)$"))
-        merged_away = attach(rows, survivors, "label", self.home).filter(
-            pl.col("row") != pl.col("survivor_row")
-        )
-        return merged_away.select("cluster_id", pl.col("row", "survivor_row") + 1, "confidence", **ids)
 
     def merged(self) -> tuple[Shards, list[str]]:
         """Return the merged table, in which no cell of ours outgrows a workbook's, and its summary."""

@@ -19,15 +19,14 @@ class RankedClusters(NamedTuple):
     rank: Rows  # from 1
     saved: Rows
     probability: NDArray[np.float64]  # that the row belongs there, and not to a rival or to nobody
-    reaches: NDArray[np.bool_]  # by themselves, the two rows match
     nobody: NDArray[np.float64]  # for each row, the probability that it belongs to no cluster
 
 
-def rank_clusters(hits: Hits, ids: NDArray[np.int64], rows: int, threshold: float) -> RankedClusters:
+def rank_clusters(hits: Hits, ids: NDArray[np.int64], rows: int) -> RankedClusters:
     """Let each row's clusters compete.
 
     >>> hits = Hits(np.array([0, 0, 0]), np.array([0, 1, 2]), np.array([1.0, 8.0, 0.5]))
-    >>> rank_clusters(hits, np.array([7, 9, 7]), 1, 0.5).probability.tolist()
+    >>> rank_clusters(hits, np.array([7, 9, 7]), 1).probability.tolist()
     [0.8, 0.1]
     """
     order = np.lexsort((hits.saved, -hits.odds, hits.row))
@@ -37,7 +36,6 @@ def rank_clusters(hits: Hits, ids: NDArray[np.int64], rows: int, threshold: floa
     row, saved, odds = (column[order[np.sort(firsts)]] for column in hits)
     odds = np.minimum(odds, GREATEST_ODDS)
     nobody = 1 / (1 + np.bincount(row, odds, rows))
-    reaches = odds >= threshold * (1 + odds)
     return RankedClusters(
-        row, positions(np.bincount(row, minlength=rows)) + 1, saved, odds * nobody[row], reaches, nobody
+        row, positions(np.bincount(row, minlength=rows)) + 1, saved, odds * nobody[row], nobody
     )

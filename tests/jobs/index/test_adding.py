@@ -114,3 +114,32 @@ def test_the_commands(small, tmp_path, monkeypatch):
     assert "would be overwritten" in run("dedupe list.csv --save list.csv").stderr
     assert pl.read_csv(run("match index new.csv --add").stdout_bytes)["cluster_id"].to_list() == [5, 4]
     assert len(strclust.load("index")) == 6
+
+
+def test_a_grown_index_is_not_replaced_but_hands_on_its_ids(small, tmp_path):
+    strclust.dedupe(small, save=(path := tmp_path / "index"))
+    strclust.dedupe(small, save=path)
+    index = strclust.load(path)
+    index.add([STRANGER, BRIDGE])
+    index.save(path)
+    with pytest.raises(StrclustError, match="holds 2 added rows"):
+        strclust.dedupe(small, save=path)
+    with pytest.raises(StrclustError, match="is a saved index"):
+        strclust.dedupe(path)
+    newcomer = {"name": "Ned Varley", "address": "2 Mint St, Provo", "phone": "", "mail": ""}
+    assert strclust.dedupe([STRANGER, newcomer, small[1]], previous=path).labels.tolist() == [5, 6, 2]
+
+
+def test_a_row_that_fits_two_clusters_joins_neither(small):
+    index = strclust.dedupe([*(small[0] | {"member": n} for n in "12"), small[1]], distinct="member").index
+    for found, label in ((index.match(small[0]), 0), (index.add(small[0]), 4)):
+        assert found.labels.tolist() == [label]
+        assert found.confidence[0] <= 0.5
+        assert "probably in one" in found.facts["warnings"][-1]
+
+
+def test_a_refit_leaves_out_what_the_first_fit_did(everyone):
+    rows = everyone[:60].drop("entity").with_row_index("id", offset=1001)
+    index = strclust.dedupe(rows).index
+    index.add(pl.concat([rows, rows]))
+    assert [column.field for column in index.columns if column.name == "id"] == [None]

@@ -77,13 +77,6 @@ def test_top_ranks_clusters_whatever_the_threshold(index, new):
     assert lines.unique("n", keep="first", maintain_order=True)["match_row"].equals(plain.table["match_row"])
 
 
-def test_two_equal_rivals_share_the_confidence(small):
-    twins = [small[0] | {"member": number} for number in "12"]
-    index = strclust.dedupe([*twins, small[1]], distinct="member").index
-    assert index.match(small[0]).confidence[0] <= 0.5
-    assert index.match(twins[1]).labels.tolist() == [2]
-
-
 def test_mistakes_get_plain_messages(small):
     index = strclust.dedupe([row | {"shop": "a"} for row in small], within="shop").index
     with pytest.raises(StrclustError, match='--within "shop"'):
@@ -92,3 +85,8 @@ def test_mistakes_get_plain_messages(small):
         index.match(small[0], top=0)
     with pytest.raises(StrclustError, match="No column fits"):
         strclust.dedupe(small).index.match({"price": "4.50"})
+
+
+def test_a_row_of_a_pandas_frame_is_one_record(small):
+    index = strclust.dedupe(small).index
+    assert index.match(pl.DataFrame(small).to_pandas().iloc[3]).labels.tolist() == [4]

@@ -134,3 +134,16 @@ def test_numbers_that_a_merge_gave_to_other_rows_cells_are_still_lasting(people)
         pl.when(pl.col("no") == 1).then(pl.lit("Ann Other")).otherwise("name").alias("name")
     )
     assert "recognised 60 rows" in strclust.dedupe(later, previous=merged, id="no").summary
+
+
+def test_an_empty_month_cannot_restart_the_ids(tmp_path):
+    rows = pl.DataFrame({"name": ["Ione Farthing", "Tobias Wrenn"], "town": ["Keene", "Provo"]})
+    strclust.dedupe(rows[:0], previous=strclust.dedupe(rows)).write(tmp_path / "empty.csv")
+    with pytest.raises(strclust.StrclustError, match="last result that had some"):
+        strclust.dedupe(rows, previous=tmp_path / "empty.csv")
+
+
+def test_a_word_for_nothing_may_turn_blank():
+    rows = pl.DataFrame({"name": ["Ione Farthing", "Tobias Wrenn"], "street": ["N/A", "310 Alder Court"]})
+    blanked = rows.with_columns(pl.col("street").replace("N/A", None)).reverse()
+    assert strclust.dedupe(blanked, previous=strclust.dedupe(rows)).labels.tolist() == [2, 1]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from strclust.arrays.labels import number_clusters
 from strclust.arrays.pairs import distinct, pack
 from strclust.matching.dedupe import cluster_records, least_odds
+from strclust.matching.link import is_link
 from strclust.matching.records.collapsing import Records, Rows
 from strclust.matching.records.rules import rules_of
 from strclust.matching.records.true_ids import check_rules, enforced
@@ -68,7 +69,11 @@ def _cluster(grown: SavedList, records: Records, first: int) -> Joined:
 
     everyone = np.concatenate([np.arange(first, len(grown.ids)), touched])
     own = places[stand_in[everyone]]
-    labels = number_clusters(np.where(verdicts.lone[own], len(rows) + everyone, verdicts.clusters[own]))
+    # An id is for good, so a row that fits two saved clusters about equally gets neither's.
+    torn = ~is_link(verdicts.confidence, threshold) & (verdicts.clusters < len(touched))
+    torn[: len(touched)] = False
+    clusters = np.where(torn, np.arange(len(rows)), verdicts.clusters)
+    labels = number_clusters(np.where(verdicts.lone[own], len(rows) + everyone, clusters[own]))
     return Joined(everyone, labels, verdicts.confidence[own], _by_row(hits, records, first))
 
 
