@@ -30,3 +30,18 @@ def test_one_person_in_many_mistyped_rows_is_one_cluster(person):
 
     result = strclust.dedupe(pl.DataFrame({name: mistyped(text) for name, text in person.items()}))
     assert result.sizes.max() >= 0.995 * rows
+
+
+def test_siblings_in_a_list_of_names_stay_apart(people):
+    given, family = (people.rows[name].unique().sort()[1:] for name in ("first_name", "last_name"))
+    random = np.random.default_rng(0)
+    surnames = np.repeat(random.integers(len(family), size=(2, 300)), 5, axis=1)
+    roll = pl.DataFrame(
+        {
+            "first_name": given[random.integers(30, size=1500) * 7],
+            "surname": family[surnames[0]],
+            "second_surname": family[surnames[1]],
+        }
+    )
+    truth = roll.hash_rows().rank("dense").to_numpy()  # Equal names cannot be told apart.
+    assert strclust.evaluate(strclust.dedupe(roll).labels, truth).f1 > 0.85

@@ -183,7 +183,9 @@ class Duplicates:
     def _uncertainty(self) -> list[str]:
         rows = self._outcome.found.rows
         (joined,) = rows.total(pl.col("cluster_size") > 1)
-        return describe_uncertainty(expected(rows, 1 - pl.col("confidence")), joined, "row")
+        return describe_uncertainty(
+            expected(rows, 1 - pl.col("confidence")), joined, self._listing.size, "row"
+        )
 
     @cached_property
     def facts(self) -> dict[str, Any]:

@@ -151,7 +151,7 @@ class Links:
             "subject": self._schema.subject,
             "warnings": [
                 *self._schema.warnings,
-                *describe_uncertainty(errors, links, "link"),
+                *describe_uncertainty(errors, links, min(side.size for side in listings), "link"),
                 *describe_rivals(left[1], right[1]),
                 *warnings_among(self.notes),
             ],

@@ -5,8 +5,8 @@ import polars as pl
 from strclust.engine.shards import Shards
 from strclust.tables.source import counted
 
-# The expected errors from which to warn: in all, and for each row or link that was joined.
-FEWEST_ERRORS, SHARE_OF_ERRORS = 10, 0.2
+# The expected errors from which to warn: in all, for each row or link joined, and for each row.
+FEWEST_ERRORS, SHARE_OF_JOINED, SHARE_OF_ROWS = 10, 0.15, 0.01
 
 
 def expected(table: Shards, chance: pl.Expr) -> float:
@@ -14,13 +14,13 @@ def expected(table: Shards, chance: pl.Expr) -> float:
     return table.total((1000 * chance).round())[0] / 1000
 
 
-def describe_uncertainty(errors: float, joined: int, noun: str) -> list[str]:
+def describe_uncertainty(errors: float, joined: int, rows: int, noun: str) -> list[str]:
     """Return a warning if so many expected `errors` are many beside the rows or links that were `joined`.
 
-    >>> describe_uncertainty(12.4, 900, "link")
+    >>> describe_uncertainty(12.4, 900, 1000, "link")
     []
     """
-    if errors < max(FEWEST_ERRORS, SHARE_OF_ERRORS * joined):
+    if errors < max(FEWEST_ERRORS, SHARE_OF_JOINED * joined, SHARE_OF_ROWS * rows):
         return []
     return [
         f"This list needs review: about {counted(round(errors), noun)} may be wrong or missed, "

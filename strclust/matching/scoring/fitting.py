@@ -23,7 +23,7 @@ from strclust.runtime.threads import each
 ROUNDS = 15
 PAIRS_AT_ONCE = 13_000  # to a thread: a quarter of a full sample
 # Priors before the data: the matches, companions and namesakes that a record has.
-OF_PEOPLE, OF_UNNAMED_PEOPLE = np.array([0.3, 0.35, 0.04]), np.array([0.3, 0.35, 0.0])
+OF_PEOPLE, WITHOUT_NAMESAKES = np.array([0.3, 0.35, 0.04]), np.array([0.3, 0.35, 0.0])
 OF_OTHERS, WITHOUT_RIVALS = np.array([0.3, 0.3, 0.2]), np.array([0.3, 0.0, 0.0])
 # A short list is judged as part of one this long, or any two of its rows would seem made for each other.
 POPULATION = 5000

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from strclust.fields.field import Field
+from strclust.fields.field import IMAGINED_RECORDS, Field
 from strclust.fields.kinds.address.field import Address
 from strclust.fields.kinds.codes import Code
 from strclust.fields.kinds.person.field import Person
-from strclust.matching.scoring.fitting import WITHOUT_RIVALS, fit, prior_tables
-from strclust.matching.scoring.model import MATCH, Model
+from strclust.matching.resolution.competition import MANY_TO_MANY
+from strclust.matching.scoring.fitting import WITHOUT_NAMESAKES, WITHOUT_RIVALS, fit, prior_tables
+from strclust.matching.scoring.model import BY_CHANCE, COMPANION, MATCH, Model
 from strclust.matching.scoring.training import Training
 
 APART = 1e-4  # the odds where a value is blank, and what is left of them where values differ
@@ -17,12 +18,24 @@ ODDS_OF_EQUALS = 12.0  # of a match, for two values that agree wholly; a slip co
 ODDS_OF_NAMESAKES = 2.0  # A name joins its own copies, so it joins them in another order or script too.
 
 
+def _fit_name(field: Person, training: Training, how: str) -> Model:
+    """Nothing could tell namesakes apart, so they are no rivals. Relatives with other given names are.
+
+    Without them EM takes a family for one person, unless competition or a short list's priors prevent it.
+    """
+    if how != MANY_TO_MANY or training.records <= IMAGINED_RECORDS:
+        return fit(field.attributes, training, WITHOUT_RIVALS, how)
+    model = fit(field.attributes, training, WITHOUT_NAMESAKES)
+    given, different = model.tables.rates[0, :, COMPANION], len(field.attributes[0].levels)
+    given[different] += given[BY_CHANCE]
+    given[: different - 1] = 0  # The last two levels are those of other names.
+    return model
+
+
 def fit_lone_value(field: Field, training: Training, how: str) -> Model:
     """Return the model. Only a name says more the rarer it is; other values must all but agree."""
-    if isinstance(field, Person):  # Nothing could tell namesakes apart, so they are no rivals.
-        return replace(
-            fit(field.attributes, training, WITHOUT_RIVALS, how), least_for_equals=ODDS_OF_NAMESAKES
-        )
+    if isinstance(field, Person):
+        return replace(_fit_name(field, training, how), least_for_equals=ODDS_OF_NAMESAKES)
     tables = prior_tables(field.attributes, training.records)
     tables.by_value[:], tables.chances[:] = 0, 1
     for rates, attribute in zip(tables.rates, field.attributes, strict=True):

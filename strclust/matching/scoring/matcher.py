@@ -16,7 +16,7 @@ from strclust.matching.scoring.blending import fit_blend
 from strclust.matching.scoring.by_similarity import estimate_cut, fit_sole_text
 from strclust.matching.scoring.comparison import BATCH, compare
 from strclust.matching.scoring.explanation import importance
-from strclust.matching.scoring.fitting import OF_OTHERS, OF_PEOPLE, OF_UNNAMED_PEOPLE, WITHOUT_RIVALS, fit
+from strclust.matching.scoring.fitting import OF_OTHERS, OF_PEOPLE, WITHOUT_NAMESAKES, WITHOUT_RIVALS, fit
 from strclust.matching.scoring.lone_values import ODDS_OF_EQUALS, fit_lone_value
 from strclust.matching.scoring.model import CLASSES, COMPANION, MATCH, NAMESAKE, Floats, Model
 from strclust.matching.scoring.scores import Scores
@@ -97,7 +97,7 @@ class Matcher:
 
 def _prior_partners(schema: Schema) -> Floats:
     if any(field.of_people for field in schema.fields):
-        return OF_PEOPLE if schema.head else OF_UNNAMED_PEOPLE
+        return OF_PEOPLE if schema.head else WITHOUT_NAMESAKES
     return OF_OTHERS if schema.head else WITHOUT_RIVALS
 
 
