@@ -89,4 +89,4 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_kind_of_column_is_documented():
-    assert [kind for kind in KINDS if f"`{kind}`" not in PAGES[ROOT / "docs" / "columns.md"]] == []
+    assert [kind for kind in KINDS if f"`{kind}`" not in PAGES[ROOT / "docs" / "kinds.md"]] == []
