@@ -13,7 +13,8 @@ from strclust.fields.tokens.splitting import Bytes, as_bytes
 from strclust.runtime.jit import kernel
 
 _LETTERS = np.arange(256, dtype=np.uint8)
-_ONE_VOWEL = np.frombuffer(bytes.maketrans(b"eiou", b"aaaa"), np.uint8).copy()
+# All vowels are one. So are the h, g and sh that Ukrainian, Russian and French spellings exchange.
+_PATTERN = np.frombuffer(bytes.maketrans(b"eiougx", b"aaaahh"), np.uint8).copy()
 # Each of these is how some language writes one letter of Russian, Greek or Arabic, or a Nordic vowel.
 _NEUTRAL = {
     **dict.fromkeys(("schtsch", "chtch", "shch", "szcz", "sch", "sh", "sz", "zh"), "x"),
@@ -92,7 +93,7 @@ def spelling_keys(words: pl.Series) -> tuple[Hashes, Hashes, Hashes]:
     )
     keys = np.empty((3, len(words)), np.uint64)
     for key, text, classes in zip(
-        keys, (neutral, neutral, eastern), (_LETTERS, _ONE_VOWEL, _LETTERS), strict=True
+        keys, (neutral, neutral, eastern), (_LETTERS, _PATTERN, _LETTERS), strict=True
     ):
         _hash(*text, classes, key)
     return keys[0], keys[1], keys[2]

@@ -52,6 +52,10 @@ def _rules() -> Rules:
         # The apostrophe makes one word of N.W., which after four digits would pass for a Dutch postcode.
         (r"(?i)^(\d+) ([ns])\.? ?([ew])\b\.? ", "${1} ${2}'${3} "),
         (r"(?i)\b(?:one|a) hundred(?: and)? (\d\d)th", "1${1}th"),
+        (
+            r"(?i)^(?:flat )?(\w\w?)/(\w\w?),? (\d+[a-z]? [a-z]{2})",
+            "unit ${1} unit ${2}, ${3}",
+        ),  # floor and door
         (_UNIT_FIRST, "unit ${1}${3}${5}, ${2}${4}${6}"),
         (r"(?i)\b(?:ground|gnd|grd|grnd) (?:(and|&) )?(fl|\d)", "0th ${1} ${2}"),
         (r"(?i)\btop (fl)", "99th ${1}"),

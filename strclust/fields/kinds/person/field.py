@@ -60,7 +60,7 @@ _HALVES = (slot.GIVEN_COLUMN, slot.FAMILY_COLUMN)
 # German and Dutch make one word of a firm's trade.
 _ENDINGS = {
     slot.TRADE: r"(?:verein|schaft|stiftung|technik|..handel|schule|praxis|apotheke|...erei|bedrijf)$",
-    slot.MASCULINE: r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s)$",
+    slot.MASCULINE: r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s|ins)$",
     slot.FEMININE: r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$",
 }
 # Of a list's names, from this share in each of Latin and another script, they are matched by sound.

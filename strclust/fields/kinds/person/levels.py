@@ -19,7 +19,7 @@ from strclust.fields.kinds.person.name_words import (
     of_other_sex,
     relate,
 )
-from strclust.fields.kinds.person.order import is_surer, reread
+from strclust.fields.kinds.person.order import is_surer, reread, turn_both
 from strclust.fields.kinds.person.slots import (
     ALIAS,
     FAMILY,
@@ -121,6 +121,8 @@ def compare_names(lefts: Ids, rights: Ids, context: Any, spare: Ids, levels: Any
             b = spare[1]
         elif left_turns:
             a = spare[0]
+        elif turn_both(a, b, words, spare):
+            a, b = spare[0], spare[1]
         given = family = middle = level = other = second = ABSENT
         given_chance = family_chance = chance = other_chance = second_chance = 0.0
         joined = is_joined(a[GIVEN], b[GIVEN], b[MIDDLE], words, text) or is_joined(

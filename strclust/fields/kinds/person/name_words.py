@@ -19,6 +19,7 @@ from strclust.runtime.jit import subkernel
 EQUAL, TYPO, FAMILIAR, ELSEWHERE, SIMILAR, INITIAL, LOOK_ALIKE, DIFFERENT = range(1, 9)
 SIMILAR_ENOUGH = 0.6  # Gotoh similarity; names that sound alike need only half as much
 FAINTLY_SIMILAR = 0.4
+DISTINCTIVE = 9  # letters, from which a pattern of syllables is one name's alone
 # A word's value holds four keys, of so many bits: how it sounds, how it is spelt once its romanisation is
 # neutral, the pattern of its syllables, and its neutral spelling if it could be Chinese or Korean (else 0).
 KEY_BITS = (21, 16, 13, 13)
@@ -163,12 +164,14 @@ def relate(x: int, y: int, given: bool, context: Any) -> tuple[int, float]:
         similarity, one_sound = aligned(a, b, text, scratch), keys_apart & SOUND_KEY == 0
         one_sex = (text[a.start + a.length - 1] == _A) == (text[b.start + b.length - 1] == _A)
         one_pattern = keys_apart & SYLLABLE_KEY == 0 and shorter >= 5
-        if both_known:
+        if given and not one_sex and start >= 4 and max(a.length, b.length) - start > 1:
+            alike = False  # Valdis and Valda
+        elif both_known:
             alike = one_sound and one_sex and similarity >= FAINTLY_SIMILAR
         else:
             alike = one_pattern or similarity >= SIMILAR_ENOUGH * (0.5 if one_sound else 1.0)
         if alike:
-            level = SIMILAR
+            level = TYPO if one_pattern and one_sex and shorter >= DISTINCTIVE else SIMILAR
         elif (
             start >= 3
             or similarity >= SIMILAR_ENOUGH

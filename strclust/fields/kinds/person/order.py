@@ -4,7 +4,16 @@ Whichever part leads, the words keep their order round a ring: given, middle, fa
 """
 
 from strclust.arrays.hashing import Ids
-from strclust.fields.kinds.person.slots import FAMILY, GENERATION, GIVEN, MIDDLE, SOUND, is_given_name
+from strclust.fields.kinds.person.name_words import EASTERN_KEY
+from strclust.fields.kinds.person.slots import (
+    EASTERN,
+    FAMILY,
+    GENERATION,
+    GIVEN,
+    MIDDLE,
+    SOUND,
+    is_given_name,
+)
 from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import NO_WORD, Words
 from strclust.runtime.jit import subkernel
@@ -78,3 +87,22 @@ def is_surer(a: Ids, b: Ids, words: Words, known: int) -> bool:
     if mine != theirs:
         return mine > theirs
     return bool(words[a[FAMILY]].value > words[b[FAMILY]].value)  # Any rule that ignores row order will do.
+
+
+@subkernel
+def turn_both(a: Ids, b: Ids, words: Words, out: Ids) -> bool:
+    """Fill `out` with two names turned round, if both lead with one Chinese or Korean surname: Lu Jiaxin."""
+    if (
+        a[GIVEN] != b[GIVEN]
+        or words[a[GIVEN]].role != EASTERN
+        or a[FAMILY] == b[FAMILY]
+        or a[MIDDLE]
+        or b[MIDDLE]
+    ):
+        return False
+    if words[a[FAMILY]].value & EASTERN_KEY == 0 or words[b[FAMILY]].value & EASTERN_KEY == 0:
+        return False
+    for slot in range(SOUND):
+        turned = FAMILY if slot == GIVEN else GIVEN if slot == FAMILY else slot
+        out[0, slot], out[1, slot] = a[turned], b[turned]
+    return True
