@@ -38,7 +38,8 @@ def fit_linker(schema: Schema, training: Training, how: str | None) -> tuple[Mat
     )
     if plainly != MANY_TO_MANY and (taught := self_train(fitted(plainly), training, plainly, surplus)):
         several = np.maximum(contest.several(taught.odds) / training.seen, surplus)
-        if several.min() < 2 * SEVERAL:  # or else it took the duplicates of both sides for look-alikes
+        # Or else both sides hold duplicates, which it took for look-alikes. The untaught model must agree.
+        if min(*several, *contest.several(scores.odds) / training.seen) < 2 * SEVERAL:
             weights = importance(schema, taught.model, training.candidates)
             return Matcher(schema, taught.model, weights, taught.seconds), how or _how(several > SEVERAL)
         plainly = MANY_TO_MANY
