@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import product
 from typing import Self
 
@@ -11,20 +11,18 @@ import polars as pl
 
 from strclust.arrays.hashing import Hashes, Ids, mix
 from strclust.fields.field import (
-    FIRM,
-    FIXED,
     MISSING,
     Attribute,
     Comparisons,
     Encoded,
     Field,
-    Level,
     SourceColumn,
 )
 from strclust.fields.kinds.legal_forms import without_legal_forms
 from strclust.fields.kinds.person import firms
 from strclust.fields.kinds.person import slots as slot
 from strclust.fields.kinds.person.across_scripts import compare_by_sound, sound_scores
+from strclust.fields.kinds.person.attributes import ATTRIBUTES, OF_STAFF
 from strclust.fields.kinds.person.cleaning import OTHER_SCRIPT, TWO_SYLLABLES, joined_given_names, plain_names
 from strclust.fields.kinds.person.levels import (
     BY_FAMILY,
@@ -35,15 +33,15 @@ from strclust.fields.kinds.person.levels import (
     NOTHING_ALIKE,
     compare_names,
 )
-from strclust.fields.kinds.person.name_words import DIFFERENT, EASTERN_KEY, EQUAL, KEY_BITS, SOUND_KEY
-from strclust.fields.kinds.person.nicknames import given_names, other_forms
+from strclust.fields.kinds.person.lexicon import describe, firm_word, listed_words, name_lexicon
+from strclust.fields.kinds.person.name_words import DIFFERENT, EQUAL, SOUND_KEY
+from strclust.fields.kinds.person.nicknames import given_names
 from strclust.fields.tokens.phrases import workspace
-from strclust.fields.tokens.sounds import consonant_skeletons, spelling_keys
+from strclust.fields.tokens.sounds import consonant_skeletons
 from strclust.fields.tokens.splitting import LONGEST_TOKEN, Splitter, gists
 from strclust.fields.tokens.transliteration import to_ascii
-from strclust.fields.tokens.vocabulary import PLAIN, Lexicon, Vocabulary, Words, tokenise
+from strclust.fields.tokens.vocabulary import Vocabulary, tokenise
 from strclust.fields.tokens.wordlists import words_of
-from strclust.phonetic.phonix_kernels import phonix_keys
 
 COLUMNS = {
     "given name": slot.GIVEN_COLUMN,
@@ -56,135 +54,10 @@ COLUMNS = {
     "organisation": slot.FIRM_COLUMN,
 }
 _HALVES = (slot.GIVEN_COLUMN, slot.FAMILY_COLUMN)
-# Slavic, Baltic, Greek, Icelandic and Hungarian names end differently for men and women, and
-# German and Dutch make one word of a firm's trade.
-_ENDINGS = {
-    slot.TRADE: r"(?:verein|schaft|stiftung|technik|..handel|schule|praxis|apotheke|...erei|bedrijf)$",
-    slot.MASCULINE: r"..(?:[sc]k[iy][iyj]?|[oe]v|in|vich|son|[aiuo]s|ins)$",
-    slot.FEMININE: r"..(?:[sc]ka(?:[iyj]a)?|[oe]va|ina|vna|dottir|iene|[aiyu]te|ou|[^i]ne)$",
-}
 # Of a list's names, from this share in each of Latin and another script, they are matched by sound.
 SECOND_SCRIPT = 0.1
-# At home, one given name under two surnames is most likely a marriage; at work, two colleagues.
-NEW_SURNAME_AT_WORK = 0.001
 INSPECTED = 400  # names that show a column's order
 ONE_ORDER = 3  # how many times commoner an order must be, to be taken for the only one
-
-ATTRIBUTES = (
-    Attribute(
-        "given name",
-        (
-            Level("equal", 0.75, 5e-3, by_value=True),
-            Level("one slip", 0.08, 1e-3, by_value=True),
-            Level("nickname", 0.08, 2e-3, by_value=True),
-            Level("in another place", 0.03, 5e-3, by_value=True),
-            Level("similar", 0.025, 5e-3, by_value=True),
-            Level("same initial", 0.05, 0.003, companions=0.016),
-            Level("a like but different name", 0.005, 0.015, companions=0.01),
-            Level("different", 0.003, 0.9),
-            Level("equal initials", 0.02, 0.0015),
-        ),
-        companions=0.006,
-        namesakes=1.0,
-        firmness=FIRM,
-        commonest=0.05,
-    ),
-    Attribute(
-        "family name",
-        (
-            Level("equal", 0.83, 1e-3, by_value=True),
-            Level("one slip", 0.09, 3e-4, by_value=True),
-            Level("part of the other", 0.015, 5e-4, by_value=True),
-            Level("in another place", 0.015, 1e-3, by_value=True),
-            Level("similar", 0.025, 2e-3, by_value=True),
-            Level("same initial", 0.005, 0.003),
-            Level("a like but different name", 0.003, 0.005),
-            Level("different", 0.02, 0.99, measured=False),
-            Level("different, like the given name", 2e-4, 0.99),
-        ),
-        companions=0.7,
-        namesakes=1.0,
-        commonest=0.05,
-    ),
-    Attribute(
-        "middle name",
-        (
-            Level("agrees", 0.96, 0.08),
-            Level("another initial", 0.008, 0.9, measured=False),
-            Level("different", 0.0005, 0.9, measured=False),
-        ),
-        companions=0.2,
-    ),
-    Attribute("generation", (Level("equal", 1.0, 0.5), Level("different", 1e-6, 0.5)), firmness=FIXED),
-    Attribute(
-        "form of address", (Level("equal", 0.999, 0.5), Level("different", 0.001, 0.5)), firmness=FIXED
-    ),
-    Attribute(
-        "second family name",
-        (
-            Level("equal", 0.88, 5e-3, by_value=True),
-            Level("similar", 0.08, 0.02),
-            Level("different", 0.04, 0.97, measured=False),
-        ),
-        companions=0.6,
-        namesakes=0.3,
-        commonest=0.05,
-    ),
-    Attribute(
-        "person, couple or firm", (Level("equal", 1.0, 0.5), Level("different", 1e-7, 0.5)), firmness=FIXED
-    ),
-    Attribute(
-        "firm's name",
-        (
-            Level("equal", 0.85, 1e-5, by_value=True, companions=1e-4),
-            Level("nearly equal", 0.12, 2e-5, by_value=True, companions=1e-3),
-            Level("part of the other", 0.03, 2e-4, by_value=True, companions=0.01),
-            Level("different", 1e-4, 1.0, measured=False),
-        ),
-        namesakes=1.0,
-        firmness=FIRM,
-        commonest=0.05,
-    ),
-)
-
-
-@cache
-def _knowledge() -> tuple[Lexicon, Ids]:
-    lexicon = Lexicon.of("person", slot.ROLES, given_names())
-    return lexicon, other_forms(lexicon.spellings)
-
-
-@cache
-def _firm() -> int:
-    """Return the word that marks a firm."""
-    return int(np.argmax(_knowledge()[0].roles == slot.LEGAL_FORM))
-
-
-@cache
-def _endings() -> list[pl.Expr]:
-    return [pl.first().str.contains(ending).alias(str(role)) for role, ending in _ENDINGS.items()]
-
-
-def _describe(vocabulary: Vocabulary) -> None:
-    """Give each word its keys, and the role that its ending shows."""
-    if not len(words := vocabulary.words):
-        return
-    spellings = vocabulary.spellings()
-    endings = spellings.to_frame().select_seq(_endings()).to_numpy().T
-    for role, fits in zip(_ENDINGS, endings, strict=True):
-        words["role"][(words["role"] == PLAIN) & fits] = role
-    sounds = phonix_keys(vocabulary.text, words["start"].copy(), words["start"] + words["length"])
-    keys = (sounds.astype(np.uint64), *spelling_keys(spellings))
-    for place, (key, bits) in enumerate(zip(keys, KEY_BITS, strict=True)):
-        words["value"] |= (mix(key, 1) >> np.uint64(64 - bits)).astype(np.int64) << sum(KEY_BITS[:place])
-    words["value"][keys[-1] == 0] &= ~EASTERN_KEY
-
-
-@cache
-def _listed_words() -> Words:
-    vocabulary = tokenise([], Splitter(), _knowledge()[0]).vocabulary
-    _describe(vocabulary)
-    return vocabulary.words
 
 
 def _order(cells: pl.Series) -> str:
@@ -212,14 +85,7 @@ class Person(Field):
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
-        if not self.staff:
-            return ATTRIBUTES
-        given, family, *others = ATTRIBUTES
-        levels = tuple(
-            level._replace(match=NEW_SURNAME_AT_WORK) if level.name == "different" else level
-            for level in family.levels
-        )
-        return given, replace(family, levels=levels), *others
+        return OF_STAFF if self.staff else ATTRIBUTES
 
     @classmethod
     def fitted(
@@ -268,21 +134,21 @@ class Person(Field):
         return super().columns(cells)
 
     def encode(self, cells: pl.DataFrame) -> Encoded:
-        lexicon, forms = _knowledge()
+        lexicon, forms = name_lexicon()
         tokens = tokenise(list(self.columns(cells)), Splitter(), lexicon)
         words, hashes = tokens.vocabulary.words, tokens.vocabulary.hashes
         for name in ("value", "role"):
-            words[name][: len(forms)] = _listed_words()[name]
-        _describe(replace(tokens.vocabulary, words=words[len(forms) :]))
+            words[name][: len(forms)] = listed_words()[name]
+        describe(replace(tokens.vocabulary, words=words[len(forms) :]))
         slots = np.zeros((len(cells), slot.WIDTH), np.int32)
         holds = np.array([COLUMNS[source.kind] for source in self.sources])
-        context = (words, len(forms), _firm(), np.zeros(slot.MOST_NAMES, np.int32))
+        context = (words, len(forms), firm_word(), np.zeros(slot.MOST_NAMES, np.int32))
         slot.arrange(tokens.offsets, tokens.ids, tokens.gaps, holds, context, slots)
         sound_keys = mix((words["value"] & SOUND_KEY).astype(np.uint64), 0) * (words["length"] > 0)
         vocabulary, (sounds,) = tokens.vocabulary.with_keys(sound_keys)
         slots[:, slot.SOUND] = sounds[slots[:, slot.FAMILY]]
         whole = hashes[slots[:, slot.GIVEN]] + hashes[slots[:, slot.FAMILY]]
-        rows = np.flatnonzero(slots[:, slot.PARTY] == _firm())
+        rows = np.flatnonzero(slots[:, slot.PARTY] == firm_word())
         whole[rows] = hashes[slots[rows, : slot.GENERATION]].sum(axis=1)
         vocabulary, (slots[:, slot.KEY],) = vocabulary.with_keys(mix(whole, 0))
         encoded = Encoded(slots, vocabulary)
@@ -312,7 +178,7 @@ class Person(Field):
         )
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
-        context = (vocabulary.words, vocabulary.text, _knowledge()[1], np.empty(2 * LONGEST_TOKEN))
+        context = (vocabulary.words, vocabulary.text, name_lexicon()[1], np.empty(2 * LONGEST_TOKEN))
         compare_names(left, right, context, np.zeros((2, slot.SOUND), np.int32), out.levels, out.chances)
         if self.across_scripts:
             _compare_scripts(left, right, vocabulary, out)
@@ -350,7 +216,9 @@ def _compare_scripts(left: Ids, right: Ids, vocabulary: Vocabulary, out: Compari
 
 
 def _compare_firms(left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
-    if len(pairs := np.flatnonzero((left[:, slot.PARTY] == _firm()) | (right[:, slot.PARTY] == _firm()))):
+    if len(
+        pairs := np.flatnonzero((left[:, slot.PARTY] == firm_word()) | (right[:, slot.PARTY] == firm_word()))
+    ):
         levels, chances = np.zeros(len(pairs), np.uint8), np.zeros(len(pairs), np.float32)
         context = (
             vocabulary.words,
