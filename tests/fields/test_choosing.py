@@ -16,7 +16,7 @@ from benchmarks.make_exports import Maker
 from strclust.fields import KINDS
 from strclust.fields.inference.schema import draw_sample
 from strclust.fields.kinds.legal_forms import without_legal_forms
-from strclust.matching.layout import table_schema
+from strclust.matching.layout import link_schema, table_schema
 from strclust.matching.settings import Settings
 
 BACKGROUNDS = Path(__file__).parents[1] / "matching" / "backgrounds"
@@ -104,6 +104,18 @@ def test_clutter_does_not_move_f1(lists, seed, name):
 def test_no_sort_of_clutter_is_compared(lists, name, seed, sort):
     (table,) = cluttered(lists[name], [sort], bool(seed % 2), seed).tables
     assert compared(table) == lists[name].tables[0].columns
+
+
+def test_across_two_scripts_only_a_shared_number_proves_itself():
+    names = [
+        [writer.full_name() for _ in range(150)]
+        for writer in (Maker(at, 1).writer for at in ("en_US", "zh_CN"))
+    ]
+    numbers = [f"K{number}-{number % 7}" for number in random.Random(1).sample(range(10**5, 10**6), 150)]
+    tables = tuple(pl.DataFrame({"name": own, "Nr": numbers}) for own in names)
+    left, right = cluttered(LabelledSet("", "", tables, pl.DataFrame()), SORTS, True, 1).tables
+    columns = link_schema(draw_sample(left), draw_sample(right), (150, 150), Settings()).left_columns
+    assert [column.name for column in columns if column.field] == ["name", "Nr"]
 
 
 def test_row_order_does_not_matter(made):
@@ -225,6 +237,29 @@ def test_the_columns_that_name_a_person(staff, columns, subject):
 def test_a_trading_name_is_no_second_party(made):
     table = made["orders"].tables[0].drop("Name")
     assert schema_of(table.with_columns(AKA="Supplier")).warnings == ()
+
+
+def test_a_date_at_the_end_of_a_month_is_no_birth_date(made):
+    table = made["firms"].tables[0].select("Supplier", "Street", x=pl.lit("2015-06-30"))
+    assert [column.kind for column in schema_of(table).columns] == ["organisation", "address", "constant"]
+
+
+def test_a_label_does_not_name_the_rows_that_lack_a_person(staff):
+    table = staff.select(
+        name=pl.when(pl.int_range(pl.len()) % 9 > 0).then("person"), Company=pl.lit("Kestrel Supply Ltd")
+    )
+    assert compared(table) == ["name"]
+
+
+def test_the_street_of_one_person_who_fills_the_list_is_compared():
+    chance, person = random.Random(1), {"first": "Margaret", "last": "Okafor", "street": "18 Tanner Row"}
+
+    def mistyped(text):
+        at = chance.randrange(len(text))
+        return text[:at] + chance.choice([text[at], chance.choice("aeiostn")]) + text[at + 1 :]
+
+    table = pl.DataFrame([{name: mistyped(text) for name, text in person.items()} for _ in range(3000)])
+    assert compared(table) == table.columns
 
 
 def test_five_owners_do_not_name_the_firms():

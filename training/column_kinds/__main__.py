@@ -34,6 +34,7 @@ VALUES_A_CLASS = 520  # in each locale
 COLUMNS_A_CLASS = 48
 COLUMN_SIZES = (2, 3, 4, 4, 6, 6, 10, 20, 40, 60)
 FOLDS = 2
+NETWORKS = 4  # side by side they are one wider network, which depends less on its seed
 STRAYS = (0, 0, 0.1, 0.25)  # the share of a column's values that belong in some other column
 # How a column is retyped: mostly not at all.
 HABITS: tuple[Callable[[str], str], ...] = (str, str, str, str, str.upper, str.lower, anyascii)
@@ -106,10 +107,17 @@ def fit(taught: Sequence[Pool]) -> Weights:
         unseen = [pool for pool, own in zip(taught, folds, strict=True) if own == fold]
         columns += draw_columns(unseen, linear, chance)
     features, labels = zip(*columns, strict=True)
-    network = MLPClassifier((48,), alpha=0.5, max_iter=100, early_stopping=True, random_state=SEED)
-    network.fit(np.array(features), labels)
-    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    return Weights(*fit_values(taught), hidden, hidden_bias, output, output_bias)
+    networks = [
+        MLPClassifier((32,), alpha=0.5, max_iter=100, early_stopping=True, random_state=SEED + number).fit(
+            np.array(features), labels
+        )
+        for number in range(NETWORKS)
+    ]
+    hidden, output, hidden_bias, output_bias = zip(
+        *((*n.coefs_, *n.intercepts_) for n in networks), strict=True
+    )
+    averaged = np.vstack(output) / NETWORKS, np.mean(output_bias, axis=0)
+    return Weights(*fit_values(taught), np.hstack(hidden), np.hstack(hidden_bias), *averaged)
 
 
 def check(everything: Sequence[Pool]) -> None:

@@ -24,6 +24,8 @@ FAMILY_FIRST = ("ja", "zh", "ko", "hu", "vi")
 TITLES = ("Mr", "Mr.", "Mrs", "Mrs.", "Ms", "Miss", "Dr", "Dr.", "Prof.", "Rev.", "Herr", "Mme", "Sra.")
 SUFFIXES = (" Jr", " Jr.", " Sr", " Sr.", " III", ", MD", ", PhD", " DDS", ", Esq.")
 DIALLED = ("###/###-####", "(###) ###-####", "###-###-####", "#### ######", "### ### ###", "+## ### #######")
+# Faker's own personal numbers depend on today's date.
+OFFICIAL = ("###-##-####", "######-####", "###########", "?? ## ## ## ?", "########?", "###.###.###-##")
 UNITS = ("g", "kg", "ml", "l", "oz", "GB", "mm", "cm", "W", "-Pack")
 JOTTINGS = (
     "%.# x %.# x #.# {word}",
@@ -69,6 +71,9 @@ class Writer:
     def __init__(self, locale: str, seed: int) -> None:
         self.fake, self.random = Faker(locale, use_weighting=locale[:2] == "en"), random.Random(seed)
         self.fake.seed_instance(seed)
+        for provider in self.fake.providers:  # One locale keeps its towns in the order of a set.
+            if isinstance(getattr(provider, "cities", None), list):
+                provider.cities = sorted(provider.cities)
         language, self.country = locale.split("_")
         listed = WORDS.get(KINDRED.get(language, language), WORDS["en"])
         self.listed = {part: [w.replace("_", " ") for w in words.split()] for part, words in listed.items()}
@@ -169,6 +174,8 @@ class Writer:
         """Return the styles of each class. A column keeps to one."""
         fake, given, family = self.fake, self.fake.first_name, self.fake.last_name
 
+        official = self.random.choice(OFFICIAL)
+
         def titled(least: int, most: int) -> Style:
             return lambda: string.capwords(self.words(least, most))
 
@@ -259,6 +266,7 @@ class Writer:
                 self.full_name,
                 self.full_name,
                 filed,
+                lambda: f"{filed()}{self.random.choice(('', ' ' + given()[0], ' ' + given()))}".upper(),
                 lambda: f"{family()} {given()}",
                 self.one_of(
                     fake.name, self.full_name, filed, initialled, lambda: f"{given()} {self.full_name()}"
@@ -294,6 +302,7 @@ class Writer:
                 lambda: f"{self.word().title()} {self.pick('goods')}",
                 paper,
                 titled(2, 7),
+                lambda: paper().lower(),
             ],
             "label": [
                 fake.job,
@@ -338,7 +347,7 @@ class Writer:
                 lambda: "".join(filter(str.isdigit, fake.phone_number().split("x")[0])),
             ],
             "identifier": [
-                fake.ssn,
+                lambda: self.code(official),
                 fake.ean13,
                 model,
                 self.digits(6, 9),

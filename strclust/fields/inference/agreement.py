@@ -1,6 +1,7 @@
 """Pairs of sampled rows, and how far a column agrees on them."""
 
 from collections.abc import Sequence
+from math import sqrt
 from string import punctuation
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ LONGEST = 80  # characters of a cell that are compared
 NEAR = {"number": 0.1}  # the relative difference within which two values agree
 NEAR_DEGREES = 0.005
 _PUNCTUATION = list(punctuation + " ")
-_GRADED = ("text", "organisation", "name")
+GRADED = ("text", "organisation", "name")
 
 type Rows = NDArray[np.int64]
 type Floats = NDArray[np.float64]
@@ -106,7 +107,7 @@ def agreement(cells: pl.Series, kind: str, pairs: RowPairs) -> Floats:
         a, b = read_numbers(left), read_numbers(right)
         reach = NEAR[kind] * np.maximum(np.abs(a), np.abs(b)) if kind in NEAR else NEAR_DEGREES
         return np.where(np.isnan(a + b), np.nan, np.abs(a - b) <= reach)
-    if kind in _GRADED:
+    if kind in GRADED:
         return _similarity(left, right) / 100
     if kind in ("address", "place", "web address"):
         similarity = _similarity(left, right)
@@ -121,6 +122,11 @@ class Stability(NamedTuple):
     kappa: float  # Cohen's: 1 if it always agrees, 0 if it agrees as strangers do
     pairs: int  # that are filled on both sides
     chance: float
+
+    @property
+    def noise(self) -> float:
+        """The standard error of kappa, for a column that says nothing."""
+        return sqrt(self.chance / (1 - self.chance) * (1 / max(self.pairs, 1) + 1 / MOST_PAIRS))
 
     def shrunk(self, prior: float, worth: float) -> float:
         """Return kappa, drawn towards a prior that is `worth` so many pairs."""

@@ -133,7 +133,7 @@ def _stand_in(sample: pl.DataFrame, subject: Subject, columns: list[Profile]) ->
     firms = [
         column.header
         for column in columns
-        if SECONDARY not in roles(column.header)
+        if not (column.is_label or SECONDARY in roles(column.header))
         and (is_one_hint(column.header) or column.look(ORGANISATION) > 0.5)
     ]
     if subject.sort != PERSON or not firms:

@@ -1,7 +1,5 @@
 """Find the columns that are not the subject's own, yet help to tell one subject from another."""
 
-from math import sqrt
-
 import numpy as np
 
 from strclust.fields.inference.agreement import RowPairs, agreement
@@ -16,6 +14,7 @@ from strclust.fields.inference.sure_pairs import (
     HELPFUL,
     NEARLY_ALWAYS,
     SAME_NAME,
+    SIGNIFICANT,
     STEADY,
     SurePairs,
 )
@@ -55,8 +54,8 @@ def _is_variant(table: SurePairs, name: str) -> bool:
     if headed or table.profiles[name].matching(MEASURE) >= 0.7:
         return True
     # Each name is listed once in each size, so its rows agree less than strangers do.
-    kappa, pairs, chance = table.stability(name)
-    shunned = chance > 0 and kappa * sqrt(pairs * (1 - chance)) < -4 * sqrt(chance)
+    found = table.stability(name)
+    shunned = found.chance > 0 and found.kappa < -SIGNIFICANT * found.noise
     listed = table.kinds[name] in ("number", "category") and table.profiles[name].distinct < MOST_VARIANTS
     return table.subject.sort == THING and listed and shunned
 

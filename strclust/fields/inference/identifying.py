@@ -103,8 +103,8 @@ def _is_refuted(table: SurePairs, name: str) -> bool:
     kind = table.kinds[name]
     if kind == "mail" or (kind in ("phone", "birth date", "sex") and kind in hints(name)):
         return False  # These have more spellings than `agreement` sees through.
-    (kappa, pairs, _), confirmed = table.stability(name), int(table.confirmed(name).sum())
-    if pairs < ENOUGH:
+    (kappa, pairs, chance), confirmed = table.stability(name), int(table.confirmed(name).sum())
+    if pairs < ENOUGH or (kind == "address" and chance > 0.5):  # One subject fills the list.
         return False
     if kind in (*ADDRESS_PARTS, *POSITION) and table.subject.sort != PERSON:
         if table.recurring or confirmed >= ENOUGH:

@@ -97,7 +97,7 @@ def _is_sex(column: Profile) -> bool:
 
 
 def _is_old(column: Profile) -> bool:
-    return column.containing(r"(?<!\d)1[6-9]\d\d|[-/.][3-9]\d$") >= 0.3
+    return column.containing(r"(?<!\d)1[6-9]\d\d|^(?!\d{4}).*[-/.][3-9]\d$") >= 0.3
 
 
 def _looks(pattern: str, share: float) -> Test:

@@ -187,7 +187,10 @@ def _unfamiliar_names(table: TableKinds) -> None:
     """Beside a sex or a birth date, what could be a person's name is one."""
     if not table.has(*PEOPLE) and table.has("sex", "birth date"):
         for index in table.doubtful("text", "organisation")[:1]:
-            if table.columns[index].look("name") > POSSIBLE:
+            column = table.columns[index]
+            # An old date under no telling header may be a firm's founding.
+            guessed = not table.has("sex") and table.kinds.index("birth date") in table.loose
+            if column.look("name") > max(POSSIBLE, guessed * column.look("organisation") / 5):
                 table.settle(index, "name")
 
 

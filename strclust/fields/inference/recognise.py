@@ -4,7 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 
 from strclust.errors import StrclustError, suggest
-from strclust.fields.inference.headers import SECONDARY, header_words, hints, is_one_hint, roles, says_name
+from strclust.fields.inference.headers import (
+    SECONDARY,
+    SUBJECT,
+    header_words,
+    hints,
+    is_one_hint,
+    roles,
+    says_name,
+)
 from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION, look_of_people
 from strclust.fields.inference.neighbouring import TableKinds, read_together
 from strclust.fields.inference.profile import FEW_NAMES, SHORT_LIST, Profile
@@ -99,7 +107,8 @@ def _named(column: Profile) -> tuple[str, bool]:
             return kind, kind == "name"
     if SECONDARY in roles(column.header) or not (is_one_hint(column.header) or roles(column.header)):
         return _evident(column), False
-    return "text" if column.look("title") > column.look("organisation") else "organisation", False
+    titles = SURE if SUBJECT in roles(column.header) else column.look("organisation")
+    return "text" if column.look("title") > titles else "organisation", False
 
 
 def _is_so(column: Profile, kind: str) -> bool:

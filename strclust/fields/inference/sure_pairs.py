@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from strclust.fields.inference.agreement import (
+    GRADED,
     MOST_PAIRS,
     Floats,
     RowPairs,
@@ -17,6 +18,7 @@ from strclust.fields.inference.agreement import (
     alike_pairs,
     equal_pairs,
     name_keys,
+    neighbours,
     plain,
     stability,
     strangers,
@@ -29,6 +31,8 @@ from strclust.fields.kinds.legal_forms import has_legal_form
 # Steps on the scale of kappa.
 FAINT, HELPFUL, USUAL, STEADY, NEARLY_ALWAYS, ALWAYS = 0.15, 0.3, 0.65, 0.8, 0.9, 0.95
 ENOUGH = 12  # pairs, from which the list is believed against a column's header
+SIGNIFICANT = 3.0  # standard errors
+LONG_LINK = 200  # rows, from which a column that two tables share must prove itself too
 PRIOR_PAIRS = 4.0  # what the prior about a column is worth in pairs
 SHORT_LIST_PAIRS = 12.0  # and in a short list, whose few pairs of one name may well be namesakes
 SAME_NAME = 0.7  # the agreement from which two rows that share a value are taken for one subject
@@ -160,11 +164,22 @@ class SurePairs:
         """Return a column's kappa, drawn towards a prior. Only a short list trusts a column without proof."""
         found, kind, sort = self.stability(name), self.kinds[name], self.subject.sort
         amount = is_amount(self.profiles[name])
+        if self.linking and len(self.sample) >= LONG_LINK:
+            if len(self._equal) < ENOUGH:  # as across two scripts
+                return float(kind == "identifier" and self._is_shared(name))
+            if kind not in GRADED and found.pairs >= ENOUGH and found.kappa < SIGNIFICANT * found.noise:
+                return 0.0
         if self.linking:  # Two tables share a column because it describes what they share.
             return found.shrunk(USUAL if self.short and not amount else HELPFUL, PRIOR_PAIRS)
         if not self.short or amount or (sort != THING and kind in ("date", "year")):
             return found.shrunk(0.0, PRIOR_PAIRS)
         return found.shrunk(1.0, SHORT_LIST_PAIRS if sort != PERSON or kind == "number" else PRIOR_PAIRS / 2)
+
+    def _is_shared(self, name: str) -> bool:
+        """Say whether many of a column's values stand in both tables."""
+        cells = plain(self.sample[name])
+        pairs = neighbours(cells, self.sides, 1)
+        return bool((cells[pairs.left] == cells[pairs.right]).sum() >= max(ENOUGH, cells.count() / 20))
 
     def sharing(self, name: str, every: bool = False) -> tuple[RowPairs, Floats]:
         """Return pairs of rows that share a column's value, and how alike their names are.
