@@ -20,7 +20,8 @@ DEGREES = r"-?(1[0-7]\d|\d\d?)[.,]\d{3,}"
 _CURRENCY = "[$£€¥₹₽₩₺]"
 _MONEY = rf"[-(]?({_CURRENCY} ?-?\d[\d.,' ]*|\d[\d.,' ]*{_CURRENCY}|\d[\d.,' ]*[.,]\d\d)\)?"
 MEASURE = r"(\d+ ?[x×] ?)?\d[\d.,]* ?([kmcd]?[glm]|lbs?|(fl )?oz|[kmgt]b|gal|in|ft|ct|pk|pack|pcs|к?г|м?л)\.?"
-PEOPLE = ("name", "given name", "family name")
+HALVES = ("given name", "family name")
+PEOPLE = ("name", *HALVES)
 PERSONAL = 0.4  # of a few names, the share with listed words that shows them to be people's
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from strclust.fields.inference.headers import hints
-from strclust.fields.inference.kinds import COMBINED, DEGREES, KINDS, PEOPLE, REGION
+from strclust.fields.inference.kinds import COMBINED, DEGREES, HALVES, KINDS, PEOPLE, REGION
 from strclust.fields.inference.profile import FEW_NAMES, SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
 from strclust.fields.kinds.person.signs import is_personal
@@ -16,7 +16,6 @@ from strclust.tables.numbers import read_numbers
 POSSIBLE = 0.02  # the probability from which a neighbour may settle a kind
 PLAINLY_HALF = 0.8  # the same from which half a name needs no neighbour
 VAGUE = ("category", "text")
-_HALVES = ("given name", "family name")
 _NUMBERED_STREET = r"\d+\w? +\D{2}.*"
 
 
@@ -119,10 +118,10 @@ def _could_be_half(column: Profile, kind: str) -> float:
 
 def _both_halves_of_name(table: TableKinds) -> None:
     """Two columns side by side are a given and a family name sooner than either is alone."""
-    vouched = any(kind in _HALVES and index not in table.loose for index, kind in enumerate(table.kinds))
-    if vouched or all(map(table.has, _HALVES)):
+    vouched = any(kind in HALVES and index not in table.loose for index, kind in enumerate(table.kinds))
+    if vouched or all(map(table.has, HALVES)):
         return
-    free = table.doubtful(*VAGUE, *_HALVES, "place", "organisation")
+    free = table.doubtful(*VAGUE, *HALVES, "place", "organisation")
     offers = [
         (
             _could_be_half(table.columns[at], first) * _could_be_half(table.columns[at + 1], second),
@@ -132,7 +131,7 @@ def _both_halves_of_name(table: TableKinds) -> None:
         )
         for at in free
         if at + 1 in free
-        for first, second in (_HALVES, _HALVES[::-1])
+        for first, second in (HALVES, HALVES[::-1])
     ]
     chance, at, *halves = max(offers, default=(0.0, 0))
     if chance > 5 * POSSIBLE:
@@ -140,7 +139,7 @@ def _both_halves_of_name(table: TableKinds) -> None:
 
 
 def _other_half_of_name(table: TableKinds) -> None:
-    for have, lack in (_HALVES, _HALVES[::-1]):
+    for have, lack in (HALVES, HALVES[::-1]):
         if not table.has(have) or table.has(lack):
             continue
         at = table.kinds.index(have)
@@ -164,16 +163,16 @@ def _other_half_of_name(table: TableKinds) -> None:
 
 def _stray_names(table: TableKinds) -> None:
     """A lone word is more often a brand or a town than half a name, unless the other half is there too."""
-    halves = table.doubtful(*_HALVES)
+    halves = table.doubtful(*HALVES)
     plain = [at for at in halves if _could_be_half(table.columns[at], table.kinds[at]) > PLAINLY_HALF]
     fullest = {table.kinds[at]: at for at in sorted(plain, key=lambda at: table.columns[at].distinct)}
-    if len(fullest) == len(_HALVES):
+    if len(fullest) == len(HALVES):
         halves = [at for at in halves if at not in fullest.values()]
     for index in halves:
         column = table.columns[index]
         beside = {table.kind_at(index - 1), table.kind_at(index + 1)}
-        lone = beside.isdisjoint((*_HALVES, "middle name")) and table.kind_at(index + 2) not in _HALVES
-        if lone and (table.has("name") or all(map(table.has, _HALVES)) or column.look(*_HALVES) < 0.9):
+        lone = beside.isdisjoint((*HALVES, "middle name")) and table.kind_at(index + 2) not in HALVES
+        if lone and (table.has("name") or all(map(table.has, HALVES)) or column.look(*HALVES) < 0.9):
             table.kinds[index] = "place" if column.look("place") > 0.2 else "text"
     if table.has("given name") and table.has("family name"):
         last = max(table.kinds.index("given name"), table.kinds.index("family name"))

@@ -10,14 +10,14 @@ import polars as pl
 
 from strclust.fields.inference.agreement import name_keys, plain
 from strclust.fields.inference.headers import SECONDARY, SUBJECT, hints, is_one_hint, roles, says_name
-from strclust.fields.inference.kinds import KINDS, PEOPLE, has_amounts
+from strclust.fields.inference.kinds import HALVES, KINDS, PEOPLE, has_amounts
+from strclust.fields.inference.people import NameColumns
 from strclust.fields.inference.profile import PROFILED, SHORT_LIST, Profile
 from strclust.fields.kinds.legal_forms import has_legal_form
 
 PERSON, ORGANISATION, THING = "person", "organisation", "thing"
 CONTACTS = ("address", "phone", "mail")  # each belongs to one subject or to a few
 AREAS = ("postcode", "place")
-_HALVES = ("given name", "family name")
 
 # What speaks for a reading, in log odds.
 BY_SORT = {PERSON: 1.8, ORGANISATION: 1.5, THING: 0.0}
@@ -71,7 +71,8 @@ class Candidates:
 
     def ranked(self) -> list[Subject]:
         """Return each possible subject, the likeliest first."""
-        readings = [(PERSON, tuple(group)) for group in self._people()]
+        people = NameColumns(self._rows, self.profiles, self.kinds, self.said).by_person()
+        readings = [(PERSON, tuple(group)) for group in people]
         readings += [(sort, (name,)) for name in self.kinds if (sort := self._sort_named_by(name))]
         order = list(self.kinds)
         readings.sort(key=lambda reading: min(map(order.index, reading[1])))
@@ -166,7 +167,7 @@ class Candidates:
 
     def _by_headers(self, sort: str, columns: tuple[str, ...]) -> float:
         played = set().union(*map(roles, columns))
-        named = [name for name in columns if {"name", "organisation", *_HALVES} & set(hints(name)[:1])]
+        named = [name for name in columns if {"name", "organisation", *HALVES} & set(hints(name)[:1])]
         merit = 0.0
         if SECONDARY in played:
             merit += BY_OTHERS_HEADER
@@ -222,52 +223,3 @@ class Candidates:
                 fits.append(max(fit + explains, 0.0))
         plausible = len(key) < SHORT_LIST or not (crowded and all(crowded))
         return max(fine or fits, default=0.0), plausible
-
-    def _people(self) -> list[list[str]]:
-        """Return the name columns of each person that a row mentions."""
-        names = [name for name, kind in self.kinds.items() if KINDS[kind].field == "name"]
-        parts = [name for name in names if self.kinds[name] != "name"]
-        groups: list[list[str]] = []
-        for at, name in enumerate(parts):
-            peers = [g for g in groups if (SECONDARY in roles(g[0])) == (SECONDARY in roles(name))]
-            anew = (
-                peers
-                and self._is_whole(peers[-1])
-                and (self._is_whole(parts[at : at + 2]) or self._stands_apart(name, peers[-1]))
-            )
-            if not peers or (anew and not self._continues(peers[-1], name)):
-                groups.append([name])
-            else:
-                peers[-1].append(name)
-        for name in sorted(set(names) - set(parts), key=names.index):
-            home = next((group for group in groups if self._continues(group, name)), None)
-            if home is None:
-                groups.append([name])
-            else:
-                home.append(name)
-        trimmings = [g for g in groups if all(self.kinds[n] in ("name affix", "middle name") for n in g)]
-        groups = [group for group in groups if group not in trimmings]
-        said = [group for group in groups if not self.said.isdisjoint(group)]
-        if said:  # The names that the user gave are one person's.
-            groups = [[name for group in said for name in group], *(g for g in groups if g not in said)]
-        if groups:
-            groups[0] += [name for group in trimmings for name in group]
-        return groups
-
-    def _is_whole(self, names: list[str]) -> bool:
-        return set(_HALVES) <= {self.kinds[name] for name in names}
-
-    def _stands_apart(self, name: str, group: list[str]) -> bool:
-        """Say whether half a name is another person's: a second surname stands next to the first."""
-        order, column = list(self.profiles), self.profiles[name]
-        far = order.index(name) - order.index(group[-1]) > 2
-        return far and self.kinds[name] in _HALVES and 2 * column.filled > column.sampled
-
-    def _continues(self, group: list[str], name: str) -> bool:
-        """Say whether a column names the group's person: in its words, or in the rows where it is blank."""
-        known, own = (name_keys(self._rows, names, False).str.split(" ") for names in (group, [name]))
-        both = pl.DataFrame({"known": known, "own": own}).drop_nulls()
-        if 10 * len(both) < own.count():
-            return True
-        shared = both["known"].list.set_intersection(both["own"]).list.len().sum()
-        return bool(shared >= 0.75 * min(int(words.list.len().sum()) for words in both))
