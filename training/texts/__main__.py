@@ -30,8 +30,8 @@ from training.texts.scripts import across_scripts
 
 SETS = tomllib.loads(Path(__file__).with_name("sets.toml").read_text(encoding="utf-8"))
 SEED, FOLDS = 0, 3
-INVENTED_LISTS = 600
-TOPIC_WEIGHT, INVENTED_WEIGHT = 0.5, 0.12  # beside 1 for a set that is the only one of its kind
+INVENTED_LISTS = 1200
+TOPIC_WEIGHT, INVENTED_WEIGHT = 0.5, 0.2  # beside 1 for a set that is the only one of its kind
 ROUNDS = {"pair": 160, "within": 240, "across": 200}
 
 

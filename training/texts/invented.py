@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
@@ -17,7 +17,8 @@ from training.texts.variants import CHANGES, MARKS, Name, spelt
 LOCALES = ("en_US", "en_GB", "en_IN", "de_DE", "nl_NL", "it_IT", "es_ES", "fr_FR", "pl_PL", "cs_CZ", "da_DK")
 ALTERNATIVES = ("compass", "compass", "school level", "sex", "colour")
 UNITS = ("mg", "ml", "kg", "GB", "mm", "V", "pack")
-PROPER = ("name", "family", "town", "given", "country")
+PROPER = ("name", "family", "town", "given", "country", "language", "noun")
+POOL = 500  # draws, among which a word finds its real look-alikes
 # The names of a list follow the patterns of one of these lines.
 PATTERNS = (
     ("name trade", "name name trade", "name trade trade", "word word trade", "initials trade", "name"),
@@ -26,7 +27,10 @@ PATTERNS = (
     ("trade of town", "town trade trade", "town word trade", "trade trade of town", "trade of word , town"),
     ("trade of town", "town trade", "town trade trade", "given town trade"),
     ("trade of town", "town trade", "town trade trade", "trade of word , trade of town"),
+    ("body of town", "town body", "town trade body", "body of town", "town trade body", "given town body"),
     ("town alternative trade", "name trade number", "town trade number trade", "name word trade letter"),
+    ("name model word size alternative", "name word model", "name model word size", "name word word model"),
+    ("word word", "word of word", "word word word", "name word"),
     ("name word size", "name code word word", "name word word letter alternative", "name word word size"),
     ("town word word year", "year name trade", "word word number", "word word", "word word word"),
     ("given family", "given given family"),
@@ -35,6 +39,9 @@ PATTERNS = (
     ("town",),
     ("town",),
     ("country",),
+    ("country",),
+    ("language",),
+    ("noun",),
     ("family",),
     ("job",),
 )
@@ -43,6 +50,13 @@ PATTERNS = (
 @cache
 def _faker(locale: str) -> Faker:
     return Faker(locale)
+
+
+@cache
+def _pool(locale: str, provider: str) -> list[str]:
+    fake = Faker(locale)
+    fake.seed_instance(0)
+    return sorted({getattr(fake, provider)().title() for _ in range(POOL)})
 
 
 @cache
@@ -55,7 +69,8 @@ class Inventor:
 
     def __init__(self, rng: random.Random, patterns: tuple[str, ...]) -> None:
         self.rng, self.patterns = rng, patterns
-        fake, english = _faker(rng.choice(LOCALES)), _faker("en_US")
+        locale = rng.choice(LOCALES)
+        fake, english = _faker(locale), _faker("en_US")
         for faker in fake, english:
             faker.seed_instance(rng.random())
         alternatives = _listed(rng.choice(ALTERNATIVES))
@@ -64,13 +79,21 @@ class Inventor:
             rng.choice(_listed("generic")) if rng.random() < 0.7 else english.job().split()[-1].title()
             for _ in range(rng.choice((4, 8, 20, 60)))
         ]
+        bodies = rng.sample(_listed("generic"), rng.randint(1, 2))
+        self.pools = {
+            "town": _pool(locale, "city"),
+            "country": _pool(rng.choice(("en_US", locale)), "country"),
+            "language": _pool(locale, "language_name"),
+            "noun": [word for word in _pool(locale, "word") if len(word) > 3],
+        }
         self.draws: dict[str, Callable[[], str]] = {
             "name": lambda: rng.choice((fake.last_name, fake.last_name, fake.city, fake.first_name))(),
             "word": lambda: english.word().title(),
             "given": fake.first_name,
             "family": fake.last_name,
             "town": fake.city,
-            "country": fake.country,
+            **{part: partial(rng.choice, pool) for part, pool in self.pools.items() if part != "town"},
+            "body": lambda: rng.choice(bodies),
             "job": english.job,
             "street": fake.street_name,
             "trade": lambda: rng.choices(trades, [1 / rank for rank in range(1, len(trades) + 1)])[0],
@@ -80,6 +103,7 @@ class Inventor:
             "letter": lambda: rng.choice("ABCDSML"),
             "initials": lambda: "".join(rng.choices(ascii_uppercase, k=3)),
             "code": lambda: fake.bothify(rng.choice(("??-###", "??###?", "?####", "???-##?"))).upper(),
+            "model": lambda: fake.bothify(rng.choice(("?%", "?%", "?%#", "%#", "%?"))).upper(),
             "size": lambda: f"{rng.choice((1, 2, 2.5, 5, 12, 25, 50, 100, 250, 500))} {rng.choice(UNITS)}",
             "of": lambda: "of",
             ",": lambda: ",",
@@ -92,8 +116,9 @@ class Inventor:
         """Return another proper name, which no single slip makes of this one unless it is very short."""
         rng, other = self.rng, self.draws[part]().lower()
         at, syllable = rng.randint(len(word) // 2, len(word)), rng.choice("aeiou") + rng.choice("lnrst")
-        if rng.random() < 0.3:
-            return process.extractOne(word, [self.draws[part]() for _ in range(40)], scorer=fuzz.ratio)[0]
+        if rng.random() < 0.5:
+            pool = self.pools.get(part) or [self.draws[part]() for _ in range(40)]
+            return rng.choice(process.extract(word, pool, scorer=fuzz.ratio, limit=3))[0]
         if len(word) < 6 and rng.random() < 0.5:
             at = rng.randrange(len(word))
             return word[:at] + rng.choice(ascii_lowercase) + word[at + 1 :]
@@ -102,6 +127,7 @@ class Inventor:
                 word[: max(len(word) - rng.randint(2, 3), 3)] + other[-rng.randint(2, 3) :],
                 word[:at] + syllable + word[at:],
                 word + other[-rng.randint(2, 3) :],
+                word[: at - 2] + syllable[::-1] + word[at:],
                 other[: rng.randint(1, 3)] + word[rng.randint(0, 2) :].lower(),
             )
         )
@@ -112,16 +138,16 @@ class Inventor:
         if len(self.patterns) > 1 and rng.random() < 0.3:  # the same words in another pattern
             own = {part: word for word, part in name if part in PROPER or rng.random() < 0.7}
             return [(own.pop(part, word), part) for word, part in self.name()]
-        if rng.random() < (0.25 if len(name) == 1 else 0.15):
-            if len(name) > 1 and rng.random() < 0.5:
+        if rng.random() < 0.25:  # one word more
+            if len(name) > 1 and rng.random() < 0.4:
                 return [*name, (str(rng.randint(2, 4)), "number")]
-            part = rng.choice(("alternative", "alternative", "word"))
-            at = rng.choice((0, 0, len(name)))
+            part = rng.choice(("alternative", "word"))
+            at = rng.choice((0, rng.randint(0, len(name))))
             return [*name[:at], (self.draws[part](), part), *name[at:]]
         marks = [at for at, (_, part) in enumerate(name) if part in MARKS]
         at = rng.choice(marks if marks and rng.random() < 0.7 else range(len(name)))
         word, part = name[at]
-        if part in ("code", "initials", "number") and rng.random() < 0.7:
+        if part in ("code", "model", "initials", "number") and rng.random() < 0.7:
             place = rng.randrange(len(word))
             other = rng.choice("123456789" if word[place].isdigit() else ascii_uppercase)
             name[at] = word[:place] + other + word[place + (rng.random() < 0.8) :], part

@@ -7,7 +7,17 @@ from string import ascii_lowercase, ascii_uppercase
 type Name = list[tuple[str, str]]  # each word, and the part that it plays
 type Change = Callable[[Random, Name], Name]
 
-MARKS = {"number", "year", "letter", "code", "size", "initials", "alternative"}  # every character counts
+MARKS = {
+    "number",
+    "year",
+    "letter",
+    "code",
+    "model",
+    "size",
+    "initials",
+    "alternative",
+}  # every character counts
+COMPASS = ("North", "South", "East", "West")
 FORMS = ("Inc", "Ltd", "LLC", "GmbH", "S.A.", "Co")
 
 
@@ -53,6 +63,14 @@ def _misdoubled(rng: Random, word: str) -> str:
     return single[: at + 1] + single[at:]
 
 
+def _by_ear(rng: Random, word: str) -> str:
+    """Mishear a few of the vowels inside a word."""
+    inside = (
+        rng.choice("aeiou") if letter in "aeiou" and rng.random() < 0.4 else letter for letter in word[2:-1]
+    )
+    return word[:2] + "".join(inside) + word[-1]
+
+
 def _shortened(rng: Random, word: str) -> str:
     return word[: rng.randint(3, min(5, len(word) - 3))]
 
@@ -84,6 +102,10 @@ def _filed(rng: Random, name: Name) -> Name:
     return [*name[at:], (",", ","), *name[:at]] if at else name
 
 
+def _with_initial(_: Random, name: Name) -> Name:
+    return [(word[0] if word in COMPASS and len(name) > 1 else word, part) for word, part in name]
+
+
 def _cut_short(rng: Random, name: Name) -> Name:
     return name if _has_marks(name) else [(spelt(name)[: rng.randint(18, 30)], "")]
 
@@ -108,14 +130,16 @@ def _as_acronym(rng: Random, name: Name) -> Name:
 # Each change, and how often it is made on average.
 CHANGES: dict[Change, float] = {
     _in_one_word(_typo, 5): 6.0,
-    _in_one_word(_misdoubled, 8): 0.7,
-    _in_one_word(_shortened, 7, "trade"): 2.0,
+    _in_one_word(_misdoubled, 7): 1.0,
+    _in_one_word(_by_ear, 7): 0.7,
+    _in_one_word(_shortened, 7, "trade", "body"): 2.0,
     _in_one_word(_without_vowels, 7, "trade"): 0.5,
-    _in_one_word(_other_number, 5, "trade", "word"): 1.0,
+    _in_one_word(_other_number, 5, "trade", "word", "noun"): 1.0,
     _in_one_word(_parted, 7): 0.5,
     _joined: 1.5,
     _filed: 1.0,
     _cut_short: 0.7,
+    _with_initial: 1.0,
     _without_trade: 0.5,
     _qualified: 0.5,
     _as_acronym: 0.3,

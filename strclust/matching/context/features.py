@@ -98,6 +98,7 @@ class Context:
         light, heavy = aligned.light_and_heavy(left, right)
         cosines = [row_products(view, left, right) for view in self.listed.vectors]
         yield {"log odds": log_odds, **dict(zip(Vectors._fields, cosines, strict=True))}
+        yield {"fewer copies": np.minimum(self.listed.copies[left], self.listed.copies[right])}
         yield (circles := self._circles.of_pairs(left, right))
         yield {f"{name}: repeats": habits.repeats(aligned) for name, habits in self._habits.items()}
         yield {f"list: {name}": np.full(len(pairs), figure) for name, figure in self._of_list()}

@@ -112,7 +112,6 @@ class WordAlignment(NamedTuple):
     light: AlignedText
     heavy: AlignedText
     swapped: Flags  # the light text was given second
-    same_words: Flags  # in any order
     steps: Singles  # how often the light text's next match in the heavy one lies back, next, and further on
     vocabulary: Vocabulary
 
@@ -143,4 +142,4 @@ def align(left: Ids, right: Ids, vocabulary: Vocabulary) -> WordAlignment:
         )
         for slots, best, alike, cover in zip(texts, matched, sounds, covers, strict=True)
     )
-    return WordAlignment(light, heavy, swapped, left[:, -1] == right[:, -1], steps, vocabulary)
+    return WordAlignment(light, heavy, swapped, steps, vocabulary)

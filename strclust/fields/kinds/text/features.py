@@ -1,5 +1,6 @@
 """What the trees are told of a pair of texts. No feature names a word, so they carry over to any list."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,9 @@ from numpy.typing import NDArray
 
 from strclust.arrays.trees import Features
 from strclust.fields.kinds.text.alignment import AlignedText, Flags, WordAlignment, total
-from strclust.fields.kinds.text.slots import AFTER_STOP_WORD, ALTERNATIVE, GENERIC, OTHER_SCRIPT
-from strclust.fields.kinds.text.spelling import IN_FULL, INITIALS, SKELETON, overlap
-from strclust.fields.tokens.vocabulary import CODE, LETTER, NUMBER
+from strclust.fields.kinds.text.slots import AFTER_STOP_WORD, ALTERNATIVE, COUNTRY, GENERIC, OTHER_SCRIPT
+from strclust.fields.kinds.text.spelling import BY_EAR, IN_FULL, INITIALS, SKELETON, overlap
+from strclust.fields.tokens.vocabulary import LETTER, NUMBER
 
 ABSENT = -1.0  # the value of a feature that has no word to describe
 
@@ -44,6 +45,11 @@ def _best_part(side: AlignedText) -> Features:
     return {"best part": best, "best part, left over": missed, "best whole part": whole}
 
 
+def _inexact_marks(side: AlignedText) -> Flags:
+    """Flag the numbers, codes and single letters that the other text lacks, however it spaces them."""
+    return (side.numeric | (side.roles == LETTER)) & (side.matched < 1)
+
+
 def _of_side(side: AlignedText) -> Features:
     over, rarity, pairs = side.left_over, side.rarity, np.arange(side.ids.shape[1])
     roles, lengths = side.roles, side.words["length"][side.ids]
@@ -66,8 +72,7 @@ def _of_side(side: AlignedText) -> Features:
         "left over, longest": greatest(lengths, over),
         "left over, numbers": total(over & (roles == NUMBER)),
         "left over, longest number": greatest(lengths, over & (roles == NUMBER)),
-        "inexact codes": total(side.inexact & (roles == CODE)),
-        "inexact letters": total(side.inexact & (roles == LETTER)),
+        "inexact marks": total(_inexact_marks(side)),
         "left over, generic": total(over & (roles == GENERIC)),
         "inexact alternatives": total(side.inexact & (roles >= ALTERNATIVE)),
         "left over, in front": total(over & ~started),
@@ -75,11 +80,9 @@ def _of_side(side: AlignedText) -> Features:
         "left over, outside brackets": total(rarity * (over & ~side.bracketed)),
         "left over, first part": total(rarity * (over & (side.part == 0))),
         "left over, after stop word": total(over & (side.before == AFTER_STOP_WORD)),
-        "near": total(near),
         "near, least alike": least(side.matched, near),
         "near, shortest": least(lengths, near),
         "near, commonest": least(rarity, near),
-        "near, generic": total(near & (roles == GENERIC)),
         "parts": side.part[-1],
         "bracketed": total(side.bracketed),
         "stop words": total(side.before == AFTER_STOP_WORD),
@@ -91,7 +94,6 @@ def _of_shared_words(aligned: WordAlignment) -> Features:
     side, other = aligned.light, aligned.heavy
     found, roles = side.present & ~side.left_over, side.roles
     return {
-        "same words": aligned.same_words,
         "same punctuation": side.punctuation == other.punctuation,
         "two scripts": (side.punctuation ^ other.punctuation) >= OTHER_SCRIPT,
         "neither in Latin": (side.punctuation & other.punctuation) >= OTHER_SCRIPT,
@@ -101,6 +103,22 @@ def _of_shared_words(aligned: WordAlignment) -> Features:
         "shared, not generic": total(found & (roles != GENERIC) & (roles < ALTERNATIVE)),
         "shared, rarest code": greatest(side.rarity, found & side.numeric),
         **dict(zip(("steps back", "steps in order", "steps that skip"), aligned.steps, strict=True)),
+    }
+
+
+def _of_replaced_words(aligned: WordAlignment) -> Features:
+    """Describe what each text has in place of the other's. A word replaced tells more than a word added."""
+
+    def in_both(figure: Callable[[AlignedText], NDArray[Any]]) -> NDArray[Any]:
+        return np.asarray(np.minimum(total(figure(aligned.light)), total(figure(aligned.heavy))))
+
+    return {
+        "rarity": in_both(lambda side: side.rarity * side.left_over),
+        "generic": in_both(lambda side: side.left_over & (side.roles == GENERIC)),
+        "marks": in_both(_inexact_marks),
+        "listed": in_both(
+            lambda side: side.inexact & ((side.roles == COUNTRY) | (side.roles >= ALTERNATIVE))
+        ),
     }
 
 
@@ -120,6 +138,7 @@ def _of_letters(aligned: WordAlignment) -> Features:
         "letters, heavy": whole.right,
         "letters, ratio": whole.ratio,
         "letters, edits": whole.edits,
+        "letters, slips": whole.slips,
         "letters, subsequence": whole.of_left(whole.subsequence),
         "letters, start": whole.of_left(whole.start),
         "letters, end": whole.of_left(whole.end),
@@ -128,6 +147,10 @@ def _of_letters(aligned: WordAlignment) -> Features:
         "inexact, heavy": rest.right,
         "inexact, ratio": rest.ratio,
         "inexact, edits": rest.edits,
+        "inexact, slips": rest.slips,
+        "inexact, slips by ear": overlap(*inexact, vocabulary, BY_EAR).slips,
+        "inexact, changed": rest.changed,
+        "inexact, longer by": np.abs(rest.left - rest.right),
         "inexact, unshared letters": rest.left + rest.right - 2 * rest.letters,
         "inexact, subsequence": rest.subsequence / np.maximum(np.minimum(rest.left, rest.right), 1),
         "inexact, start": rest.start,
@@ -148,4 +171,5 @@ def _of_letters(aligned: WordAlignment) -> Features:
 def pair_features(aligned: WordAlignment) -> Features:
     """Describe each pair by its two texts and the list's word counts alone."""
     sides = {**prefixed("light", _of_side(aligned.light)), **prefixed("heavy", _of_side(aligned.heavy))}
-    return {**sides, **_of_shared_words(aligned), **_of_letters(aligned)}
+    replaced = prefixed("replaced", _of_replaced_words(aligned))
+    return {**sides, **replaced, **_of_shared_words(aligned), **_of_letters(aligned)}

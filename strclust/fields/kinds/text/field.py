@@ -14,6 +14,7 @@ from strclust.fields.kinds.text.levels import EQUAL, compare_texts
 from strclust.fields.kinds.text.similarity import PAIRS_AT_ONCE, as_similarity, pair_log_odds
 from strclust.fields.kinds.text.slots import (
     ALTERNATIVE,
+    COUNTRY,
     GENERIC,
     KEYS,
     LEGAL_FORM,
@@ -80,10 +81,10 @@ MODEL_CODE = Attribute(
 )
 
 
-def _ends(vocabulary: Vocabulary) -> list[Hashes]:
+def _ends(vocabulary: Vocabulary, plain: NDArray[np.bool_]) -> list[Hashes]:
     """Return a hash of each word's first four letters and of its last four; 0 for a short word."""
     starts, lengths = vocabulary.words["start"], vocabulary.words["length"]
-    long, ends = (lengths > 4) & (vocabulary.words["role"] == PLAIN), []
+    long, ends = (lengths > 4) & plain, []
     for side, first in enumerate((starts[long], starts[long] + lengths[long] - 4)):
         letters = vocabulary.text[first[:, None] + np.arange(4)].view(np.uint32)[:, 0]
         ends.append(np.zeros(len(starts), np.uint64))
@@ -155,9 +156,9 @@ class Text(Field):
         if self.head:
             starts, lengths = vocabulary.words["start"].copy(), vocabulary.words["length"]
             vocabulary.words["value"] = phonix_keys(vocabulary.text, starts, starts + lengths)
-        whole = np.zeros(rows, np.uint64)
-        with_ends, ends = vocabulary.with_keys(*_ends(vocabulary))
-        _sum_up(vocabulary.hashes, roles == PLAIN, tuple(ends), slots, whole)
+        whole, plain = np.zeros(rows, np.uint64), (roles == PLAIN) | (roles == COUNTRY)
+        with_ends, ends = vocabulary.with_keys(*_ends(vocabulary, plain))
+        _sum_up(vocabulary.hashes, plain, tuple(ends), slots, whole)
         vocabulary, (slots[:, -1],) = with_ends.with_keys(mix(whole, 0))
         if self.head:
             punctuation = punctuation_of(cells[self.sources[0].column], tokens, slots)

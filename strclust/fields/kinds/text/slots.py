@@ -12,13 +12,14 @@ from strclust.fields.tokens.splitting import COMMA, HASH_SIGN
 from strclust.fields.tokens.vocabulary import LETTER, LISTED, NO_WORD, PLAIN, Tokens, Words
 from strclust.runtime.jit import kernel, subkernel
 
-STOP_WORD, LEGAL_FORM, GENERIC, ALTERNATIVE = range(LISTED, LISTED + 4)
+STOP_WORD, LEGAL_FORM, COUNTRY, GENERIC, ALTERNATIVE = range(LISTED, LISTED + 5)
 ROLES = (
     ("stop", STOP_WORD),
     ("legal form", LEGAL_FORM),
     *((name, ALTERNATIVE + n) for n, name in enumerate(("compass", "school level", "sex", "colour"))),
     ("size", LETTER),
     ("number", PLAIN),
+    ("country", COUNTRY),
     ("generic", GENERIC),
     ("word", PLAIN),
 )

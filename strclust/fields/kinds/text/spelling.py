@@ -23,6 +23,8 @@ def _alphabet(groups: list[str]) -> Bytes:
 
 
 LETTERS = _alphabet([*ascii_lowercase, *digits])
+# What a speller by ear gets right.
+SOUNDS = _alphabet(["aeiouy", "ckqsz", "vw", *"bdfgjlmnprtx", *digits])
 # What survives a passage through another script: no vowel, and consonants only roughly.
 CONSONANTS = _alphabet(["pbfv", "td", "kgcq", "lr", "szjx", "m", "n", *digits])
 
@@ -36,6 +38,7 @@ class Spelling(NamedTuple):
 
 
 IN_FULL, INITIALS, SKELETON = Spelling(), Spelling(most=1), Spelling(CONSONANTS, doubles=False)
+BY_EAR = Spelling(SOUNDS, doubles=False)
 
 
 class Overlap(NamedTuple):
@@ -57,6 +60,19 @@ class Overlap(NamedTuple):
     def edits(self) -> Singles:
         """The letters to drop and add, to turn one string into the other."""
         return self.left + self.right - 2 * self.subsequence
+
+    @property
+    def changed(self) -> Singles:
+        """The longer string's letters from the first difference to the last."""
+        unchanged = np.minimum(self.start + self.end, np.minimum(self.left, self.right))
+        return np.asarray(np.maximum(self.left, self.right) - unchanged)
+
+    @property
+    def slips(self) -> Singles:
+        """The least typing errors that part the strings: exact up to one, and an estimate beyond."""
+        swapped = (self.changed == 2) & (self.letters == self.left) & (self.letters == self.right)
+        edits = np.maximum(np.maximum(self.left, self.right) - self.subsequence, np.minimum(self.changed, 2))
+        return np.asarray(edits - swapped)
 
     def of_left(self, letters: Singles) -> Singles:
         return np.asarray(letters / np.maximum(self.left, 1))
