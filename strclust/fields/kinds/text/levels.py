@@ -2,14 +2,18 @@
 
 from typing import Any
 
+import numpy as np
+
 from strclust.arrays.hashing import Ids
 from strclust.fields.kinds.text.slots import ALTERNATIVE, word_count
-from strclust.fields.tokens.phrases import PART_OF_CODE, cover
+from strclust.fields.tokens.phrases import PART_OF_CODE, SHORTENED, cover
 from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import CODE, LETTER, NO_WORD, NUMBER, PLAIN, Words
 from strclust.runtime.jit import kernel, subkernel
 
 EQUAL, NEARLY_EQUAL, CONTAINED, OVERLAPPING, SIBLINGS, DIFFERENT = 1, 2, 3, 6, 11, 12
+# What the words alone say, before the trees are asked.
+OPEN, EVERY_WORD_MATCHED, WORDS_REPLACED = range(3)
 COVERED = 0.84  # a text is taken as wholly covered from here, which allows for a slip in most words
 RARE_CODE = 0.002  # a commoner one is a size or a standard, such as 1080p
 CONTAINED_STEPS = (0.6, 0.35)
@@ -34,6 +38,28 @@ def _survey(ids: Ids, matched: Any, words: Words) -> tuple[float, int]:
 
 
 @subkernel
+def _unmatched(ids: Ids, matched: Any, words: Words) -> tuple[int, float]:
+    """Return a bit for each letter of the unmatched words, and how well the worst word was matched."""
+    letters, worst = 0, 1.0
+    for index in range(len(ids)):
+        worst = min(worst, matched[index])
+        if matched[index] <= 0.5:
+            letters |= np.int64(words[ids[index]].letters)
+    return letters, worst
+
+
+@subkernel
+def _outlook(left: Ids, right: Ids, rows: Any, words: Words) -> int:
+    mine, my_worst = _unmatched(left, rows[2], words)
+    theirs, their_worst = _unmatched(right, rows[3], words)
+    if min(my_worst, their_worst) >= SHORTENED:
+        return EVERY_WORD_MATCHED
+    # An abbreviation has no letter of its own, and a slip has one on each side.
+    mine, theirs = mine & ~theirs, theirs & ~mine
+    return WORDS_REPLACED if mine and theirs and (mine & mine - 1 or theirs & theirs - 1) else OPEN
+
+
+@subkernel
 def _best_code(ids: Ids, matched: Any, words: Words) -> float:
     """Return how well a text's best model code was matched, or -1 if it holds none."""
     best = -1.0
@@ -46,7 +72,7 @@ def _best_code(ids: Ids, matched: Any, words: Words) -> float:
 
 @kernel
 def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any, out: Any) -> None:
-    levels, chances, similarity = out
+    levels, chances, similarity, outlooks = out
     key = lefts.shape[1] - 1
     for pair in range(len(lefts)):
         a, b = lefts[pair], rights[pair]
@@ -75,6 +101,7 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
             chance = max(words[a[key]].share, words[b[key]].share) + 0.1 * chance
         levels[0, pair], chances[0, pair], similarity[0, pair] = level, chance, mean
         if len(levels) > 1:
+            outlooks[pair] = _outlook(left, right, work[1], words)
             mine, theirs = _best_code(left, work[1][2], words), _best_code(right, work[1][3], words)
             if max(mine, theirs) > 0 or min(mine, theirs) == 0:
                 levels[1, pair] = 1 + (max(mine, theirs) < PART_OF_CODE) + (max(mine, theirs) == 0)
