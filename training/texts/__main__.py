@@ -33,6 +33,13 @@ SEED, FOLDS = 0, 3
 INVENTED_LISTS = 1200
 TOPIC_WEIGHT, INVENTED_WEIGHT = 0.5, 0.2  # beside 1 for a set that is the only one of its kind
 ROUNDS = {"pair": 160, "within": 240, "across": 200}
+# What tells short texts apart is rare among the pairs, and needs small leaves. Links gain nothing.
+SMALL_LEAVES = {
+    "learning_rate": 0.14,
+    "lambda_l2": 8.0,
+    "min_sum_hessian_in_leaf": 0.5,
+    "min_data_in_leaf": 30,
+}
 
 
 def fold_of(source: str) -> int:
@@ -61,7 +68,8 @@ def by_folds(name: str, found: Sequence[Lesson | None]) -> list[Trees]:
 
     def without(fold: int) -> Trees:
         examples = [lesson.examples for lesson in lessons if fold_of(lesson.source) != fold]
-        return grow(lessons[0].names, examples, ROUNDS[name], SEED)
+        settings = {} if name == "across" else SMALL_LEAVES
+        return grow(lessons[0].names, examples, ROUNDS[name], SEED, **settings)
 
     return each(without, range(FOLDS + 1))
 

@@ -18,6 +18,7 @@ SETTINGS = {
     "min_sum_hessian_in_leaf": 2.0,
     "lambda_l2": 30.0,
     "max_bin": 63,
+    "bin_construct_sample_cnt": 30_000,
     "use_missing": False,
     "boost_from_average": False,
     "force_col_wise": True,
@@ -25,6 +26,8 @@ SETTINGS = {
     "num_threads": 1,
     "verbose": -1,
 }
+# More of a feature whose name holds one of these never makes a match likelier, whatever the sets show.
+AGAINST = ("replaced: ", "slips", "inexact marks")
 
 
 class Examples(NamedTuple):
@@ -59,7 +62,6 @@ def laid_out(model: lightgbm.Booster, names: list[str]) -> Trees:
 def grow(names: list[str], parts: list[Examples], rounds: int, seed: int, **settings: Any) -> Trees:
     values, truth, weights, start = map(np.concatenate, zip(*parts, strict=True))
     data = lightgbm.Dataset(values, truth, weight=weights / weights.mean(), init_score=start)
-    model = lightgbm.train(
-        SETTINGS | {"seed": seed, "bin_construct_sample_cnt": 30_000} | settings, data, rounds
-    )
+    signs = [-any(part in name for part in AGAINST) for name in names]
+    model = lightgbm.train(SETTINGS | {"seed": seed, "monotone_constraints": signs} | settings, data, rounds)
     return laid_out(model, names)

@@ -38,6 +38,7 @@ PATTERNS = (
     ("town",),
     ("town",),
     ("town",),
+    ("town", "alternative town", "alternative noun", "noun noun"),
     ("country",),
     ("country",),
     ("language",),
@@ -115,8 +116,9 @@ class Inventor:
     def _look_alike(self, word: str, part: str) -> str:
         """Return another proper name, which no single slip makes of this one unless it is very short."""
         rng, other = self.rng, self.draws[part]().lower()
+        word = word.replace(" ", "") if rng.random() < 0.5 else word
         at, syllable = rng.randint(len(word) // 2, len(word)), rng.choice("aeiou") + rng.choice("lnrst")
-        if rng.random() < 0.5:
+        if rng.random() < (0.9 if part == "country" else 0.5):
             pool = self.pools.get(part) or [self.draws[part]() for _ in range(40)]
             return rng.choice(process.extract(word, pool, scorer=fuzz.ratio, limit=3))[0]
         if len(word) < 6 and rng.random() < 0.5:
@@ -144,6 +146,8 @@ class Inventor:
             part = rng.choice(("alternative", "word"))
             at = rng.choice((0, rng.randint(0, len(name))))
             return [*name[:at], (self.draws[part](), part), *name[at:]]
+        if len(name) == 2 and len(self.patterns) > 1 and name[0][1] == "alternative" and rng.random() < 0.5:
+            return [(name[0][0] + self._look_alike(name[1][0], "town").lower(), "town")]  # run into one word
         marks = [at for at, (_, part) in enumerate(name) if part in MARKS]
         at = rng.choice(marks if marks and rng.random() < 0.7 else range(len(name)))
         word, part = name[at]

@@ -80,6 +80,8 @@ def _without_vowels(rng: Random, word: str) -> str:
 
 
 def _other_number(_: Random, word: str) -> str:
+    if word.endswith(("o", "x", "h", "ss")):
+        return word + "es"
     return word.removesuffix("s") if word[-1] == "s" else word + "s"
 
 
@@ -134,7 +136,7 @@ CHANGES: dict[Change, float] = {
     _in_one_word(_by_ear, 7): 0.7,
     _in_one_word(_shortened, 7, "trade", "body"): 2.0,
     _in_one_word(_without_vowels, 7, "trade"): 0.5,
-    _in_one_word(_other_number, 5, "trade", "word", "noun"): 1.0,
+    _in_one_word(_other_number, 5, "trade", "word", "noun"): 1.5,
     _in_one_word(_parted, 7): 0.5,
     _joined: 1.5,
     _filed: 1.0,
@@ -144,5 +146,5 @@ CHANGES: dict[Change, float] = {
     _qualified: 0.5,
     _as_acronym: 0.3,
     lambda rng, name: [*name, (rng.choice(FORMS), "")]: 0.5,
-    lambda _, name: [("The", ""), *name]: 0.2,
+    lambda rng, name: [("A" if len(name) > 2 and rng.random() < 0.5 else "The", ""), *name]: 0.4,
 }

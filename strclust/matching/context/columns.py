@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from strclust.arrays.pairs import Pairs, pack
+from strclust.arrays.pairs import Pairs, pack, unpack
 from strclust.fields.inference.schema import Schema
 from strclust.matching.blocking.candidates import weigh_words
 from strclust.matching.context.judging import ListJudge
@@ -15,6 +15,19 @@ from strclust.matching.resolution.confidence import Verdicts, judge_clusters
 from strclust.matching.scoring.matcher import Matcher, fit_matcher
 from strclust.matching.scoring.scores import Scores
 from strclust.matching.scoring.training import draw_training
+
+# Where names have many variants, two far variants meet only through a third, so a cluster's mean probability
+# may be as little as this share of the threshold. Elsewhere that would let a short name chain its siblings.
+LENIENT = 0.5
+MANY_MATCHES, MANY_VARIANTS = (50, 150), (1.2, 1.8)  # from where it starts to where it holds in full
+
+
+def _leniency(scores: Scores, threshold: float) -> float:
+    left, right = unpack(scores.pairs[scores.probability >= threshold])
+    ends = np.concatenate([left[left != right], right[left != right]])
+    variants = len(ends) / max(len(np.unique(ends)), 1)  # of a text that has any
+    degree = np.interp(len(ends) / 2, MANY_MATCHES, (0, 1)) * np.interp(variants, MANY_VARIANTS, (0, 1))
+    return float(1 - (1 - LENIENT) * degree)
 
 
 def judge_column(
@@ -43,6 +56,7 @@ def cluster_column(
         scores.only(verdicts_of(rules.true_ids, scores.pairs) == 0),
         enforced(rules, records.copies),
     )
-    clusters = resolve(len(records), scores, judge.score, Cuts(threshold, threshold, len(records)), rules)
+    cuts = Cuts(threshold, threshold * _leniency(scores, threshold), len(records))
+    clusters = resolve(len(records), scores, judge.score, cuts, rules)
     verdicts = judge_clusters(clusters, scores, scores.probability >= threshold, rules.together)
     return matcher, judge.scores.pairs, scores, verdicts

@@ -6,11 +6,13 @@ from strclust.fields.inference.schema import Schema
 from strclust.fields.kinds.text.field import Text
 from strclust.matching.scoring.fitting import prior_tables
 from strclust.matching.scoring.model import BY_CHANCE, MATCH, SLOPE, Model
-from strclust.matching.scoring.prior import answers_shift, prior_shift
+from strclust.matching.scoring.prior import answers_shift
 from strclust.matching.scoring.training import Training
 from strclust.matching.settings import WHOLE_LIST
 
-TRAINED_PRIOR = 0.26  # the share of the uncertain pairs that matched in the training of the trees
+# The trees learned on lists of up to about so many records. In a longer one more strangers look alike, so
+# the log odds fall for each tenfold. An estimate from the list itself, by EM, runs away in both directions.
+TRAINED_RECORDS, PER_TENFOLD = 5000, 0.7
 
 
 def is_short_column(schema: Schema, records: int) -> bool:
@@ -21,7 +23,8 @@ def is_short_column(schema: Schema, records: int) -> bool:
 def estimate_cut(training: Training) -> float:
     """Return the similarity from which the texts that name two records are more likely a match than not."""
     log_odds = SLOPE * (training.candidates.similarity[0].astype(np.float64) - 0.5)
-    shift, answered = prior_shift(log_odds, TRAINED_PRIOR), training.answers != 0
+    shift = -PER_TENFOLD * float(np.log10(max(training.records / TRAINED_RECORDS, 1)))
+    answered = training.answers != 0
     return 0.5 - (shift + answers_shift(log_odds[answered] + shift, training.answers[answered] > 0)) / SLOPE
 
 

@@ -10,6 +10,7 @@ from strclust.arrays.trees import Features
 from strclust.fields.kinds.text.alignment import AlignedText, Flags, WordAlignment, total
 from strclust.fields.kinds.text.slots import AFTER_STOP_WORD, ALTERNATIVE, COUNTRY, GENERIC, OTHER_SCRIPT
 from strclust.fields.kinds.text.spelling import BY_EAR, IN_FULL, INITIALS, SKELETON, overlap
+from strclust.fields.tokens.splitting import Bytes
 from strclust.fields.tokens.vocabulary import LETTER, NUMBER
 
 ABSENT = -1.0  # the value of a feature that has no word to describe
@@ -50,7 +51,7 @@ def _inexact_marks(side: AlignedText) -> Flags:
     return (side.numeric | (side.roles == LETTER)) & (side.matched < 1)
 
 
-def _of_side(side: AlignedText) -> Features:
+def _of_side(side: AlignedText, text: Bytes) -> Features:
     over, rarity, pairs = side.left_over, side.rarity, np.arange(side.ids.shape[1])
     roles, lengths = side.roles, side.words["length"][side.ids]
     count, near, found = total(side.present), side.inexact & ~over, side.present & ~over
@@ -81,6 +82,7 @@ def _of_side(side: AlignedText) -> Features:
         "left over, first part": total(rarity * (over & (side.part == 0))),
         "left over, after stop word": total(over & (side.before == AFTER_STOP_WORD)),
         "near, least alike": least(side.matched, near),
+        "near, plural": total(near & (text[side.words["start"][side.ids] + lengths - 1] == ord("s"))),
         "near, shortest": least(lengths, near),
         "near, commonest": least(rarity, near),
         "parts": side.part[-1],
@@ -170,6 +172,7 @@ def _of_letters(aligned: WordAlignment) -> Features:
 
 def pair_features(aligned: WordAlignment) -> Features:
     """Describe each pair by its two texts and the list's word counts alone."""
-    sides = {**prefixed("light", _of_side(aligned.light)), **prefixed("heavy", _of_side(aligned.heavy))}
+    light, heavy = (_of_side(side, aligned.vocabulary.text) for side in (aligned.light, aligned.heavy))
+    sides = {**prefixed("light", light), **prefixed("heavy", heavy)}
     replaced = prefixed("replaced", _of_replaced_words(aligned))
     return {**sides, **replaced, **_of_shared_words(aligned), **_of_letters(aligned)}
