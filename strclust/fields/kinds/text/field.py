@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from strclust.arrays.hashing import Hashes, Ids, mix
 from strclust.fields.field import FIRM, RARE_WORD, Attribute, Comparisons, Encoded, Field, Level, SourceColumn
 from strclust.fields.kinds.decorations import undecorated
-from strclust.fields.kinds.text.levels import EQUAL, EVERY_WORD_MATCHED, WORDS_REPLACED, compare_texts
+from strclust.fields.kinds.text.levels import EQUAL, EVERY_WORD_MATCHED, UNLIKELY, compare_texts
 from strclust.fields.kinds.text.similarity import PAIRS_AT_ONCE, as_similarity, pair_log_odds
 from strclust.fields.kinds.text.slots import (
     ALTERNATIVE,
@@ -50,8 +50,8 @@ TERMS = 6  # a record's rarest words, by which it is found
 # The Monge-Elkan similarity from which the trees judge a pair, by the list's digits: a long list can afford
 # them less, and its faint pairs are nearly all strangers. Below it, this share of that similarity stands.
 WORTH_JUDGING, UNJUDGED = ((4.5, 5.0, 6.0), (0.2, 0.7, 0.8)), 0.25
-# In a list of more rows than this, the trees see neither pairs with words replaced by unlike ones, nor pairs
-# that are so similar with every word matched. The latter get these log odds.
+# In a list of more rows than this, the trees see neither the unlikely pairs, nor those that are so similar
+# with every word matched. The latter get these log odds.
 LONG_LIST, PLAIN_MATCH, PLAIN_LOG_ODDS = 50_000, 0.93, 4.0
 
 # Branches of a chain and tenants of one building often share part of a name.
@@ -200,7 +200,7 @@ class Text(Field):
         return terms
 
     def compare(self, left: Ids, right: Ids, vocabulary: Vocabulary, out: Comparisons) -> None:
-        outlooks = np.zeros(len(left), np.uint8)
+        outlooks = np.full(len(left), UNLIKELY, np.uint8)
         compare_texts(left, right, vocabulary.words, vocabulary.text, workspace(), (*out, outlooks))
         if not self.head:
             return
@@ -208,7 +208,7 @@ class Text(Field):
         faint = similarity < np.interp(np.log10(self.rows + 1), *WORTH_JUDGING)
         plain = np.zeros_like(faint)
         if self.rows > LONG_LIST:
-            faint |= outlooks == WORDS_REPLACED
+            faint |= outlooks == UNLIKELY
             plain = (outlooks == EVERY_WORD_MATCHED) & (similarity >= PLAIN_MATCH) & unequal
         similarity[faint] *= UNJUDGED
         similarity[plain] = as_similarity(np.array(PLAIN_LOG_ODDS))

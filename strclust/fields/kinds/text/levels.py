@@ -13,7 +13,7 @@ from strclust.runtime.jit import kernel, subkernel
 
 EQUAL, NEARLY_EQUAL, CONTAINED, OVERLAPPING, SIBLINGS, DIFFERENT = 1, 2, 3, 6, 11, 12
 # What the words alone say, before the trees are asked.
-OPEN, EVERY_WORD_MATCHED, WORDS_REPLACED = range(3)
+UNLIKELY, OPEN, EVERY_WORD_MATCHED = range(3)
 COVERED = 0.84  # a text is taken as wholly covered from here, which allows for a slip in most words
 RARE_CODE = 0.002  # a commoner one is a size or a standard, such as 1080p
 CONTAINED_STEPS = (0.6, 0.35)
@@ -50,13 +50,14 @@ def _unmatched(ids: Ids, matched: Any, words: Words) -> tuple[int, float]:
 
 @subkernel
 def _outlook(left: Ids, right: Ids, rows: Any, words: Words) -> int:
+    """Take a pair as unlikely if each text has a word in place of the other's, and the two are unlike."""
     mine, my_worst = _unmatched(left, rows[2], words)
     theirs, their_worst = _unmatched(right, rows[3], words)
     if min(my_worst, their_worst) >= SHORTENED:
         return EVERY_WORD_MATCHED
     # An abbreviation has no letter of its own, and a slip has one on each side.
     mine, theirs = mine & ~theirs, theirs & ~mine
-    return WORDS_REPLACED if mine and theirs and (mine & mine - 1 or theirs & theirs - 1) else OPEN
+    return UNLIKELY if mine and theirs and (mine & mine - 1 or theirs & theirs - 1) else OPEN
 
 
 @subkernel
@@ -101,7 +102,8 @@ def compare_texts(lefts: Ids, rights: Ids, words: Words, text: Bytes, work: Any,
             chance = max(words[a[key]].share, words[b[key]].share) + 0.1 * chance
         levels[0, pair], chances[0, pair], similarity[0, pair] = level, chance, mean
         if len(levels) > 1:
-            outlooks[pair] = _outlook(left, right, work[1], words)
+            if level <= CONTAINED or OVERLAPPING <= level <= OVERLAPPING + 1:
+                outlooks[pair] = _outlook(left, right, work[1], words)
             mine, theirs = _best_code(left, work[1][2], words), _best_code(right, work[1][3], words)
             if max(mine, theirs) > 0 or min(mine, theirs) == 0:
                 levels[1, pair] = 1 + (max(mine, theirs) < PART_OF_CODE) + (max(mine, theirs) == 0)
