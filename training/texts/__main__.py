@@ -43,6 +43,7 @@ SMALL_LEAVES = {
 
 
 def fold_of(source: str) -> int:
+    source = SETS.get(source, {}).get("repeats", source)
     return int(SETS.get(source, {}).get("fold", zlib.crc32(source.encode()) % FOLDS))
 
 
@@ -90,7 +91,7 @@ def main() -> None:
     parser.add_argument("sets", type=Path, help="the folder of collections of labelled sets")
     parent = parser.parse_args().sets
     sets = read_sets(parent, SETS)
-    *folds, shipped = train(sets)
+    *folds, shipped = train([labelled for labelled in sets if "repeats" not in SETS.get(labelled.name, {})])
     arrays = {
         f"{name}.{part}": array
         for name, trees in shipped._asdict().items()

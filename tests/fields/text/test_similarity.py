@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 import pytest
-from rapidfuzz.distance import LCSseq, Postfix, Prefix
+from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 
 import strclust
 from strclust.fields.kinds.text.alignment import align
@@ -53,6 +53,17 @@ def test_letters_in_common_agree_with_naive_counts():
         trigrams = sum(a[at : at + 3] in b for at in range(len(a) - 2))
         letters = (Counter(a) & Counter(b)).total()
         assert counts == [len(a), len(b), LCSseq.similarity(a, b), *ends, trigrams, letters]
+
+
+def test_slips_are_exact_up_to_one():
+    rng = random.Random(0)
+    texts = ["zz" + "".join(rng.choices("bkq", k=rng.randint(2, 4))) for _ in range(600)]
+    encoded = weighed(texts)
+    ids = encoded.slots[:, :-TRAILING].T
+    slips = overlap(ids[:, :300], ids[:, 300:], encoded.vocabulary).slips
+    assert slips.clip(max=2).tolist() == [
+        min(OSA.distance(*pair), 2) for pair in zip(texts[:300], texts[300:], strict=True)
+    ]
 
 
 def test_a_skeleton_survives_another_script():

@@ -6,6 +6,7 @@ import pytest
 
 import strclust
 from benchmarks.labelled import PairCounts
+from strclust.fields.kinds.text import field
 from strclust.matching.dedupe import find_duplicates
 from strclust.matching.link import find_links
 from strclust.matching.scoring import by_similarity
@@ -79,7 +80,9 @@ def test_answers_bind_and_teach_about_other_pairs():
     assert chances[0] < 0.5 < chances[1]
 
 
-def test_a_long_list_is_judged_pair_by_pair(monkeypatch):
+@pytest.mark.parametrize("screened", [False, True])
+def test_a_long_list_is_judged_pair_by_pair(monkeypatch, screened):
+    monkeypatch.setattr(field, "LONG_LIST", 0 if screened else field.LONG_LIST)
     monkeypatch.setattr(by_similarity, "WHOLE_LIST", 0)
     texts = [(f"{p} Plumbing", f"{p[:3] + p[4:]} Plumbing Ltd", f"{p} Bakery") for p in PLACES]
     entities = np.repeat(np.arange(2 * len(PLACES)), [2, 1] * len(PLACES))
