@@ -8,6 +8,7 @@ Floats = NDArray[np.float64]
 UNCERTAIN = 4.0  # only pairs whose log odds are nearer to 0 than this show the prior of the uncertain ones
 IMAGINED_PAIRS = 100.0  # at the prior of the training, beside the real ones; fewer lets a short list drift
 ANSWER_SD = 0.4  # of the shift that a person's answers make. Little, for they are asked about the exceptions
+ANSWER_DEGREES = 10
 SHIFTS = np.linspace(-4, 4, 161)
 ROUNDS = 30
 
@@ -37,7 +38,9 @@ def answers_shift(log_odds: Floats, same: NDArray[np.bool_]) -> float:
     right = probability_of((log_odds + SHIFTS[:, None]) * np.where(same, 1, -1))
     # An answer far on the wrong side is an exception, not a lesson.
     surprise = -np.log(0.05 + right).sum(axis=1)
-    return float(SHIFTS[np.argmin(surprise + (SHIFTS / ANSWER_SD) ** 2 / 2)].round(2))
+    # The shift's prior is Student's t, whose long tails let many answers that agree move it far.
+    penalty = (ANSWER_DEGREES + 1) / 2 * np.log1p((SHIFTS / ANSWER_SD) ** 2 / ANSWER_DEGREES)
+    return float(SHIFTS[np.argmin(surprise + penalty)].round(2))
 
 
 def best_cut(probability: Floats) -> float:
