@@ -66,11 +66,14 @@ class TextList:
             rows = np.flatnonzero(filled)
             return pack(*(rows[side] for side in np.triu_indices(len(rows), 1)))
 
+        # Ties go by the words' hashes, for the records' order depends on which list came first.
+        order = np.argsort(self.texts.vocabulary.hashes[self.texts.slots[:, -1]], kind="stable")
+        views, codes = [view[order] for view in self.vectors], self.codes[:, order]
+
         def search(queries: NDArray[np.bool_], among: NDArray[np.bool_], counts: tuple[int, ...]) -> Pairs:
-            wanted = ((vectors, count) for vectors, count in zip(self.vectors, counts, strict=True) if count)
-            return united(
-                [nearest(view, np.flatnonzero(queries), among, k, self.codes) for view, k in wanted]
-            )
+            rows, wanted = np.flatnonzero(queries[order]), zip(views, counts, strict=True)
+            found = united([nearest(view, rows, among[order], k, codes) for view, k in wanted if k])
+            return np.sort(pack(*(order[side] for side in unpack(found))))
 
         if self.longer is None:
             return search(filled, filled, NEIGHBOURS)
