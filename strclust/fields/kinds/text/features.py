@@ -48,7 +48,7 @@ def _best_part(side: AlignedText) -> Features:
 
 def _inexact_marks(side: AlignedText) -> Flags:
     """Flag the numbers, codes and single letters that the other text lacks, however it spaces them."""
-    return (side.numeric | (side.roles == LETTER)) & (side.matched < 1)
+    return np.asarray((side.numeric | (side.roles == LETTER)) & (side.matched < 1))
 
 
 def _of_side(side: AlignedText, text: Bytes) -> Features:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from strclust.arrays.hashing import Ids
 from strclust.fields.kinds.text.slots import ALTERNATIVE, word_count
 from strclust.fields.tokens.phrases import PART_OF_CODE, SHORTENED, cover
@@ -44,7 +42,7 @@ def _unmatched(ids: Ids, matched: Any, words: Words) -> tuple[int, float]:
     for index in range(len(ids)):
         worst = min(worst, matched[index])
         if matched[index] <= 0.5:
-            letters |= np.int64(words[ids[index]].letters)
+            letters |= int(words[ids[index]].letters)
     return letters, worst
 
 
