@@ -118,6 +118,17 @@ def test_across_two_scripts_only_a_shared_number_proves_itself():
     assert [column.name for column in columns if column.field] == ["name", "Nr"]
 
 
+def test_names_under_one_header_are_paired_though_one_side_passes_for_text():
+    writer = Maker("en_US", 1).writer
+    owners = 20 * ["Dana Whitlock", "Marcus Ferrell", "Priya Anand"]
+    left, right = (
+        pl.DataFrame({"x": [make() for _ in owners], "Owner": owners})
+        for make in (writer.full_name, writer.product)
+    )
+    stacking = link_schema(draw_sample(left), draw_sample(right), (60, 60), Settings())
+    assert stacking.left_columns[0].field == stacking.right_columns[0].field is not None
+
+
 def test_row_order_does_not_matter(made):
     table = made["contracts"].tables[0]
     assert schema_of(table.sample(fraction=1, shuffle=True, seed=1)) == schema_of(table)

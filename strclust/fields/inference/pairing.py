@@ -81,6 +81,11 @@ def pair_columns(
             if KINDS[kinds[0]].field is not None and KINDS[kinds[0]].field == KINDS[kinds[1]].field:
                 continue
             united = _has_field(right_kinds, kinds[0], b), _has_field(left_kinds, kinds[1], a)
+            if a == b and {*kinds} <= {*_WORDY}:  # Names that both tables have elsewhere are another party's.
+                united = (
+                    _has_field(_unshared(right_kinds, left), kinds[0]),
+                    _has_field(_unshared(left_kinds, right), kinds[1]),
+                )
             said = [kind for kind, name in zip(kinds, (a, b), strict=True) if name in typed]
             if len(said) == 2 or all(united) or (any(united) and (said or similarity < SURE_SIMILARITY)):
                 continue
@@ -96,6 +101,10 @@ def pair_columns(
             if kind in KINDS and name not in paired and not _has_field(kinds_there, kind):
                 kinds_here[name] = UNPAIRED
     return partners
+
+
+def _unshared(kinds: Mapping[str, str], others: Mapping[str, Profile]) -> dict[str, str]:
+    return {name: kind for name, kind in kinds.items() if name not in others}
 
 
 def _has_field(kinds: Mapping[str, str], kind: str, but: str | None = None) -> bool:

@@ -25,7 +25,15 @@ from strclust.fields.inference.agreement import (
 )
 from strclust.fields.inference.kinds import is_amount
 from strclust.fields.inference.profile import MOST_INSPECTED, PROFILED, SHORT_LIST, Profile
-from strclust.fields.inference.subject import CONTACTS, OWN_VARIETY, PERSON, THING, Subject, is_plain_to_see
+from strclust.fields.inference.subject import (
+    CONTACTS,
+    FEW_VALUES,
+    OWN_VARIETY,
+    PERSON,
+    THING,
+    Subject,
+    is_plain_to_see,
+)
 from strclust.fields.kinds.legal_forms import has_legal_form
 
 # Steps on the scale of kappa.
@@ -167,7 +175,8 @@ class SurePairs:
         if self.linking and len(self.sample) >= LONG_LINK:
             if len(self._equal) < ENOUGH:  # as across two scripts
                 return float(kind == "identifier" and self._is_shared(name))
-            if kind not in GRADED and found.pairs >= ENOUGH and found.kappa < SIGNIFICANT * found.noise:
+            graded = kind in GRADED and self.profiles[name].distinct >= FEW_VALUES  # whose noise is far less
+            if not graded and found.pairs >= ENOUGH and found.kappa < SIGNIFICANT * found.noise:
                 return 0.0
         if self.linking:  # Two tables share a column because it describes what they share.
             return found.shrunk(USUAL if self.short and not amount else HELPFUL, PRIOR_PAIRS)
