@@ -52,6 +52,20 @@ def test_values_alone_show_what_the_headers_say(layout, size):
     assert kinds(nameless) == kinds(rows) == [hints(name)[0] for name in rows.columns]
 
 
+@pytest.mark.parametrize(
+    ("header", "pattern"), [("name", "{given} (given name)"), ("x", "{year} {family} Road Race")]
+)
+def test_a_lone_column_of_titles_is_no_person_and_no_address(header, pattern):
+    rows = pl.read_csv(BACKGROUNDS / "full.csv.gz", infer_schema=False)[
+        "first_name", "last_name"
+    ].drop_nulls()
+    titles = [
+        pattern.format(given=given, family=family, year=1950 + at) if at % 3 or header == "x" else given
+        for at, (given, family) in enumerate(rows[:60].rows())
+    ]
+    assert kinds(pl.DataFrame({header: titles})) in (["text"], ["organisation"])
+
+
 def test_values_outrank_a_wrong_header_and_the_user_outranks_both():
     rows = pl.DataFrame({"phone": ["ann@mail.example", "tom@post.example", "eve@mail.example"]})
     assert kinds(rows) == ["mail"]

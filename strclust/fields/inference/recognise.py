@@ -13,7 +13,7 @@ from strclust.fields.inference.headers import (
     roles,
     says_name,
 )
-from strclust.fields.inference.kinds import COMBINED, KINDS, PEOPLE, REGION, look_of_people
+from strclust.fields.inference.kinds import COMBINED, HALVES, KINDS, PEOPLE, REGION, look_of_people
 from strclust.fields.inference.neighbouring import TableKinds, read_together
 from strclust.fields.inference.profile import FEW_NAMES, SHORT_LIST, Profile
 from strclust.fields.kinds.address.postcodes import is_postcode
@@ -36,6 +36,7 @@ _AKIN = {
 }
 _LABELS = ("category", "number", "sex", "date", "year")  # kinds that say nothing when all rows agree
 _YES_OR_NO = r"y(es)?|no?n?|true|false|x|s[ií]m?|n[aã]o|oui|ja|nein|vrai|faux|wahr|falsch|[01]"
+_YEAR = r"\b(1[89]\d|20[0-4])\d\b"
 _SERIAL = r"\D{0,8}([0-9]{1,18})"
 _UUID = r"\{?[\da-f]{8}-?([\da-f]{4}-?){3}[\da-f]{12}\}?"
 _SPELLINGS = {"organization": "organisation", "company": "organisation", "email": "mail", "full name": "name"}
@@ -78,6 +79,8 @@ def _is_borne_out(column: Profile, kind: str) -> bool:
         fraction = column.matching(r"-?\d+[.,]\d+") >= 0.7
         return column.containing(r"\d") >= 0.6 and column.mean_words < 6 and not (column.is_label or fraction)
     if kind == "address":
+        if column.containing(_YEAR) >= 0.6:  # an event or a season
+            return False
         return KINDS[kind].plausible(column) and (column.containing(r"\d") >= 0.3 or column.look(kind) > SURE)
     return KINDS[kind].plausible(column) and not (column.is_label and kind in ("given name", "family name"))
 
@@ -100,7 +103,8 @@ def _named(column: Profile) -> tuple[str, bool]:
     """Return the kind of a wordy column whose header says that it holds names, and whether that is sure."""
     people, others = look_of_people(column), column.look("organisation", "title", "place", "region")
     if PEOPLE_FIRST[column.distinct < FEW_NAMES] * people > others and column.mean_words < LONGEST_NAME:
-        kind = "name" if column.mean_words > WHOLE_NAME else max(PEOPLE, key=column.look)
+        whole = column.mean_words > WHOLE_NAME and 2 * column.look("name") > column.look(*HALVES)
+        kind = "name" if whole else max(PEOPLE, key=column.look)
         if kind != "name" and column.alone and column.passing(is_personal) > SURE:
             kind = "name"  # A whole Korean name is one short word.
         if kind == "name" or not column.is_label or is_one_hint(column.header):
