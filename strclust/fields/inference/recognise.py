@@ -79,7 +79,8 @@ def _is_borne_out(column: Profile, kind: str) -> bool:
         fraction = column.matching(r"-?\d+[.,]\d+") >= 0.7
         return column.containing(r"\d") >= 0.6 and column.mean_words < 6 and not (column.is_label or fraction)
     if kind == "address":
-        if column.containing(_YEAR) >= 0.6:  # an event or a season
+        # Events have years, and a text that is all a list holds is safer compared as one.
+        if column.containing(_YEAR) >= 0.6 or (column.alone and column.look(kind) < SURE):
             return False
         return KINDS[kind].plausible(column) and (column.containing(r"\d") >= 0.3 or column.look(kind) > SURE)
     return KINDS[kind].plausible(column) and not (column.is_label and kind in ("given name", "family name"))
