@@ -116,9 +116,9 @@ def _link_column(
     left, right = oriented(scores.pairs, sides)
     marked, contest = np.isin(scores.pairs, rules.together), Contest.among(left, right, records.copies)
     probability = np.where(marked, 1, scores.probability)
-    won = is_link(probability, settings.threshold) & contest.foremost(
-        probability, settings.how or MANY_TO_MANY
-    )
+    won, slots = is_link(probability, settings.threshold), records.fields[0].slots
+    equal = won & (slots[left] == slots[right]).all(axis=1)  # These go before any misspelling.
+    won &= contest.foremost(probability + equal + 2 * marked, settings.how or MANY_TO_MANY)
     several = (
         np.bincount(owners[won], records.copies[partners[won]]).max(initial=0) > 1
         for owners, partners in ((right, left), (left, right))

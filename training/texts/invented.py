@@ -128,7 +128,7 @@ class Inventor:
             (
                 word[: max(len(word) - rng.randint(2, 3), 3)] + other[-rng.randint(2, 3) :],
                 word[:at] + syllable + word[at:],
-                word + other[-rng.randint(2, 3) :],
+                word + other[-rng.randint(2, 3) :].removesuffix("s"),  # not a plural
                 word[: at - 2] + syllable[::-1] + word[at:],
                 other[: rng.randint(1, 3)] + word[rng.randint(0, 2) :].lower(),
             )

@@ -24,7 +24,7 @@ def _alphabet(groups: list[str]) -> Bytes:
 
 LETTERS = _alphabet([*ascii_lowercase, *digits])
 # What a speller by ear gets right.
-SOUNDS = _alphabet(["aeiouy", "ckqsz", "vw", *"bdfgjlmnprtx", *digits])
+SOUNDS = _alphabet(["aeiou", "ckqsz", "vw", *"bdfgjlmnprtxy", *digits])
 # What survives a passage through another script: no vowel, and consonants only roughly.
 CONSONANTS = _alphabet(["pbfv", "td", "kgcq", "lr", "szjx", "m", "n", *digits])
 
