@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from strclust.engine.shards import Frame, Home, Shards
@@ -12,7 +11,6 @@ from strclust.tables import Table
 from strclust.tables.source import counted
 from strclust.tables.table import Rows
 
-NO_ROWS = np.zeros(0, np.int64)
 _CELLS_AT_ONCE, _FEWEST_AT_ONCE = 2_000_000, 20_000  # cells and rows that a sample is drawn from as text
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from strclust.engine.interface import Engine, Input
-from strclust.engine.listing import NO_ROWS, Layout, Listing, Output, by_place
+from strclust.engine.listing import Layout, Listing, Output, by_place
 from strclust.engine.shards import Frame, Grid, Home, Shards, by_share, dealt
 from strclust.tables import Reading, Table, check_outputs, load, restore, write
 from strclust.tables.atomic import AnyPath
@@ -64,6 +64,6 @@ class LocalEngine(Engine):
 
 def _listing(grid: Grid, table: Table) -> Listing:
     rows = pl.DataFrame([*by_place(table), pl.int_range(len(table), eager=True).alias("row")])
-    layout = Layout(table.take(NO_ROWS), tuple(table.source.paths), whole=table)
+    layout = Layout(table.emptied(), tuple(table.source.paths), whole=table)
     home = by_share(len(table), grid.size)
     return Listing(layout, grid.scatter(rows, "row", home), len(table), home)

@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from strclust.engine.listing import NO_ROWS, Layout, by_place
+from strclust.engine.listing import Layout, by_place
 from strclust.errors import StrclustError
 from strclust.spark.frames import read_frame
 from strclust.spark.pieces import PIECES, RawTable
@@ -31,7 +31,7 @@ def read(session: Any, data: Any, reading: Reading, name: str) -> RawTable:
     table = load(data, reading, name).unpacked()  # It is in the driver's memory already.
     table = Table(tuple(Column(c.header, c.cells) for c in table.columns), replace(table.source, native=None))
     piece = from_rows(session, [(0, len(table), pickle.dumps(by_place(table)))], PIECES)
-    return RawTable(Layout(table.take(NO_ROWS), tuple(table.source.paths)), piece, {0: len(table)})
+    return RawTable(Layout(table.emptied(), tuple(table.source.paths)), piece, {0: len(table)})
 
 
 def _each(session: Any, work: Callable[[Any], tuple[Any, ...]], items: Sequence[Any], schema: str) -> Any:
@@ -66,7 +66,7 @@ def _surveyed(run: tuple[File, int, int]) -> tuple[bytes]:
 
 def _read_span(span: Span) -> tuple[int, bytes, bytes]:
     part = span.read().unpacked()
-    return len(part), pickle.dumps(part), pickle.dumps(_emptied(part))
+    return len(part), pickle.dumps(part), pickle.dumps(part.emptied())
 
 
 def _read_files(session: Any, names: Sequence[str], reading: Reading) -> RawTable:
@@ -94,12 +94,6 @@ def _read_files(session: Any, names: Sequence[str], reading: Reading) -> RawTabl
         return by_place(stack([own if at == inputs[number] else head for at, head in enumerate(heads)]))
 
     return RawTable(Layout(stack(heads), paths), parts, {at: size for at, size, _ in shapes}, aligned)
-
-
-def _emptied(table: Table) -> Table:
-    return replace(
-        table, columns=tuple(Column(column.header, column.cells.clear()) for column in table.columns)
-    )
 
 
 def _types(table: Table) -> set[tuple[str, pl.DataType]]:

@@ -100,6 +100,12 @@ class Table:
         """Return these rows, in this order."""
         return self.pick(dict.fromkeys(self.names, rows))
 
+    def emptied(self) -> Table:
+        """Return the columns with no rows."""
+        return Table(
+            tuple(Column(column.header, column.cells.clear()) for column in self.columns), self.source
+        )
+
     def pick(self, rows: Mapping[str, Rows]) -> Table:
         """Return a table whose every column has the rows given under its name."""
         size = _BYTES_A_CELL * sum(map(len, rows.values()))
