@@ -1,3 +1,3 @@
 """The version, in a module of its own so that any layer may read it."""
 
-__version__ = "0.3.1"
+__version__ = "0.4.0"

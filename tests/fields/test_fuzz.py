@@ -93,6 +93,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.mark.parametrize("size", [3, 300])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.thorough
 def test_junk_in_one_kind_of_column(kind, size):
     rng = random.Random(f"{kind} {size}")
     rows = pl.DataFrame(
@@ -113,6 +114,7 @@ def spelt_out(encoded):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.thorough
 def test_a_column_cleaned_in_batches_is_the_column_cleaned_whole(kind):
     rng = random.Random(kind)
     alone = ["12 O&#39;Hara St", "", "4 Mill Lane", "101.0"]
@@ -130,6 +132,7 @@ def test_a_column_cleaned_in_batches_is_the_column_cleaned_whole(kind):
 
 @pytest.mark.parametrize("cell", ["", "7", "😀"])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.thorough
 def test_one_value_throughout(kind, cell):
     check(pl.DataFrame({"cells": [cell] * 4}), kind={"cells": kind})
 

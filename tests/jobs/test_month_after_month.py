@@ -88,6 +88,7 @@ class World:
 
 
 @pytest.mark.parametrize(("seed", "id", "shards"), [(0, None, 1), (1, "key", 1), (2, None, 2)])
+@pytest.mark.thorough
 def test_nothing_goes_astray(tmp_path, seed, id, shards):
     world, review, previous = World(seed), tmp_path / "review.csv", None
     marks, had, holders = {}, {}, defaultdict(set)

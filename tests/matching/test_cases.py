@@ -30,7 +30,8 @@ def dedupe_runs():
         if "csv" in case:
             yield pytest.param(case, None, id=case["name"], marks=known_limit(case))
             if background := BACKGROUNDS.get(case["csv"].partition("\n")[0]):
-                yield pytest.param(case, background, id=f"{case['name']}-planted", marks=known_limit(case))
+                marks = [pytest.mark.thorough, *known_limit(case)]
+                yield pytest.param(case, background, id=f"{case['name']}-planted", marks=marks)
 
 
 def saved(text, path):

@@ -36,6 +36,7 @@ def test_competition_is_exact_without_cycles(seed, how):
 
 @pytest.mark.parametrize("threshold", [0.5, 0.2])
 @pytest.mark.parametrize("how", HOWS)
+@pytest.mark.thorough
 def test_links_have_the_shape_that_was_asked_for(people, how, threshold):
     pairs = strclust.link(people.rows[:1000], people.rows[1000:], how=how, threshold=threshold).pairs
     assert [

@@ -28,6 +28,7 @@ STRAYS = pytest.mark.xfail(
     ("person", "share"),
     [(PERSON | CONTACTS, 0.995), (PERSON, 0.98), pytest.param(PERSON, 0.995, marks=STRAYS)],
 )
+@pytest.mark.thorough
 def test_one_person_in_many_mistyped_rows_is_one_cluster(person, share):
     random, rows = np.random.default_rng(0), 20_000
 

@@ -54,6 +54,7 @@ def test_thread_count_changes_no_byte(people):
     assert one == three
 
 
+@pytest.mark.thorough
 def test_sharing_out_each_stage_changes_no_byte(rows, monkeypatch):
     def results(jobs):
         found = strclust.dedupe(rows, jobs=jobs), strclust.link(rows[::2], rows[1::2], jobs=jobs)

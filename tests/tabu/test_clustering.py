@@ -64,6 +64,7 @@ def every_partition(kind, k):
         ("strings", 3, ALL),
     ],
 )
+@pytest.mark.thorough
 def test_on_ten_items_the_front_is_that_of_exhaustive_search(kind, k, names):
     items, values = every_partition(kind, k)
     values = values[:, [ALL.index(name) for name in names]]

@@ -88,6 +88,7 @@ def test_a_u_shaped_map_gets_connected_zones_that_are_fair_and_compact():
 
 
 @pytest.mark.parametrize("connected", [False, True])
+@pytest.mark.thorough
 def test_a_large_map_is_searched_in_outline_and_still_fair(connected):
     points, parcels = addresses(9_000, seed=0)
     adjacency = touching(points)
