@@ -48,7 +48,7 @@ def totals_rows(columns: Sequence[pl.Series]) -> list[int]:
         row
         for start, row in zip(starts, inner, strict=False)
         if sums.added(row, slice(start, row), 1 if len(inner) > 2 else 2)
-        or (row == inner[-1] and sums.added(row, np.setdiff1d(np.arange(len(ends), row), inner), 2))
+        or (row == inner[-1] and sums.added(row, np.delete(np.arange(row), ends + inner[:-1]), 2))
     ]
     found = ends + (found if 5 * len(found) >= 4 * len(inner) else [])
     run = slice(found[-1] + 1, height - 1) if found else None
