@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import threading
 import webbrowser
@@ -34,6 +35,8 @@ def serve(session: Session, listener: socket.socket, announce: Callable[[str], N
     server = waitress.create_server(
         create_app(session, guard), sockets=[listener], threads=8, max_request_body_size=_LARGEST_REQUEST
     )
+    if threading.current_thread() is threading.main_thread():  # A script may have started us deaf to Ctrl-C.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     announce(f"{origin}/{guard.token}/")
     if browser:
         threading.Thread(target=webbrowser.open, args=[f"{origin}/{guard.ticket}"], daemon=True).start()

@@ -1,5 +1,6 @@
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,3 +59,13 @@ def test_what_is_no_index_is_named(tmp_path):
         strclust.load(tmp_path / "list.csv")
     with pytest.raises(StrclustError, match="There is no file"):
         strclust.load(tmp_path / "none")
+
+
+def test_a_file_of_the_first_release_that_saved_one_opens():
+    index = strclust.load(Path(__file__).parents[2] / "cli" / "stored" / "list.strclust")
+    assert index.table["cluster_id"].to_list() == [1, 2, 1, 3, 2, 4]
+    rows = [
+        {"name": "Tobias Wrenfield", "address": "742 Sorrel Ave"},
+        {"name": "Ned Varley", "address": "2 Mint Street"},
+    ]
+    assert index.add(rows).labels.tolist() == [3, 5]
