@@ -87,7 +87,7 @@ def _search(queries: Indices, terms: Any, index: Any, codes: Any, scratch: Any, 
             for entry in range(first, last):
                 touched[count] = holders[entry]
                 count += totals[holders[entry]] == 0
-                totals[holders[entry]] += term_weights[at] * weights[entry]
+                totals[holders[entry]] += np.float32(term_weights[at] * weights[entry])
         for place in range(len(best)):
             best[place] = 0
         for at in range(count):

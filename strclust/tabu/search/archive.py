@@ -154,7 +154,8 @@ def _nearest(archive: Archive, row: int, ignored: int) -> tuple[int, float]:
 def _gap(archive: Archive, one: int, other: int) -> float:
     total = 0.0
     for at in range(len(archive.noise)):
-        total += ((archive.spots[one, at] - archive.spots[other, at]) * archive.scales[at]) ** 2
+        step = (archive.spots[one, at] - archive.spots[other, at]) * archive.scales[at]
+        total += step * step
     return total
 
 

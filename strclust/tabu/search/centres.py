@@ -76,7 +76,8 @@ def separation_gained(problem: Problem, state: State, source: Whole, group: Whol
 def squared_distance(one: Floats, other: Floats) -> float:
     total = 0.0
     for column in range(len(one)):
-        total += (one[column] - other[column]) ** 2
+        step = one[column] - other[column]
+        total += step * step
     return total
 
 
@@ -91,7 +92,7 @@ def _squares_to_all(point: Floats, means: Floats, axes: Floats, squares: Floats)
     for column in range(len(point)):
         here, axis = point[column], axes[column]
         for group in range(len(squares)):
-            squares[group] += (here - axis[group]) ** 2
+            squares[group] += (here - axis[group]) * (here - axis[group])
 
 
 @subkernel(forceinline=True, fastmath={"reassoc"})

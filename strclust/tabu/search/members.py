@@ -21,12 +21,12 @@ def medoid_after(
     earliest, as in `evaluation.medoids`.
     """
     medoid, least, sign = (unit, costs[unit], 1.0) if side == JOINING else (-1, np.inf, -1.0)
-    most_saved = 0.0 if side == JOINING else widest**2
+    most_saved = 0.0 if side == JOINING else widest * widest
     for member in members:
-        slack = ROUNDING * (costs[member] + widest**2)
+        slack = ROUNDING * (costs[member] + widest * widest)
         if costs[member] - most_saved > least + slack:
             break
-        cost = costs[member] + sign * away[member] ** 2
+        cost = costs[member] + sign * (away[member] * away[member])
         if member != unit and cost <= least + slack and (cost < least - slack or member < medoid):
             medoid, least = member, cost
     return medoid, least
@@ -37,7 +37,7 @@ def update_costs(members: Labels, costs: Floats, away: Floats, unit: int, side: 
     """Add or take away a unit's squared distances. `members` has a place for it, at the end if it joins."""
     sign = 1.0 if side == JOINING else -1.0
     for other in range(len(costs)):
-        costs[other] += sign * away[other] ** 2
+        costs[other] += sign * (away[other] * away[other])
     _sort(members[: _move(members, unit, side)], costs)
 
 

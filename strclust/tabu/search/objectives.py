@@ -175,4 +175,5 @@ def _preview(problem: Problem, state: State, unit: int, group: Whole, side: int,
 
 @subkernel
 def _excess(value: float, level: float) -> float:
-    return max(value - level, 0.0) ** 2
+    excess = max(value - level, 0.0)
+    return excess * excess

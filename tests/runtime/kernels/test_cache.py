@@ -161,7 +161,10 @@ def test_kernels_run_where_no_folder_is_writable(load, tmp_path):
     assert not was_loaded(second)
 
 
-def test_an_old_version_is_cleared_away_and_a_recent_one_kept(load, tmp_path):
+def test_an_old_version_is_cleared_away_and_a_recent_one_kept(load, tmp_path, pytestconfig):
+    if pytestconfig.getoption("--check-kernels"):
+        pytest.skip("That option compiles kernels by another way, which clears nothing.")
+
     def versions():
         return set(tmp_path.glob("cache/strclust/*/*"))
 
