@@ -183,11 +183,7 @@ def _random_name() -> str:
 
 def _as_table(data: Any, saved: SavedList) -> Any:
     """Make a list of one record: a dict of cells and not of columns, or a row of a pandas frame."""
-    if (
-        getattr(data, "ndim", 0) == 1
-        and hasattr(data, "to_dict")
-        and data.index.isin(saved.cells.columns).any()
-    ):
+    if hasattr(type(data), "iloc") and data.ndim == 1 and data.index.isin(saved.cells.columns).any():
         data = data.to_dict()
     cells = data.values() if isinstance(data, Mapping) else [[]]
     return (
